@@ -1,0 +1,107 @@
+// Package flow finds a kernel's blocks and loops, the exact bytes that each
+// instruction touches, and which instructions feed which.
+package flow
+
+import "github.com/xeisa/xeisa/decode"
+
+// Graph is a kernel's control flow and footprints. Instructions and blocks
+// are named by their index. It does not change once built.
+type Graph struct {
+	Kernel *decode.Kernel
+	Code   []decode.Instruction // Kernel.Instructions
+	Facts  []Facts              // one for each instruction
+	Blocks []Block              // in code order; together they cover Code
+	Loops  []Loop               // outer loops before those inside them
+	Tables []JumpTable
+	// Roots are the blocks where execution may start: block 0, then one for
+	// each of Kernel.Entries, in that order.
+	Roots []int32
+	// Opaque lists the instructions whose effect on control flow is not
+	// understood, so that edges may be missing.
+	Opaque []Opacity
+
+	accesses []Access
+}
+
+// Facts is what the graph knows of one instruction.
+type Facts struct {
+	Block  int32
+	Effect Effect
+	Spaces Spaces // the memory that Effect concerns
+	// Filler does nothing and guards nothing: nop outside a jump table,
+	// trailing zeros, and the hash that IGC leaves after the last EOT.
+	Filler bool
+
+	firstAccess int32
+}
+
+// Effect is what an instruction does beyond its footprint.
+type Effect uint8
+
+// The effects.
+const (
+	Pure     Effect = iota
+	Wait            // sync.nop, sync.allrd, sync.allwr: scoreboard only
+	Prefetch        // a load without a destination
+	Load
+	Store
+	Atomic
+	Fence
+	Barrier  // a barrier's signal, or the wait for it
+	Volatile // timers, state and control registers, and all that is not understood
+	Branch   // the last instruction of its block
+	End      // EOT
+)
+
+// Spaces is a set of disjoint kinds of memory.
+type Spaces uint8
+
+// The kinds of memory. Images count as Global, since they may alias buffers.
+const (
+	Global Spaces = 1 << iota
+	SLM
+	Scratch
+	AllSpaces = Global | SLM | Scratch
+)
+
+// Block is a run of instructions that is entered only at its first and left
+// only after its last. Every label, UIPs included, starts a block.
+type Block struct {
+	Start, End int32
+	// Succs are the places where the instruction pointer may go next, in an
+	// order that depends only on the kind of the last instruction: the next
+	// block first if it can be reached, then the targets in operand order (a
+	// jump table's in code order, a ret's in the order of the calls).
+	Succs, Preds []int32
+	Loop         int32 // the innermost loop, or -1
+}
+
+// Loop is a cycle of blocks.
+type Loop struct {
+	Header int32
+	Blocks []int32 // in code order, those of inner loops included
+	Parent int32   // or -1
+	Depth  int32   // 1 for an outermost loop
+}
+
+// JumpTable is a computed jmpi with the instructions where it may land.
+type JumpTable struct {
+	Jump    int32
+	Entries []int32
+}
+
+// Opacity is an instruction whose successors are not known.
+type Opacity struct {
+	At  int32
+	Why string
+}
+
+// Accesses returns the footprint of instruction i: its reads, then its
+// writes, each in order of Role.
+func (g *Graph) Accesses(i int32) []Access {
+	end := len(g.accesses)
+	if int(i)+1 < len(g.Facts) {
+		end = int(g.Facts[i+1].firstAccess)
+	}
+	return g.accesses[g.Facts[i].firstAccess:end]
+}
