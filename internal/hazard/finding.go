@@ -1,0 +1,99 @@
+package hazard
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// Finding is a missing wait.
+type Finding struct {
+	Race
+	ProducerPC, ConsumerPC uint32
+	Bytes                  string // from the first shared byte to the last, such as "r10-r13" or "r7 bytes 8-11"
+	Missing                string // such as "$3.dst" or "I@2"
+}
+
+func (f Finding) String() string {
+	verbs := [...][2]string{RAW: {"reads", "writing"}, WAW: {"writes", "writing"}, WAR: {"writes", "reading"}}[f.Kind]
+	return fmt.Sprintf("%v: %#x %s %s while %#x may still be %s it; missing %s",
+		f.Kind, f.ConsumerPC, verbs[0], f.Bytes, f.ProducerPC, verbs[1], f.Missing)
+}
+
+func describe(g *flow.Graph, race Race) Finding {
+	first, last := sharedSpan(g, race)
+	return Finding{
+		Race:       race,
+		ProducerPC: g.Code[race.Producer].PC,
+		ConsumerPC: g.Code[race.Consumer].PC,
+		Bytes:      spanText(first, last, g.Code[race.Producer].Platform.RegisterSize()),
+		Missing:    waitText(race.Wait),
+	}
+}
+
+func waitText(wait decode.SWSB) string {
+	switch {
+	case wait.Mode == decode.TokenSrc:
+		return fmt.Sprintf("$%d.src", wait.Token)
+	case wait.Mode == decode.TokenDst:
+		return fmt.Sprintf("$%d.dst", wait.Token)
+	case wait.Distance > 0:
+		return fmt.Sprintf("%c@%d", "FILM"[wait.Pipe-decode.PipeFloat], wait.Distance)
+	}
+	return "a token on the producer"
+}
+
+// sharedSpan gives the first and last address of the first two operands that race.
+func sharedSpan(g *flow.Graph, race Race) (first, last int) {
+	for _, early := range g.Accesses(race.Producer) {
+		for _, late := range g.Accesses(race.Consumer) {
+			if kind, ok := dependency(early, late); !ok || kind != race.Kind || !tracked(early, late, kind) {
+				continue
+			}
+			first = -1
+			for cell, mask := range early.Cells() {
+				if mask &= late.Mask(cell * flow.CellSize); mask != 0 {
+					last = cell*flow.CellSize + bits.Len64(mask) - 1
+					if first < 0 {
+						first = cell*flow.CellSize + bits.TrailingZeros64(mask)
+					}
+				}
+			}
+			if first >= 0 {
+				return first, last
+			}
+		}
+	}
+	// Two byte writes race for the words that they share.
+	accesses := g.Accesses(race.Consumer)
+	late := accesses[len(accesses)-1]
+	return int(late.Start), late.End() - 1
+}
+
+func spanText(first, last, registerSize int) string {
+	name, base, size, unit := "r", flow.GRFBase, registerSize, "bytes"
+	switch start := flow.Address(first); {
+	case start >= flow.StateBase:
+		return "a state register"
+	case start >= flow.ControlBase:
+		return "cr0"
+	case start >= flow.A0Base:
+		return "a0"
+	case start >= flow.FlagBase:
+		name, base, size, unit = "f", flow.FlagBase, 32, "bits"
+	case start >= flow.MacroBase:
+		name, base, size = "mme", flow.MacroBase, flow.CellSize
+	case start >= flow.AccBase:
+		name, base = "acc", flow.AccBase
+	}
+	first, last = first-int(base), last-int(base)
+	switch {
+	case first/size != last/size:
+		return fmt.Sprintf("%s%d-%s%d", name, first/size, name, last/size)
+	case last-first+1 == size:
+		return fmt.Sprintf("%s%d", name, first/size)
+	}
+	return fmt.Sprintf("%s%d %s %d-%d", name, first/size, unit, first%size, last%size)
+}

@@ -1,0 +1,112 @@
+package hazard
+
+import (
+	"math/bits"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// tokens is a set of scoreboard tokens.
+type tokens uint32
+
+const allTokens = ^tokens(0)
+
+// A step is an instruction as the scoreboard sees it.
+type step struct {
+	footprint
+	srcWaits, dstWaits tokens // waited for before it issues; dstWaits is part of srcWaits
+	token              tokens // the one that tracks it
+	// done is, for each in-order pipe, the distance from which instructions
+	// have finished when this one issues.
+	done [inOrderPipes]uint8
+	pipe pipe
+}
+
+// A footprint is a hash of the registers that an instruction touches. It rules
+// out most pairs of instructions without a look at their accesses.
+type footprint struct{ reads, writes registers }
+
+// registers has a bit for each register modulo 64, and one for each four registers.
+type registers struct{ fine, coarse uint64 }
+
+func (r *registers) add(first, last int) {
+	r.fine |= ring(first, last)
+	r.coarse |= ring(first/4, last/4)
+}
+
+func ring(first, last int) uint64 { return bits.RotateLeft64(1<<uint(last-first+1)-1, first) }
+
+func (r registers) meets(other registers) bool {
+	return r.coarse&other.coarse != 0 && r.fine&other.fine != 0
+}
+
+func (f *footprint) mayDependOn(early *footprint) bool {
+	return f.reads.meets(early.writes) || f.writes.meets(early.writes) || f.writes.meets(early.reads)
+}
+
+func newSteps(g *flow.Graph) []step {
+	steps := make([]step, len(g.Code))
+	for i := len(steps) - 1; i >= 0; i-- {
+		in, s := &g.Code[i], &steps[i]
+		s.pipe, s.done = pipeOf(in, g.Facts[i].Effect), depth
+		s.setFootprint(g.Accesses(int32(i)), in.Platform)
+		s.setWaits(in)
+		switch {
+		case in.SWSB.Mode == decode.TokenSet:
+			s.token = 1 << in.SWSB.Token
+		case in.Options.Has(decode.Atomic) && i+1 < len(steps) && steps[i+1].pipe == s.pipe:
+			s.token = steps[i+1].token // the last of a chain holds the token for all
+		}
+	}
+	return steps
+}
+
+func (s *step) setFootprint(accesses []flow.Access, platform decode.Platform) {
+	shift := bits.TrailingZeros(uint(platform.RegisterSize()))
+	for _, a := range accesses {
+		set := &s.reads
+		if a.IsWrite() {
+			set = &s.writes
+		}
+		set.add(int(a.Start)>>shift, (a.End()-1)>>shift)
+	}
+}
+
+func (s *step) setWaits(in *decode.Instruction) {
+	wait := in.SWSB
+	if wait.Pipe == decode.PipeOwn {
+		wait.Pipe = decode.PipeFloat + decode.Pipe(inferredPipe(in))
+	}
+	s.addWait(wait)
+	if in.Sync != decode.SyncAllRd && in.Sync != decode.SyncAllWr {
+		return
+	}
+	named := allTokens
+	if src := &in.Src[0]; src.Kind == decode.Immediate {
+		named = tokens(src.Imm)
+	} else if src.File != decode.FileNull {
+		named = 0 // a set held in a register is not known
+	}
+	s.srcWaits |= named
+	if in.Sync == decode.SyncAllWr {
+		s.dstWaits |= named
+	}
+}
+
+func (s *step) addWait(wait decode.SWSB) {
+	if wait.Mode != decode.TokenNone {
+		s.srcWaits |= 1 << wait.Token
+		if wait.Mode != decode.TokenSrc { // setting a token waits for its last holder
+			s.dstWaits |= 1 << wait.Token
+		}
+	}
+	if wait.Distance == 0 {
+		return
+	}
+	for p := range s.done {
+		if wait.Pipe == decode.PipeAll || wait.Pipe == decode.PipeFloat+decode.Pipe(p) {
+			s.done[p] = min(s.done[p], wait.Distance)
+		}
+	}
+}
