@@ -1,0 +1,105 @@
+package flow
+
+import "slices"
+
+// Entry stands for the kernel's inputs where an instruction is expected.
+const Entry = -1
+
+// Link says that what one instruction writes may be read by another.
+type Link struct {
+	// Instr is the other end: in Feeds the writer or Entry, in Uses the reader.
+	Instr int32
+	// Shift is how far the read operand starts after the written one; after
+	// address 0, for Entry.
+	Shift         int16
+	Reader, Wrote Role
+}
+
+// Chains holds a kernel's def-use chains, exact to the byte.
+//
+// They explain a kernel and prove nothing: every write counts as replacing its
+// bytes, whatever its predicate and mask, Anywhere accesses are left out, and a
+// read with very many definitions lists only some of them.
+type Chains struct {
+	feeds, uses         []Link
+	firstFeed, firstUse []int32
+}
+
+// Feeds returns the definitions that instruction i reads, in order of Reader.
+func (c *Chains) Feeds(i int32) []Link { return c.feeds[c.firstFeed[i]:c.firstFeed[i+1]] }
+
+// Uses returns the readers of what instruction i writes, in code order.
+func (c *Chains) Uses(i int32) []Link { return c.uses[c.firstUse[i]:c.firstUse[i+1]] }
+
+// DefUse finds the def-use chains of g.
+func DefUse(g *Graph) *Chains {
+	r := newReaching(g)
+	c := &Chains{feeds: make([]Link, 0, 3*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1)}
+	cursor := r.writes.start
+	var found []int32
+	for i := range int32(len(g.Code)) {
+		for _, access := range g.Accesses(i) {
+			if access.Traits&Anywhere != 0 {
+				continue
+			}
+			for cell, mask := range access.Cells() {
+				if access.IsWrite() {
+					cursor[cell]++
+					continue
+				}
+				found = r.definitions(found[:0], g.Facts[i].Block, cell, mask, cursor[cell])
+				c.link(r.writes, i, access.Role, found)
+			}
+		}
+		c.firstFeed[i+1] = int32(len(c.feeds))
+	}
+	c.invert()
+	return c
+}
+
+// link records that reader's operand is fed by the writes at the given positions.
+func (c *Chains) link(w *Writes, reader int32, role Role, positions []int32) {
+	for _, position := range positions {
+		link := Link{Instr: Entry, Reader: role, Shift: int16(w.graph.operandStart(reader, role))}
+		if position != Entry {
+			link.Instr, link.Wrote = w.At(position).Instr, w.Access(position).Role
+			link.Shift -= int16(w.graph.operandStart(link.Instr, link.Wrote))
+		}
+		if !slices.Contains(c.feeds[c.firstFeed[reader]:], link) {
+			c.feeds = append(c.feeds, link)
+		}
+	}
+}
+
+func (g *Graph) operandStart(i int32, role Role) Address {
+	for _, access := range g.Accesses(i) {
+		if access.Role == role {
+			return access.Start
+		}
+	}
+	return 0
+}
+
+// invert derives the uses from the feeds.
+func (c *Chains) invert() {
+	first := make([]int32, len(c.firstFeed)+1)
+	for _, feed := range c.feeds {
+		if feed.Instr != Entry {
+			first[feed.Instr+2]++
+		}
+	}
+	for i := 2; i < len(first); i++ {
+		first[i] += first[i-1]
+	}
+	c.uses = make([]Link, first[len(first)-1])
+	for reader := range int32(len(c.firstFeed) - 1) {
+		for _, link := range c.Feeds(reader) {
+			if writer := link.Instr; writer != Entry {
+				link.Instr = reader
+				c.uses[first[writer+1]] = link
+				first[writer+1]++
+			}
+		}
+	}
+	c.firstUse = first[:len(c.firstFeed)]
+}
