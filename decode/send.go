@@ -27,8 +27,8 @@ func (in *Instruction) Message() message.Message {
 	return message.Decode(d)
 }
 
-// subRegister returns the n of a0.n, which counts words.
-func (d Descriptor) subRegister() uint8 { return d.Offset / 2 }
+// subRegister returns the n of a0.n, which counts dwords.
+func (d Descriptor) subRegister() uint8 { return d.Offset / 4 }
 
 // appendSendComment appends the comment that follows a send's "// ".
 func appendSendComment(dst []byte, in *Instruction) []byte {

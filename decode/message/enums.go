@@ -252,6 +252,7 @@ const (
 	FlushDiscard
 	FlushClean
 	FlushL3
+	flushWorkaround // unknown to IGA, but compilers put it before an end of thread on DG2
 )
 
 var flushNames = [...]string{
@@ -261,6 +262,7 @@ var flushNames = [...]string{
 	FlushDiscard:    "discard",
 	FlushClean:      "clean",
 	FlushL3:         "flushl3",
+	flushWorkaround: "type 6",
 }
 
 func (f Flush) String() string { return nameOf(flushNames[:], "Flush", f) }

@@ -12,6 +12,7 @@ type Extent struct {
 
 const (
 	block2DHeaderBytes = 32 // base, width, height, pitch, position and shape
+	threadHeaderBytes  = 32 // the part of r0 that identifies a thread
 	block2DLongestLen  = 31 // stands for 32, which the field cannot hold
 	highOword          = 1  // the blockSize that moves a register's second oword
 )
@@ -53,6 +54,9 @@ func (m Message) Dst() Extent {
 func (m *Message) addresses() Extent {
 	if m.Op == OpBarrier {
 		return thirdDword
+	}
+	if m.Op == OpEndOfThread {
+		return Extent{Bytes: threadHeaderBytes, Runs: 1}
 	}
 	if !m.isUntypedAccess() || m.Op == OpLoadStrided || m.Op == OpStoreStrided {
 		return Extent{}
@@ -97,7 +101,7 @@ func (m *Message) data(length int8, count int) Extent {
 		if m.Data == D128 && m.peek(blockSize) == highOword {
 			e.Offset = size
 		}
-	case size >= 4 && (count == 1 || m.isLSC() || m.Op.isQuad()):
+	case size >= 4 && (count == 1 || m.isLSC() || m.Op.isQuad() || m.Kind == KindAtomic):
 		e = Extent{Bytes: m.activeLanes() * size, Runs: count}
 		if count > 1 {
 			e.Stride = m.laneRegisters(size) * m.from.Generation.registerBytes()

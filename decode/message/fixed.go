@@ -3,6 +3,7 @@ package message
 // The fields of messages to the fixed-function units.
 var (
 	gatewayOpcode     = bits{3, 0}
+	gatewayKeepHandle = bits{4, 4}   // of an end of thread, as the thread spawner had it
 	gatewayActiveOnly = bits{11, 11} // of a barrier, from Xe2
 
 	spawnerOpcode = bits{2, 0}
@@ -45,6 +46,9 @@ func (m *Message) decodeFixedFunction() {
 		m.Op = gatewayOps[m.read(gatewayOpcode)].op
 		if m.Op == OpBarrier && m.from.Generation >= Xe2 {
 			m.read(gatewayActiveOnly)
+		}
+		if m.Op == OpEndOfThread {
+			m.read(gatewayKeepHandle)
 		}
 	case UnitTS:
 		if m.read(spawnerOpcode) == 0 {

@@ -122,6 +122,7 @@ func (m *Message) decodeAccess() {
 	m.decodeAddrSize()
 	m.Data = D8 + DataSize(m.read(lscDataSize))
 	m.decodeShape()
+	m.read(lscCache) // compilers set it for SLM too, where it has no effect
 	if m.Unit != UnitSLM {
 		m.decodeCaching()
 	}
@@ -216,7 +217,7 @@ func (m *Message) decodeFence() {
 	m.Scope, m.Flush = ScopeGroup+Scope(m.read(lscFenceScope)), Flush(m.read(lscFenceFlush))
 	m.read(lscFenceRoute)
 	m.read(lscAddrSize) // compilers fill it in, although a fence has no address
-	m.require(m.Scope <= ScopeSystemAcquire && m.Flush <= FlushL3)
+	m.require(m.Scope <= ScopeSystemAcquire && m.Flush <= flushWorkaround)
 }
 
 func (m *Message) decodeCCS() {

@@ -7,13 +7,13 @@ var cacheSuffixes = [...]string{
 
 // HasSyntax reports whether IGA can print the message as a load, store or
 // atomic instruction, with AppendMnemonic and AppendAddress.
-func (m *Message) HasSyntax() bool {
+func (m Message) HasSyntax() bool {
 	return m.isLSC() && !m.malformed && m.isAccess() && m.Op != OpLoadStatus
 }
 
 // AppendMnemonic appends the name of a message that HasSyntax, such as
 // "load.ugm.d32x4.a64.ca.ca".
-func (m *Message) AppendMnemonic(dst []byte) []byte {
+func (m Message) AppendMnemonic(dst []byte) []byte {
 	t := text(dst).add(m.Op.String()).add(".").add(m.Unit.String())
 	switch m.Op {
 	case OpFence:
@@ -44,7 +44,7 @@ func (m *Message) appendShape(t text) text {
 
 // AppendAddress appends the address operand of a message that HasSyntax,
 // around the text of its first payload: "bti[2][r4:1+0x40]" for "r4:1".
-func (m *Message) AppendAddress(dst, payload []byte) []byte {
+func (m Message) AppendAddress(dst, payload []byte) []byte {
 	t := append(m.appendSurface(dst).add("["), payload...)
 	return m.appendOffset(t).add("]")
 }
@@ -78,7 +78,7 @@ func (m *Message) appendOffset(t text) text {
 }
 
 func (m *Message) describeLSC(t text) text {
-	if m.malformed {
+	if m.malformed || m.Flush == flushWorkaround {
 		return m.describeMalformed(t)
 	}
 	t = m.AppendMnemonic(t)

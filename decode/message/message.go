@@ -87,7 +87,7 @@ type Message struct {
 
 	from      Descriptor
 	explained uint64 // the bits of ExDesc:Desc that some field has read
-	malformed bool   // a field has a value that IGA rejects
+	malformed bool   // a field has a reserved value
 }
 
 // Decode returns the meaning of d. Any descriptor may be given.

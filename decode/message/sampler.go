@@ -10,8 +10,8 @@ var (
 	samplerHalfResult = bits{30, 30}
 )
 
-// samplerFlushXe2 is the one function that samples nothing.
-const samplerFlushXe2 = 0x1F
+// One function samples nothing. Before Xe2 it takes a mode of its own.
+const samplerFlush, samplerFlushMode = 0x1F, 3
 
 // samplerModes says how wide a message is, in half widths, and how its
 // parameters and result differ from floats.
@@ -134,8 +134,9 @@ func (m *Message) decodeSampler() {
 	if m.readFlag(samplerHalfResult) {
 		m.Data = D16
 	}
-	if m.from.Generation >= Xe2 && m.samplerFunction() == samplerFlushXe2 {
+	if m.samplerFunction() == samplerFlush && (m.from.Generation >= Xe2 || m.samplerMode() == samplerFlushMode) {
 		m.Op = OpSamplerFlush
+		return
 	}
 	m.require(m.samplerFunctionName() != "" && m.Lanes != 0)
 }

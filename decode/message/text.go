@@ -8,7 +8,7 @@ func (m Message) String() string { return string(m.AppendDescription(nil)) }
 // AppendDescription appends the message in IGA's words, such as
 // "load.ugm.d32.a64.ca.ca" or "oword block read x8". It appends "?" for an
 // unknown operation and for a descriptor in a register.
-func (m *Message) AppendDescription(dst []byte) []byte {
+func (m Message) AppendDescription(dst []byte) []byte {
 	t := text(dst)
 	switch {
 	case m.from.DescInRegister:
