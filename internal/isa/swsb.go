@@ -1,0 +1,59 @@
+package isa
+
+// Wait is the meaning of an SWSB field, packed to fit Values.
+type Wait uint16
+
+// NoAccSBSet is the wait that only says not to track the accumulator.
+const NoAccSBSet Wait = 1 << 13
+
+// Pipe is a decode.Pipe.
+func (w Wait) Pipe() uint8 { return uint8(w & 7) }
+
+// Distance counts instructions back in the pipe.
+func (w Wait) Distance() uint8 { return uint8(w >> 3 & 7) }
+
+// Mode is a decode.TokenMode.
+func (w Wait) Mode() uint8 { return uint8(w >> 6 & 3) }
+
+// Token is the number of the scoreboard token.
+func (w Wait) Token() uint8 { return uint8(w >> 8 & 31) }
+
+// WaitRule describes a family of SWSB encodings: Code plus a distance in
+// Pipe, a token in Mode, or both, with the distance above the token.
+type WaitRule[P, M ~uint8] struct {
+	Code uint16
+	Pipe P
+	Mode M
+}
+
+// Waits returns the meanings of an SWSB field of the given width.
+func Waits[P, M ~uint8](width, tokenWidth uint8, rules ...[]WaitRule[P, M]) Values {
+	values := make(Values, 1<<width)
+	for i := range values {
+		values[i] = Reserved
+	}
+	for _, group := range rules {
+		for _, r := range group {
+			r.fill(values, tokenWidth)
+		}
+	}
+	return values
+}
+
+func (r WaitRule[P, M]) fill(values Values, tokenWidth uint8) {
+	distances := uint16(8)
+	if r.Pipe == 0 {
+		distances = 1
+	}
+	if r.Mode == 0 {
+		tokenWidth = 0
+	}
+	for distance := range distances {
+		for token := range uint16(1) << tokenWidth {
+			values[r.Code|distance<<tokenWidth|token] = uint16(r.Pipe) | distance<<3 | uint16(r.Mode)<<6 | token<<8
+		}
+	}
+	if r.Mode == 0 {
+		values[r.Code] = 0 // a distance of 0 waits for nothing
+	}
+}
