@@ -50,7 +50,8 @@ const (
 	// the execution mask: a predicate, or a length that is only an upper bound.
 	Conditional
 	// Anywhere accesses touch some unknown part of their span: an indirect
-	// operand without a known address, or a call to unknown code.
+	// operand without a known address, or a call to unknown code. Such a write
+	// is Conditional too.
 	Anywhere
 )
 
@@ -58,7 +59,8 @@ const (
 // runs of Size addresses, Stride apart. Contiguous addresses are one run.
 //
 // Two instructions that differ only in register numbers and offsets have the
-// same accesses in the same order, but for Start.
+// same accesses in the same order, but for Start. Where the hardware may touch
+// more than an operand names, a second access of the same Role covers the rest.
 type Access struct {
 	Start               Address
 	Size, Stride, Count uint16

@@ -2,7 +2,14 @@
 // instruction touches, and which instructions feed which.
 package flow
 
-import "github.com/xeisa/xeisa/decode"
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
+)
 
 // Graph is a kernel's control flow and footprints. Instructions and blocks
 // are named by their index. It does not change once built.
@@ -21,6 +28,7 @@ type Graph struct {
 	Opaque []Opacity
 
 	accesses []Access
+	messages []message.Message // the first is empty, for all that is not a send
 }
 
 // Facts is what the graph knows of one instruction.
@@ -32,7 +40,7 @@ type Facts struct {
 	// trailing zeros, and the hash that IGC leaves after the last EOT.
 	Filler bool
 
-	firstAccess int32
+	firstAccess, message int32
 }
 
 // Effect is what an instruction does beyond its footprint.
@@ -71,12 +79,13 @@ type Block struct {
 	// Succs are the places where the instruction pointer may go next, in an
 	// order that depends only on the kind of the last instruction: the next
 	// block first if it can be reached, then the targets in operand order (a
-	// jump table's in code order, a ret's in the order of the calls).
+	// jump table's in code order, a ret's in the order of the calls). A block
+	// that two operands name is there twice, but only once among Preds.
 	Succs, Preds []int32
 	Loop         int32 // the innermost loop, or -1
 }
 
-// Loop is a cycle of blocks.
+// Loop is a cycle of blocks. A function is no part of the loops that call it.
 type Loop struct {
 	Header int32
 	Blocks []int32 // in code order, those of inner loops included
@@ -84,7 +93,9 @@ type Loop struct {
 	Depth  int32   // 1 for an outermost loop
 }
 
-// JumpTable is a computed jmpi with the instructions where it may land.
+// JumpTable is a computed jmpi with the instructions where it may land: the
+// jumps that follow it, and the code after the last of them. That the index
+// stays in this range is the generator's promise, and is not proved.
 type JumpTable struct {
 	Jump    int32
 	Entries []int32
@@ -104,4 +115,44 @@ func (g *Graph) Accesses(i int32) []Access {
 		end = int(g.Facts[i+1].firstAccess)
 	}
 	return g.accesses[g.Facts[i].firstAccess:end]
+}
+
+// Message returns what send i asks for, using the descriptor in a0 where that
+// is a known constant. For any other instruction it is the zero Message.
+func (g *Graph) Message(i int32) *message.Message { return &g.messages[g.Facts[i].message] }
+
+// IndexAt returns the instruction that starts at pc.
+func (g *Graph) IndexAt(pc uint32) (int32, bool) {
+	if i := int(pc / fullSize); i < len(g.Code) && g.Code[i].PC == pc {
+		return int32(i), true
+	}
+	i := sort.Search(len(g.Code), func(i int) bool { return g.Code[i].PC >= pc })
+	return int32(i), i < len(g.Code) && g.Code[i].PC == pc
+}
+
+// Target returns the instruction where source src of instruction i lands, or
+// len(Code) for the very end of the code. It fails if the source is no label,
+// if the loader fills it in, or if no instruction starts there.
+func (g *Graph) Target(i int32, src int) (int32, bool) {
+	in := &g.Code[i]
+	if in.Src[src].Kind != decode.Label || g.relocated(i) {
+		return 0, false
+	}
+	pc := int64(in.Src[src].Imm)
+	if in.Op != decode.Calla {
+		pc += int64(in.PC)
+	}
+	last := &g.Code[len(g.Code)-1]
+	if end := int64(last.PC) + int64(last.Size); pc < 0 || pc >= end {
+		return int32(len(g.Code)), pc == end
+	}
+	return g.IndexAt(uint32(pc))
+}
+
+// relocated reports whether the loader replaces the immediate of instruction i.
+func (g *Graph) relocated(i int32) bool {
+	_, found := slices.BinarySearchFunc(g.Kernel.Relocations, g.Code[i].PC, func(r decode.Relocation, pc uint32) int {
+		return cmp.Compare(r.PC, pc)
+	})
+	return found
 }

@@ -1,0 +1,69 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/xeisa/xeisa/decode"
+)
+
+// fullSize is the size of an instruction that is not compacted.
+const fullSize = 16
+
+// Build finds the blocks, loops and footprints of k. It takes any code: what
+// it cannot follow is listed in Opaque.
+func Build(k *decode.Kernel) *Graph {
+	g := &Graph{Kernel: k, Code: k.Instructions, Facts: make([]Facts, len(k.Instructions))}
+	if len(g.Code) == 0 {
+		return g
+	}
+	c := cutBlocks(g)
+	c.connect()
+	traceFootprints(g, c.openReturns)
+	c.markFiller()
+	for _, table := range g.Tables {
+		if !g.countsEntries(table.Jump) {
+			g.giveUp(table.Jump, "the jump's distance is not computed as a table index")
+		}
+	}
+	g.findLoops(c.local)
+	slices.SortStableFunc(g.Opaque, func(a, b Opacity) int { return cmp.Compare(a.At, b.At) })
+	g.Opaque = slices.CompactFunc(g.Opaque, func(a, b Opacity) bool { return a.At == b.At })
+	return g
+}
+
+func (g *Graph) giveUp(i int32, why string) { g.Opaque = append(g.Opaque, Opacity{i, why}) }
+
+func isBranch(op decode.Op) bool {
+	switch op {
+	case decode.Jmpi, decode.Call, decode.Calla, decode.Ret:
+		return true
+	}
+	return isMasking(op)
+}
+
+// isMasking reports whether op branches by switching channels on and off.
+func isMasking(op decode.Op) bool {
+	switch op {
+	case decode.Goto, decode.Join, decode.If, decode.Else, decode.Endif, decode.While,
+		decode.Break, decode.Cont, decode.Halt, decode.Brc, decode.Brd:
+		return true
+	}
+	return false
+}
+
+func isCall(op decode.Op) bool { return op == decode.Call || op == decode.Calla }
+
+func isPredicated(in *decode.Instruction) bool { return in.Predicate.Control != decode.PredicateNone }
+
+func isRegister(o *decode.Operand, file decode.File) bool {
+	return o.Kind == decode.Direct && o.File == file
+}
+
+// elementBytes is the size of one element of a register operand.
+func elementBytes(o *decode.Operand) int {
+	if bits := o.Type.Bits(); bits != 0 {
+		return (bits + 7) / 8
+	}
+	return 4
+}

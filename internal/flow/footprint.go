@@ -1,0 +1,223 @@
+package flow
+
+import (
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
+)
+
+// tracer appends the footprints of a graph's instructions, one by one.
+type tracer struct {
+	*Graph
+	registerSize int
+	a0           addressRegister
+	hasScratch   bool
+
+	at         int32
+	in         *decode.Instruction
+	facts      *Facts
+	read, kept Traits // of this instruction's reads and writes
+}
+
+// traceFootprints gives each instruction its accesses and its effect.
+func traceFootprints(g *Graph, openReturns []bool) {
+	sends := 0
+	for i := range g.Code {
+		if op := g.Code[i].Op; op == decode.Send || op == decode.Sendc {
+			sends++
+		}
+	}
+	g.accesses = make([]Access, 0, 7*len(g.Code)/2)
+	g.messages = make([]message.Message, 1, 1+sends)
+	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize(), hasScratch: hasScratch(g.Kernel)}
+	for b := range g.Blocks {
+		t.a0.forget()
+		for i := g.Blocks[b].Start; i < g.Blocks[b].End; i++ {
+			t.begin(i)
+			t.instruction(openReturns[b])
+			t.trackAddresses()
+		}
+	}
+}
+
+func (t *tracer) begin(i int32) {
+	t.at, t.in, t.facts = i, &t.Code[i], &t.Facts[i]
+	t.facts.firstAccess = int32(len(t.accesses))
+	t.read = Masked
+	if t.in.Options.Has(decode.NoMask) {
+		t.read = 0
+	}
+	t.kept = t.read
+	if isPredicated(t.in) && t.in.Op != decode.Sel {
+		t.kept |= Conditional
+	}
+}
+
+func (t *tracer) instruction(openReturn bool) {
+	switch op := t.in.Op; op {
+	case decode.Invalid:
+		t.giveUp(t.at, "the word cannot be decoded")
+		t.everything(Src0)
+		t.everything(Dst)
+		t.volatile()
+	case decode.Illegal:
+		t.volatile()
+	case decode.Nop:
+		t.nop()
+	case decode.Sync:
+		t.sync()
+	case decode.Send, decode.Sendc:
+		t.send()
+	case decode.Dpas, decode.Dpasw:
+		t.systolic()
+	default:
+		if isBranch(op) {
+			t.branch(openReturn)
+		} else {
+			t.arithmetic()
+		}
+	}
+}
+
+func (t *tracer) nop() {
+	if t.in.Options.Has(decode.Breakpoint) {
+		t.volatile()
+	} else if t.in.SWSB != (decode.SWSB{}) {
+		t.facts.Effect = Wait
+	}
+}
+
+func (t *tracer) sync() {
+	src := &t.in.Src[0]
+	t.scalars(Src0, src, elementBytes(src), 0)
+	t.predicate()
+	t.pointers()
+	switch t.in.Sync {
+	case decode.SyncBar:
+		t.facts.Effect, t.facts.Spaces = Barrier, sharedSpaces
+	case decode.SyncNop, decode.SyncAllRd, decode.SyncAllWr:
+		if t.facts.Effect = Wait; src.Kind == decode.Direct && src.File != decode.FileNull {
+			t.volatile() // which tokens it waits for is not known
+		}
+	default:
+		t.volatile()
+	}
+}
+
+// returnAddress is what a call leaves for its ret: a place and a channel mask.
+const returnAddress = 8
+
+func (t *tracer) branch(openReturn bool) {
+	in := t.in
+	unknown := false
+	if isCall(in.Op) {
+		_, known := t.targetBlock(t.at, 0)
+		unknown = !known
+	}
+	size := 4
+	if in.Op == decode.Ret || in.Op == decode.Brc || in.Src[0].Type.Bits() == 64 {
+		size = returnAddress
+	}
+	t.scalars(Src0, &in.Src[0], size, 0)
+	t.scalars(Src1, &in.Src[1], size, 0)
+	if unknown = unknown || in.Op == decode.Ret && openReturn; unknown {
+		t.everything(Src2)
+	}
+	t.predicate()
+	t.pointers()
+	if isCall(in.Op) {
+		t.scalars(Dst, &in.Dst, returnAddress, t.kept&Conditional)
+		if unknown {
+			t.everything(Dst)
+		}
+	}
+	if t.facts.Effect = Branch; unknown {
+		t.facts.Spaces = AllSpaces
+	}
+}
+
+func (t *tracer) arithmetic() {
+	in := t.in
+	for n := range in.Src {
+		if src := &in.Src[n]; src.Kind == decode.Direct || src.Kind == decode.Indirect {
+			t.operand(Src0+Role(n), src, t.sourceShape(src), t.read)
+		}
+	}
+	t.predicate()
+	if in.Op == decode.Mac || in.Op == decode.Mach || in.Op == decode.Macl {
+		t.accumulator(AccSrc, t.read)
+	}
+	t.pointers()
+	if followsFloatMode(in) {
+		t.floatMode()
+	}
+	t.operand(Dst, &in.Dst, t.destinationShape(), t.kept)
+	if in.Op == decode.Math && in.Math == decode.MathIdiv {
+		t.everyRegister(Dst) // the remainder goes after the quotient
+	}
+	// The condition of sel and csel chooses a source and sets no flag.
+	if in.Condition != decode.ConditionNone && in.Op != decode.Sel && in.Op != decode.Csel {
+		t.flag(ConditionFlag, t.kept)
+	}
+	t.accumulatorResult()
+}
+
+// followsFloatMode reports whether cr0's rounding and denormal modes bear on
+// the result. A plain move only copies bits, whatever its type.
+func followsFloatMode(in *decode.Instruction) bool {
+	if in.Op == decode.Mov && in.Dst.Type == in.Src[0].Type && in.Src[0].Modifier == 0 &&
+		in.Condition == decode.ConditionNone && !in.Options.Has(decode.Saturate) &&
+		in.Dst.File != decode.FileAcc && in.Src[0].File != decode.FileAcc {
+		return false
+	}
+	return in.Dst.Type.IsFloat() || in.Src[0].Type.IsFloat() || in.Src[1].Type.IsFloat() || in.Src[2].Type.IsFloat()
+}
+
+func (t *tracer) floatMode() { t.run(FloatMode, int(ControlBase), 4, 0) }
+
+// systolic traces dpas and dpasw, which work on blocks of registers.
+func (t *tracer) systolic() {
+	in := t.in
+	lanes, rows, depth := int(in.ExecSize), int(in.Repeat), int(in.Depth)
+	bits1, bits2, products := in.Src[1].Type.Bits(), in.Src[2].Type.Bits(), ProductsPerStage(in)
+	const fullDepth = 8 // the rows of src2 are this far apart at any depth
+	src2 := ((rows-1)*fullDepth + depth) * products * bits2 / 8
+	if in.Op == decode.Dpasw { // the fused thread supplies the other half
+		src2 = (src2 + 2*t.registerSize - 1) / (2 * t.registerSize) * t.registerSize
+	}
+	t.scalars(Src0, &in.Src[0], rows*lanes*elementBytes(&in.Src[0]), t.read)
+	t.scalars(Src1, &in.Src[1], depth*lanes*products*bits1/8, t.read)
+	t.scalars(Src2, &in.Src[2], src2, t.read)
+	t.predicate()
+	if followsFloatMode(in) {
+		t.floatMode()
+	}
+	t.scalars(Dst, &in.Dst, rows*lanes*elementBytes(&in.Dst), t.kept)
+}
+
+// ProductsPerStage is how many products each channel of a dpas adds at one stage of its depth.
+func ProductsPerStage(in *decode.Instruction) int {
+	const dword, most = 32, 8
+	return min(max(dword/max(in.Src[1].Type.Bits(), in.Src[2].Type.Bits(), 1), 1), most)
+}
+
+func (t *tracer) volatile() { t.facts.Effect, t.facts.Spaces = Volatile, AllSpaces }
+
+// run adds an access to contiguous addresses.
+func (t *tracer) run(role Role, start, size int, traits Traits) {
+	if size > 0 {
+		t.accesses = append(t.accesses, Access{Start: Address(start), Size: uint16(size), Count: 1, Role: role, Traits: traits})
+	}
+}
+
+// somewhere adds an access to an unknown part of a span.
+func (t *tracer) somewhere(role Role, start, size int) {
+	traits := Anywhere
+	if role >= Dst {
+		traits |= Conditional
+	}
+	t.run(role, start, size, traits)
+}
+
+func (t *tracer) everything(role Role) { t.somewhere(role, 0, Cells*CellSize) }
+
+func (t *tracer) everyRegister(role Role) { t.somewhere(role, int(GRFBase), registers*t.registerSize) }
