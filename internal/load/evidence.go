@@ -1,0 +1,175 @@
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"github.com/xeisa/xeisa/decode"
+)
+
+// reason is the kind of evidence that decided a kernel's platform.
+type reason uint8
+
+const (
+	undecided   reason = iota
+	byFlag             // -p
+	byContainer        // the file says so
+	byWitness          // a log or listing says so
+	byBytes            // no other platform explains every bit
+	byCompany          // the kernels that it came with
+	byAgreement        // nothing, and it does not matter
+)
+
+// choice is the evidence for a kernel's platform, and what came of it.
+type choice struct {
+	stated  platformSet // by the container or the witness
+	witness string      // the log or listing, as shown to the user
+
+	reason      reason
+	among       platformSet // the platforms that agree, for byAgreement
+	contradicts platformSet // what the file says against the flag, or the witness against the file
+}
+
+// choosePlatforms gives each kernel a platform or an error. A kernel that its
+// own evidence leaves open goes with its folder, then its input, then the other sides.
+func (s *Set) choosePlatforms(options Options) {
+	folders := map[string]platformSet{}
+	inputs := make([]platformSet, len(s.Inputs))
+	var everywhere platformSet
+	for i, in := range s.Inputs {
+		for _, k := range in.Kernels {
+			if k.Err == nil && k.chooseAlone(options.Platform) {
+				folders[filepath.Dir(k.Path)] |= only(k.Platform)
+				inputs[i] |= only(k.Platform)
+			}
+		}
+		if options.Related {
+			everywhere |= inputs[i]
+		}
+	}
+	for i, in := range s.Inputs {
+		for _, k := range in.Kernels {
+			if k.Err == nil && k.choice.reason == undecided {
+				k.chooseInCompany(folders[filepath.Dir(k.Path)], inputs[i], everywhere)
+			}
+		}
+	}
+}
+
+// candidates returns the platforms that the kernel's own evidence allows.
+func (k *Kernel) candidates() platformSet {
+	if k.Format != Raw && k.choice.stated != 0 {
+		return k.choice.stated
+	}
+	return cmp.Or(k.trial.best()&k.choice.stated, k.trial.best())
+}
+
+func (k *Kernel) chooseAlone(flag decode.Platform) bool {
+	c, candidates := &k.choice, k.candidates()
+	switch {
+	case flag != 0:
+		k.Platform, c.reason = flag, byFlag
+		if !candidates.has(flag) && (k.Format != Raw || k.trial.mayBeCode()) {
+			c.contradicts = candidates
+		}
+		return true
+	case !candidates.single():
+		return false
+	case candidates&c.stated == 0:
+		c.reason, c.contradicts = byBytes, c.stated
+	case k.Format == Raw:
+		c.reason = byWitness
+	default:
+		c.reason = byContainer
+	}
+	k.Platform = candidates.newest()
+	return true
+}
+
+func (k *Kernel) chooseInCompany(circles ...platformSet) {
+	c, candidates := &k.choice, k.candidates()
+	if candidates&c.stated == 0 {
+		c.contradicts = c.stated
+	}
+	for _, circle := range circles {
+		candidates = cmp.Or(candidates&circle, candidates)
+		if candidates.single() {
+			k.Platform, c.reason = candidates.newest(), byCompany
+			return
+		}
+		if candidates&circle != 0 {
+			break // mixed company: a wider circle knows no better
+		}
+	}
+	if !k.trial.agree(candidates) {
+		k.Err = &Error{k.Where(), fmt.Sprintf("may be %v, which read it differently", candidates), "give the platform with -p"}
+		return
+	}
+	k.Platform, c.reason, c.among = candidates.newest(), byAgreement, candidates
+}
+
+// platformNotes says what was chosen and why, once for all kernels alike.
+func platformNotes(kernels []*Kernel) []string {
+	type kind struct {
+		platform    string
+		reason      reason
+		contradicts platformSet
+	}
+	var order []kind
+	groups := map[kind][]*Kernel{}
+	for _, k := range kernels {
+		key := kind{k.PlatformName(), k.choice.reason, k.choice.contradicts}
+		if k.Err != nil || key.reason == byFlag && key.contradicts == 0 {
+			continue
+		}
+		if groups[key] == nil {
+			order = append(order, key)
+		}
+		groups[key] = append(groups[key], k)
+	}
+	var notes []string
+	for _, key := range order {
+		notes = append(notes, platformNote(groups[key], len(groups[key]) == len(kernels)))
+	}
+	return notes
+}
+
+func platformNote(group []*Kernel, all bool) string {
+	k := group[0]
+	c := k.choice
+	files := andOthers(group, (*Kernel).Where)
+	switch {
+	case c.contradicts != 0 && c.reason == byFlag:
+		return fmt.Sprintf("warning: -p %v does not fit %s, and may misread it; the likely platform is %v", k.Platform, files, c.contradicts)
+	case c.contradicts != 0:
+		return fmt.Sprintf("warning: %s says %v, but the code of %s is for %s and is read as that", c.witness, c.contradicts, files, k.PlatformName())
+	}
+	note := "platform " + k.PlatformName()
+	if !all {
+		note += " for " + files
+	}
+	switch c.reason {
+	case byContainer:
+		return note + ": stated in the binary"
+	case byWitness:
+		return note + ": from " + andOthers(group, func(k *Kernel) string { return k.choice.witness })
+	case byBytes:
+		return note + ": no other explains every bit of the code"
+	case byCompany:
+		return note + ": that of the other kernels"
+	}
+	return note + ": the code reads the same on each, and nothing tells them apart"
+}
+
+// andOthers names the first kernel's file, and counts the others'.
+func andOthers(group []*Kernel, file func(*Kernel) string) string {
+	distinct := map[string]bool{}
+	for _, k := range group {
+		distinct[file(k)] = true
+	}
+	if len(distinct) == 1 {
+		return file(group[0])
+	}
+	return file(group[0]) + " and " + count(len(distinct)-1, "more file")
+}

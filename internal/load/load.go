@@ -1,0 +1,266 @@
+// Package load turns files and folders into kernels. It tells formats by
+// their content, works out the platform, and labels dumps from verbose logs.
+//
+// Open reads every file once and keeps little of it. Kernel.Decode does the
+// rest, so that a caller holds only the kernels that it is working on.
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/parallel"
+)
+
+// Options says how to read. The zero value works everything out.
+type Options struct {
+	// Platform overrides all other evidence, and selects within a fat binary.
+	Platform decode.Platform
+	// Patterns select kernels by name or file name, with * and ?. None selects all.
+	Patterns []string
+	// Logs are ONEDNN_VERBOSE logs: one for all inputs, or one for each.
+	Logs  []string
+	Stdin io.Reader // read for the path "-"; os.Stdin if nil
+
+	// Related says that the inputs are the sides of a comparison, and so
+	// share their evidence of the platform.
+	Related bool
+	// AnyBytes is for listings. Code that ends inside an instruction is
+	// reported by Decode and not by Open, and with a Platform any bytes that
+	// are not plainly another kind of file count as code.
+	AnyBytes bool
+	// CodeOnly saves time by leaving out entry points, resources and labels.
+	CodeOnly bool
+
+	// Progress, if set, is called on Open's goroutine after each file.
+	Progress func(done, total int)
+}
+
+// wantsLogs reports whether a log could tell anything that is asked for.
+func (o Options) wantsLogs() bool { return !o.CodeOnly || o.Platform == 0 }
+
+// Set is all that one command reads.
+type Set struct {
+	Inputs []*Input // one for each path
+	// Notes are lines for standard error: the platform and its evidence, what
+	// was passed over. Those that matter most start with "warning: ".
+	Notes []string
+}
+
+// Input is a file or folder that the user named.
+type Input struct {
+	Path   string
+	Folder bool
+	// Kernels are in a fixed order. In a folder, a file that should be a
+	// kernel and cannot be read is a Kernel with Err.
+	Kernels []*Kernel
+	// Err says why nothing of the input can be used. Then Kernels is empty.
+	Err error
+	// PassedOver counts the files of a folder that hold no kernel.
+	PassedOver int
+
+	entries []*entry
+}
+
+// Kernels returns the kernels of all inputs.
+func (s *Set) Kernels() []*Kernel {
+	var all []*Kernel
+	for _, in := range s.Inputs {
+		all = append(all, in.Kernels...)
+	}
+	return all
+}
+
+// Err joins the errors of the inputs that cannot be used at all, a line each.
+func (s *Set) Err() error {
+	var errs []error
+	for _, in := range s.Inputs {
+		errs = append(errs, in.Err)
+	}
+	return errors.Join(errs...)
+}
+
+// Files lists every file that was read, so that none is written over.
+func (s *Set) Files() []string {
+	var files []string
+	for _, in := range s.Inputs {
+		for _, e := range in.entries {
+			if len(e.kernels) > 0 || e.log != nil || !e.inFolder || !isForeign(e.err) {
+				files = append(files, e.path)
+			}
+		}
+	}
+	return files
+}
+
+// Open finds the kernels in files and folders, on all cores. Trouble with one
+// input is in its Err; the error is for options that cannot be met.
+func Open(paths []string, options Options) (*Set, error) {
+	if first := slices.Index(paths, stdinPath); first >= 0 && slices.Contains(paths[first+1:], stdinPath) {
+		return nil, &Error{displayPath(stdinPath), "named twice", "give one of them as a file"}
+	}
+	logs, err := readGivenLogs(options.Logs, len(paths))
+	if err != nil {
+		return nil, err
+	}
+	s := new(Set)
+	for _, path := range paths {
+		s.Inputs = append(s.Inputs, list(path))
+	}
+	s.read(options)
+	s.collect(options)
+	s.applyLogs(logs, options)
+	s.choosePlatforms(options)
+	for _, in := range s.Inputs {
+		in.settle(options)
+	}
+	s.Notes = append(s.Notes, platformNotes(s.Kernels())...)
+	return s, s.checkPatterns(options.Patterns)
+}
+
+// Decode returns the decoded kernels of one file or folder, or the first
+// error. With platform 0 it works the platform out.
+func Decode(path string, platform decode.Platform) ([]*decode.Kernel, error) {
+	s, err := Open([]string{path}, Options{Platform: platform})
+	if err != nil {
+		return nil, err
+	}
+	var kernels []*decode.Kernel
+	for _, k := range s.Kernels() {
+		decoded, err := k.Decode()
+		if err != nil {
+			return nil, err
+		}
+		kernels = append(kernels, decoded)
+	}
+	return kernels, s.Err()
+}
+
+func list(path string) *Input {
+	in := &Input{Path: path}
+	info, err := os.Stat(path)
+	if path == stdinPath || err != nil || !info.IsDir() {
+		in.entries = []*entry{{path: path, rel: filepath.Base(path)}}
+		return in
+	}
+	var w walker
+	if err := w.walk(path, "", info); err != nil {
+		in.Err = inFile(path, err)
+	}
+	in.Folder, in.entries, in.PassedOver = true, w.entries, w.passed
+	return in
+}
+
+func (s *Set) read(options Options) {
+	var entries []*entry
+	for _, in := range s.Inputs {
+		entries = append(entries, in.entries...)
+	}
+	r := reader{Options: options}
+	done := 0
+	for range parallel.Map(entries, func(e *entry) struct{} { r.read(e); return struct{}{} }) {
+		if done++; options.Progress != nil {
+			options.Progress(done, len(entries))
+		}
+	}
+}
+
+// collect gathers each input's kernels. A folder's unrecognised file counts
+// as a broken kernel if its name says so, or if the other side has a kernel there.
+func (s *Set) collect(options Options) {
+	holdsKernel := map[string]bool{}
+	for _, in := range s.Inputs {
+		for _, e := range in.entries {
+			if options.Related && len(e.kernels) > 0 {
+				holdsKernel[e.rel] = true
+			}
+		}
+	}
+	for _, in := range s.Inputs {
+		for _, e := range in.entries {
+			s.Notes = append(s.Notes, e.notes...)
+			switch {
+			case e.err == nil:
+				in.Kernels = append(in.Kernels, e.kernels...)
+			case e.inFolder && isForeign(e.err) && !namedAsDump(e.name()) && !holdsKernel[e.rel]:
+				in.PassedOver++
+			default:
+				k := &Kernel{Path: e.path, Rel: e.rel, Err: inFile(e.path, e.err)}
+				k.Name, k.counter = rawName(e.name())
+				in.Kernels = append(in.Kernels, k)
+			}
+		}
+		if in.PassedOver > 0 && len(in.Kernels) > 0 {
+			s.Notes = append(s.Notes, fmt.Sprintf("%s: passed over %s without GPU code", in.Path, count(in.PassedOver, "file")))
+		}
+	}
+}
+
+// settle decides whether the input can be used, and selects its kernels.
+func (in *Input) settle(options Options) {
+	readable := slices.ContainsFunc(in.Kernels, func(k *Kernel) bool { return k.Err == nil })
+	switch {
+	case in.Err != nil:
+	case len(in.Kernels) == 0:
+		in.Err = &Error{in.Path, "no GPU kernel among its " + count(in.PassedOver, "file"), cureNotCode}
+	case !readable && (!in.Folder || allSameCause(in.Kernels)):
+		in.Err = in.Kernels[0].Err
+	}
+	in.Kernels = slices.DeleteFunc(in.Kernels, func(k *Kernel) bool {
+		return in.Err != nil || !k.selectedBy(options.Patterns)
+	})
+}
+
+// allSameCause spares the user one line for each of a thousand dumps.
+func allSameCause(kernels []*Kernel) bool {
+	first, _ := errors.AsType[*Error](kernels[0].Err)
+	return !slices.ContainsFunc(kernels, func(k *Kernel) bool {
+		e, ok := errors.AsType[*Error](k.Err)
+		return !ok || first == nil || e.Cause != first.Cause
+	})
+}
+
+func (k *Kernel) selectedBy(patterns []string) bool {
+	// An unreadable container may hold any kernel.
+	if len(patterns) == 0 || k.Err != nil && !namedAsDump(filepath.Base(k.Path)) {
+		return true
+	}
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return matches(pattern, k.Name) || matches(pattern, k.Rel) || matches(pattern, filepath.Base(k.Path))
+	})
+}
+
+func (s *Set) checkPatterns(patterns []string) error {
+	if len(patterns) == 0 || len(s.Inputs) == 0 || len(s.Kernels()) > 0 || s.Err() != nil {
+		return nil
+	}
+	const most = 8
+	var names []string
+	for _, e := range s.Inputs[0].entries {
+		for _, k := range e.kernels {
+			if len(names) <= most && !slices.Contains(names, k.Name) {
+				names = append(names, k.Name)
+			}
+		}
+	}
+	if len(names) > most {
+		names[most] = "..."
+	}
+	return &Error{
+		displayPath(s.Inputs[0].Path), fmt.Sprintf("no kernel matches %q", strings.Join(patterns, ",")),
+		"-k takes a name, with * and ? as wildcards, out of " + strings.Join(names, ", "),
+	}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprint(n, " ", noun, "s")
+}
