@@ -1,0 +1,80 @@
+package stats
+
+import (
+	"math/bits"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// inFlight is the loads whose results nothing has waited for yet.
+type inFlight struct {
+	tokens uint32
+	loads  [32]int32 // by token
+}
+
+// measureWaits finds how far each load is from the wait for its result, going
+// through the code in order, and once more round each innermost loop.
+func (s *Stats) measureWaits() {
+	g := s.graph
+	var pending inFlight
+	for b := range g.Blocks {
+		block := &g.Blocks[b]
+		for i := block.Start; i < block.End; i++ {
+			if pending.tokens != 0 {
+				s.settle(&pending, awaited(&g.Code[i]), i)
+			}
+			if swsb := g.Code[i].SWSB; swsb.Mode == decode.TokenSet && g.Facts[i].Effect == flow.Load {
+				pending.tokens |= 1 << (swsb.Token % 32)
+				pending.loads[swsb.Token%32] = i
+			}
+		}
+		if block.Loop >= 0 {
+			if loop := &s.Loops[block.Loop]; loop.Innermost && loop.Last == block.End-1 {
+				s.goRound(&pending, block.Loop)
+			}
+		}
+		if len(block.Succs) == 0 || block.Succs[0] != int32(b+1) {
+			pending.tokens = 0
+		}
+	}
+}
+
+// goRound settles the loads of a loop that its next iteration waits for.
+func (s *Stats) goRound(pending *inFlight, loop int32) {
+	g, position := s.graph, s.Loops[loop].Last
+	for _, b := range g.Loops[loop].Blocks {
+		for i := g.Blocks[b].Start; i < g.Blocks[b].End && pending.tokens != 0; i++ {
+			position++
+			s.settle(pending, awaited(&g.Code[i]), position)
+		}
+	}
+}
+
+// settle records a wait for some tokens at a position in the code.
+func (s *Stats) settle(pending *inFlight, tokens uint32, position int32) {
+	for tokens &= pending.tokens; tokens != 0; tokens &= tokens - 1 {
+		token := bits.TrailingZeros32(tokens)
+		pending.tokens &^= 1 << token
+		load := pending.loads[token]
+		scope := s.scope(s.loopOf(load))
+		scope.totals[waitedLoads]++
+		scope.totals[MeanWait] += int64(position - load)
+		scope.lower(NearestWait, int64(position-load))
+	}
+}
+
+// awaited returns the tokens whose results in waits for. Setting a token waits
+// for its last holder.
+func awaited(in *decode.Instruction) (tokens uint32) {
+	if in.SWSB.Mode == decode.TokenDst || in.SWSB.Mode == decode.TokenSet {
+		tokens = 1 << (in.SWSB.Token % 32)
+	}
+	switch {
+	case in.Sync != decode.SyncAllWr:
+		return tokens
+	case in.Src[0].Kind == decode.Immediate:
+		return tokens | uint32(in.Src[0].Imm)
+	}
+	return ^uint32(0)
+}
