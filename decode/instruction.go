@@ -10,8 +10,10 @@ type Word [2]uint64
 // Instruction is one decoded instruction. It holds no pointers and can be
 // compared with ==. Fields that do not apply to its operation are zero.
 type Instruction struct {
-	Raw   Word // as in the code; a compacted instruction fills only Raw[0]
-	Stray Word // set bits of the full-size form that no field explains
+	Raw Word // as in the code; a compacted instruction fills only Raw[0]
+	// Stray holds the set bits of the full-size form that no field explains.
+	// Where a 16-bit immediate is repeated, it holds the bits that differ.
+	Stray Word
 
 	Dst Operand
 	// Src holds the sources in the order they are printed. A branch has its
@@ -38,9 +40,13 @@ type Instruction struct {
 	Options      Options
 	SWSB         SWSB
 
-	// Foreign says that a sibling platform gives some of Stray a meaning in
-	// a word like this one, as Xe2 does to the offset bits of a PVC send.
+	// Foreign says that some of Stray may matter although IGA ignores it: a
+	// sibling platform gives it a meaning in a word like this one, as Xe2 does
+	// to the offset bits of a PVC send, or it lies in a field that the
+	// operation is not meant to use, such as the predicate of a sync.
 	Foreign bool
+
+	Fault Fault // why Op is Invalid
 }
 
 // Flag names a 16-bit half of a flag register: f1.0 is {1, 0}.

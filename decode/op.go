@@ -110,3 +110,30 @@ const (
 	SyncBar
 	SyncHost
 )
+
+func (f MathFunc) isMacro() bool { return f == MathInvm || f == MathRsqrtm }
+
+// IsBranch reports whether the operation takes a target, in a label or a register.
+func (o Op) IsBranch() bool { return o.is(branch) }
+
+// opClass is a set of kinds of operation that the syntax treats alike.
+type opClass uint8
+
+const (
+	branch     opClass = 1 << iota
+	logic              // Negate is a bitwise not
+	noExecSize         // the execution size is not printed
+	noRegions          // the sources' regions are not printed
+	systolic
+	sends
+)
+
+var opClasses = [256]opClass{
+	Brc: branch, Brd: branch, Break: branch, Call: branch, Calla: branch, Cont: branch, Else: branch, Endif: branch,
+	Goto: branch, Halt: branch, If: branch, Join: branch, Ret: branch, While: branch, Jmpi: branch | noExecSize,
+	And: logic, Or: logic, Xor: logic, Not: logic, Bfn: logic,
+	Invalid: noExecSize, Illegal: noExecSize, Nop: noExecSize, Sync: noExecSize,
+	Madm: noRegions, Dpas: systolic, Dpasw: systolic, Send: sends, Sendc: sends,
+}
+
+func (o Op) is(class opClass) bool { return opClasses[o]&class != 0 }

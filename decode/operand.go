@@ -113,6 +113,7 @@ const (
 	TF32
 	F
 	DF
+	NF // the accumulator's own float format
 	VF
 )
 
@@ -129,7 +130,7 @@ func (t Type) Bits() int {
 		return 8
 	case UW, W, HF, BF:
 		return 16
-	case UD, D, V, UV, TF32, F, VF:
+	case UD, D, V, UV, TF32, F, NF, VF:
 		return 32
 	case UQ, Q, DF:
 		return 64

@@ -69,3 +69,80 @@ func WidenImmediate(typeEncoding, imm uint64) (wide uint64, ok bool) {
 	}
 	return 0, false
 }
+
+// ControlColumns lists the fields that every control table selects.
+func (s *Set) ControlColumns() []Bits {
+	columns := []Bits{s.ExecSize.Bits, s.FirstChannel.Bits, s.Flag, s.Predicate.Bits, s.Invert, s.NoMask, s.Atomic}
+	if s.AccWrEn != nil {
+		columns = append(columns, s.AccWrEn)
+	}
+	return append(columns, s.Saturate, s.Condition.Bits)
+}
+
+// TypeColumns lists the fields that the type table of the basic forms selects.
+func (s *Set) TypeColumns() []Bits {
+	dst, src0, src1 := &s.Basic.Dst, &s.Basic.Src0, &s.Basic.Src1
+	return []Bits{
+		dst.IsIndirect.Bits, dst.IsGRF.Bits, dst.Horizontal.Bits, dst.Type,
+		src0.IsImmediate.Bits, src0.IsGRF.Bits, src0.Type,
+		src1.IsImmediate.Bits, src1.IsGRF.Bits, src1.Type,
+	}
+}
+
+// RegionColumns lists the fields that the table of a basic source selects.
+func (o *Operand) RegionColumns() []Bits {
+	return []Bits{o.Modifier, o.IsIndirect.Bits, o.Vertical.Bits, o.Width.Bits, o.Horizontal.Bits}
+}
+
+// TernaryControlColumns lists the fields that a three-source control table
+// selects. The low bit of the depth of dpas is the others' destination stride.
+func (s *Set) TernaryControlColumns() []Bits {
+	t := &s.Ternary
+	return append(s.ControlColumns(),
+		t.IsFloat, t.Dst.IsGRF.Bits, s.Dpas.Depth.Bits, t.Dst.Type, t.Src0.Type, t.Src1.Type, t.Src2.Type)
+}
+
+// OffsetColumns lists the fields that a three-source offset table selects.
+func (t *TernaryFields) OffsetColumns() []Bits {
+	return []Bits{t.Dst.Offset, t.Src0.Offset, t.Src1.Offset, t.Src2.Offset}
+}
+
+// SourceColumns lists the fields that a three-source source table selects.
+func (t *TernaryFields) SourceColumns() []Bits {
+	src0, src1, src2 := &t.Src0, &t.Src1, &t.Src2
+	return []Bits{
+		src0.IsImmediate.Bits, src0.IsGRF.Bits, src0.Modifier, src0.Vertical.Bits, src0.Horizontal.Bits,
+		src1.IsGRF.Bits, src1.Modifier, src1.Vertical.Bits, src1.Horizontal.Bits,
+		src2.IsImmediate.Bits, src2.IsGRF.Bits, src2.Modifier, src2.Horizontal.Bits,
+	}
+}
+
+// Copies returns the copied fields of a compacted form, given where it keeps
+// the breakpoint and its register numbers, destination first.
+func (s *Set) Copies(breakpoint Bits, registers ...Bits) []Copy {
+	copies := []Copy{
+		{Name{Whole, Opcode}, s.Opcode, s.Opcode},
+		{Name{Whole, Breakpoint}, breakpoint, s.Breakpoint},
+		{Name{Whole, SWSB}, s.SWSB, s.SWSB},
+	}
+	t := &s.Ternary // the basic forms keep their register numbers in the same places
+	to := [...]Bits{t.Dst.Register, t.Src0.Register, t.Src1.Register, t.Src2.Register}
+	for i, from := range registers {
+		copies = append(copies, Copy{Name{Dst + Owner(i), Register}, from, to[i]})
+	}
+	return copies
+}
+
+// SetCompaction gives forms their 8-byte layout.
+func (s *Set) SetCompaction(c *Compaction, forms ...Form) {
+	for _, form := range forms {
+		s.Compactions[form] = c
+	}
+}
+
+// SetRows replaces the rows of the tables, in their order.
+func (c *Compaction) SetRows(rows ...[][]uint8) {
+	for i := range c.Tables {
+		c.Tables[i].Rows = rows[i]
+	}
+}

@@ -100,7 +100,7 @@ const (
 	IsIndirect
 	IsGRF
 	Register
-	ArchRegister // means file<<8 | number
+	ArchRegister // means number<<8 | file
 	Offset       // in bytes
 	Address      // byte offset in a0 of an indirect operand's address
 	Displacement

@@ -194,12 +194,12 @@ func SetRegisters[T ~uint8](s *Set, files []Registers[T]) {
 	}
 	for _, f := range files {
 		for i, meaning := range s.ArchRegisters {
-			if meaning>>8 == uint16(f.File) {
+			if meaning != Reserved && T(meaning) == f.File {
 				s.ArchRegisters[i] = Reserved
 			}
 		}
 		for n := range f.Count {
-			s.ArchRegisters[f.Encoding+n] = uint16(f.File)<<8 | uint16(n)
+			s.ArchRegisters[f.Encoding+n] = uint16(n)<<8 | uint16(f.File)
 		}
 	}
 }

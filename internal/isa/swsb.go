@@ -57,3 +57,10 @@ func (r WaitRule[P, M]) fill(values Values, tokenWidth uint8) {
 		values[r.Code] = 0 // a distance of 0 waits for nothing
 	}
 }
+
+// SetWaits gives every form the same meanings of the SWSB field.
+func (s *Set) SetWaits(values Values) {
+	for form := range s.Waits {
+		s.Waits[form] = values
+	}
+}

@@ -1,0 +1,245 @@
+package decode
+
+import (
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/xeisa/xeisa/decode/message"
+	"github.com/xeisa/xeisa/internal/isa"
+)
+
+// Decoder decodes one platform's machine code. Get one from the platform's
+// package. It is safe for use from many goroutines.
+type Decoder struct {
+	set *isa.Set
+	// plans holds a list for each opcode and choice of immediates. A plan is
+	// made when its first word is met, so a short run pays for few.
+	plans     [4 << 7]atomic.Pointer[plan]
+	expanders [isa.Forms]func() *expander
+
+	compacted, flag, invert, eot uint64 // masks in the word's lower half
+	immediates                   uint8  // place of the two bits that announce immediates
+}
+
+// NewDecoder returns a decoder for a platform's tables, which must not change
+// afterwards. It serves the platform packages of this module.
+func NewDecoder(tables *isa.Set) *Decoder {
+	d := &Decoder{
+		set:        tables,
+		compacted:  tables.Compacted.Mask()[0],
+		flag:       tables.Flag.Mask()[0],
+		invert:     tables.Invert.Mask()[0],
+		eot:        tables.Send.EOT.Mask()[0],
+		immediates: tables.Basic.Src0.IsImmediate.Bits[0].Low,
+	}
+	for form, c := range tables.Compactions {
+		if c != nil {
+			d.expanders[form] = sync.OnceValue(func() *expander { return newExpander(tables, isa.Form(form)) })
+		}
+	}
+	return d
+}
+
+// Platform returns the platform that d decodes.
+func (d *Decoder) Platform() Platform { return Platform(d.set.Platform) }
+
+// TruncatedError says that code ends inside an instruction.
+type TruncatedError struct {
+	PC    uint32 // of the last, incomplete instruction
+	Bytes int    // how many of its bytes there are
+}
+
+func (e *TruncatedError) Error() string {
+	return fmt.Sprintf("code is truncated: the instruction at %#x has only %d of its bytes", e.PC, e.Bytes)
+}
+
+// Decode decodes a whole kernel. An undecodable word becomes an Instruction
+// whose Op is Invalid, and decoding goes on. If the code ends inside an
+// instruction, the error is a *TruncatedError and the kernel has all before it.
+func (d *Decoder) Decode(code []byte) (*Kernel, error) {
+	n, err := d.Count(code)
+	k := &Kernel{Platform: d.Platform(), Instructions: make([]Instruction, n)}
+	pc := uint32(0)
+	for i := range k.Instructions {
+		in := &k.Instructions[i]
+		d.decode(in, d.wordAt(code, pc), pc)
+		pc += uint32(in.Size)
+	}
+	return k, err
+}
+
+// Count returns the number of whole words in code, and the error that Decode would.
+func (d *Decoder) Count(code []byte) (words int, err error) {
+	if uint64(len(code)) > math.MaxInt32 {
+		return 0, fmt.Errorf("%d bytes of code are more than a branch can span", len(code))
+	}
+	for pc := 0; pc < len(code); words++ {
+		size := d.sizeAt(code, pc)
+		if size == 0 {
+			return words, &TruncatedError{uint32(pc), len(code) - pc}
+		}
+		pc += size
+	}
+	return words, nil
+}
+
+// DecodeAt decodes the word at offset pc of code into in, without allocating.
+// The only error is a *TruncatedError; for an undecodable word see Instruction.Err.
+func (d *Decoder) DecodeAt(in *Instruction, code []byte, pc uint32) error {
+	if uint64(pc) >= uint64(len(code)) {
+		return &TruncatedError{PC: pc}
+	}
+	if d.sizeAt(code, int(pc)) == 0 {
+		return &TruncatedError{pc, len(code) - int(pc)}
+	}
+	d.decode(in, d.wordAt(code, pc), pc)
+	return nil
+}
+
+// DecodeWord decodes one word as if it stood at offset 0.
+func (d *Decoder) DecodeWord(w Word) (in Instruction) {
+	if w[0]&d.compacted != 0 {
+		w[1] = 0
+	}
+	d.decode(&in, isa.Word(w), 0)
+	return in
+}
+
+// Instructions yields the whole words of code one by one, always in the same
+// Instruction. Count tells whether a truncated one follows them.
+func (d *Decoder) Instructions(code []byte) iter.Seq[*Instruction] {
+	return func(yield func(*Instruction) bool) {
+		var in Instruction
+		for pc := 0; pc <= math.MaxInt32 && d.sizeAt(code, pc) != 0; pc += int(in.Size) {
+			d.decode(&in, d.wordAt(code, uint32(pc)), uint32(pc))
+			if !yield(&in) {
+				return
+			}
+		}
+	}
+}
+
+// sizeAt returns the size of the word at pc, or 0 if it is not all there.
+func (d *Decoder) sizeAt(code []byte, pc int) int {
+	switch left := len(code) - pc; {
+	case left < 8:
+		return 0
+	case binary.LittleEndian.Uint64(code[pc:])&d.compacted != 0:
+		return 8
+	case left < 16:
+		return 0
+	}
+	return 16
+}
+
+func (d *Decoder) wordAt(code []byte, pc uint32) isa.Word {
+	low := binary.LittleEndian.Uint64(code[pc:])
+	if low&d.compacted != 0 {
+		return isa.Word{low, 0}
+	}
+	return isa.Word{low, binary.LittleEndian.Uint64(code[pc+8:])}
+}
+
+// opcodeMask is the place of the opcode, which no layout of the family moves.
+const opcodeMask = 0x7F
+
+func (d *Decoder) planFor(w isa.Word) *plan {
+	list := &d.plans[w[0]&opcodeMask<<2|w[0]>>(d.immediates&63)&3]
+	for {
+		first := list.Load()
+		for p := first; p != nil; p = p.next {
+			if (w[0]&p.selectors[0]^p.selected[0])|(w[1]&p.selectors[1]^p.selected[1]) == 0 {
+				return p
+			}
+		}
+		p := newPlan(d.set, w)
+		if p.next = first; list.CompareAndSwap(first, p) {
+			return p
+		}
+	}
+}
+
+// decode sets every field of in.
+func (d *Decoder) decode(in *Instruction, raw isa.Word, pc uint32) {
+	w, size, fault := raw, uint8(16), Fault(0)
+	if raw[0]&d.compacted != 0 {
+		size = 8
+		w, fault = d.expand(raw[0])
+	}
+	var s slots
+	var p *plan
+	if fault == 0 {
+		p = d.planFor(w)
+		if fault = p.fault; fault == 0 {
+			fault = p.run(&s, w)
+		}
+	}
+	if fault != 0 {
+		*in = Instruction{Raw: Word(raw), PC: pc, Size: size, Platform: d.Platform(), Fault: fault}
+		return
+	}
+	in.Raw, in.PC, in.Size, in.Platform, in.Fault = Word(raw), pc, size, d.Platform(), 0
+	p.unpack(in, &s)
+	in.Send = SendFields{}
+	switch p.form {
+	case isa.FormSend:
+		in.unpackSend(&s)
+	case isa.FormTernary, isa.FormBfn:
+		in.Src[0].widenTernary()
+		in.Src[2].widenTernary()
+	}
+	d.findStray(in, p, w)
+}
+
+func (d *Decoder) findStray(in *Instruction, p *plan, w isa.Word) {
+	stray := w.AndNot(p.listed)
+	if in.Predicate.Control == PredicateNone && p.form > isa.FormNop {
+		in.Predicate.Invert = false
+		stray[0] |= w[0] & d.invert
+		if in.Condition == ConditionNone {
+			in.Flag = Flag{}
+			stray[0] |= w[0] & d.flag
+		}
+	}
+	if in.Size == 8 {
+		// The tables fill in fields that the word at hand does not have.
+		stray = stray.And(p.unlisted)
+	}
+	in.Foreign = stray.And(p.unlisted) != isa.Word{}
+	if p.repeated {
+		const copyPlace = 48
+		differing := (w[1] ^ w[1]<<16) >> copyPlace << copyPlace
+		stray[1] |= differing
+		in.Foreign = in.Foreign || differing != 0
+	}
+	in.Stray = Word(stray)
+}
+
+// widenTernary extends the 16 bits of a three-source immediate to its type's size.
+func (o *Operand) widenTernary() {
+	switch {
+	case o.Kind != Immediate:
+	case o.Type == D:
+		o.Imm = uint64(uint32(int16(o.Imm)))
+	case o.Type == Q:
+		o.Imm = uint64(int16(o.Imm))
+	}
+}
+
+func (in *Instruction) unpackSend(s *slots) {
+	f, send := s[slotSend], &in.Send
+	send.Desc = Descriptor{Value: uint32(s[slotDescriptors]), InRegister: f>>56&1 != 0}
+	send.ExDesc = Descriptor{Value: uint32(s[slotDescriptors] >> 32), InRegister: f>>57&1 != 0, Offset: uint8(f >> 40)}
+	send.ExOffset, send.Unit, send.Src1Len = uint32(f), message.Unit(f>>32), int8(f>>48)
+	send.DstLen, send.Src0Len = -1, -1
+	if !send.Desc.InRegister {
+		send.DstLen, send.Src0Len = int8(send.Desc.Value>>20&0x1F), int8(send.Desc.Value>>25&0xF)
+	}
+	if send.Src1Len < 0 && in.Src[1].File == FileNull {
+		send.Src1Len = 0
+	}
+}

@@ -1,0 +1,107 @@
+package decode
+
+import "math/bits"
+
+// line builds one line of a listing in IGA's columns.
+//
+// No instruction is as long as 256 bytes without its prefix and comment, so a
+// byte indexes the buffer without checks. Short texts are stored as whole
+// blocks, which may write past the line's end; the spare bytes are for that.
+type line struct {
+	buf [256 + 32]byte
+	n   uint8
+	// debt is how far earlier columns ran over. Later ones make it up from their padding.
+	debt int
+}
+
+// The widths of the columns.
+const (
+	predicateColumn  = 7
+	operationColumn  = 13
+	conditionColumn  = 9
+	dstColumn        = 12
+	srcColumn        = 16
+	sendDstColumn    = 7
+	sendSrcColumn    = 6
+	descriptorColumn = 10
+)
+
+// block is a text of up to 15 bytes that one store writes.
+type block struct {
+	text [15]byte
+	n    uint8
+}
+
+func blockOf(s string) (b block) {
+	b.n = uint8(copy(b.text[:], s))
+	return b
+}
+
+func (l *line) bytes() []byte { return l.buf[:l.n] }
+
+func (l *line) byte(c byte) {
+	l.buf[l.n] = c
+	l.n++
+}
+
+func (l *line) block(b *block) {
+	n := l.n
+	*(*[15]byte)(l.buf[n:]) = b.text
+	l.n = n + b.n
+}
+
+func (l *line) string(s string) { l.n += uint8(copy(l.buf[l.n:], s)) }
+
+// spaces writes up to 32 spaces.
+func (l *line) spaces(count int) {
+	n := l.n
+	*(*[32]byte)(l.buf[n:]) = [32]byte([]byte("                                "))
+	l.n = n + uint8(count)
+}
+
+// pad ends a column of the given width, of which used bytes are taken, and
+// adds a gap. IGA leaves most numbers out of its count; callers do the same.
+func (l *line) pad(width int, used uint8, gap int) {
+	short := width - int(used) - l.debt
+	l.debt = max(-short, 0)
+	l.spaces(max(short, 0) + gap)
+}
+
+func (l *line) trim() {
+	for l.n > 0 && l.buf[l.n-1] == ' ' {
+		l.n--
+	}
+}
+
+func (l *line) decimal(v int64) {
+	u := uint64(v)
+	if v < 0 {
+		l.byte('-')
+		u = -u
+	}
+	var digits [20]byte
+	i := len(digits) - 1
+	for ; u >= 10; i, u = i-1, u/10 {
+		digits[i] = '0' + byte(u%10)
+	}
+	digits[i] = '0' + byte(u)
+	for _, c := range digits[i:] {
+		l.byte(c)
+	}
+}
+
+// hex writes v with "0x" and at least the given number of digits.
+func (l *line) hex(v uint64, digits int) {
+	l.byte('0')
+	l.byte('x')
+	l.hexDigits(v, digits)
+}
+
+func (l *line) hexDigits(v uint64, digits int) {
+	n := l.n
+	for i := max(digits, (bits.Len64(v)+3)/4) - 1; i >= 0; i-- {
+		l.buf[n] = "0123456789ABCDEF"[v>>(4*i&63)&15]
+		n++
+	}
+	l.n = n
+}
