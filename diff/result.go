@@ -73,7 +73,20 @@ type Change struct {
 	A, B    int
 	Classes Classes
 	Reason  string // may be empty, where the instructions speak for themselves
+	Origins Origins
 }
+
+// Origins is the set of B's operands that come from somewhere else than A's.
+type Origins uint8
+
+// The operands that can have another origin.
+const (
+	OriginSrc0 Origins = 1 << iota
+	OriginSrc1
+	OriginSrc2
+	OriginPredicate
+	OriginImplicit // the accumulator, a0 or the float mode
+)
 
 // Classes is a set of kinds of change.
 type Classes uint16

@@ -1,0 +1,103 @@
+// Package form says what is left of a kernel once its noise is set aside: the
+// shape of each instruction, and the outline of its blocks. The matcher and the
+// checker share it, and the proof trusts it.
+package form
+
+import "github.com/xeisa/xeisa/decode"
+
+// Shape returns the instruction without its place, its encoding, its waits and
+// the names of its registers. It clears what is known to be noise, so a field
+// that it does not know of counts as meaning.
+func Shape(in *decode.Instruction) decode.Instruction {
+	s := *in
+	s.PC, s.Platform = 0, 0
+	if in.Op == decode.Invalid {
+		return s
+	}
+	s.Raw, s.Size, s.SWSB, s.Flag = decode.Word{}, 0, decode.SWSB{}, decode.Flag{}
+	s.Options &^= Scheduling
+	if !in.Foreign {
+		s.Stray = decode.Word{}
+	}
+	s.Send.Desc.Offset, s.Send.ExDesc.Offset = 0, 0
+	forgetPlace(&s.Dst)
+	for i := range s.Src {
+		forgetPlace(&s.Src[i])
+		if s.Src[i].Kind == decode.Immediate {
+			byValue(in, i, &s.Src[i])
+		}
+	}
+	if in.Op == decode.Mad || in.Op == decode.Add3 {
+		forgetSlot(&s.Src[0].Region)
+		forgetSlot(&s.Src[1].Region)
+	}
+	return s
+}
+
+// Scheduling is the options that say when an instruction runs, not what it does.
+const Scheduling = decode.Atomic | decode.NoAccSBSet
+
+// forgetPlace clears what footprints and the block correspondence account for.
+func forgetPlace(o *decode.Operand) {
+	switch {
+	case o.Kind == decode.Label:
+		o.Imm = 0
+	case o.Kind == decode.Indirect:
+		o.Offset = 0
+	case o.Kind != decode.Direct:
+	case o.File == decode.FileGRF, o.File == decode.FileFlag, o.File == decode.FileA, o.File == decode.FileNull:
+		o.Reg, o.Offset = 0, 0
+	case o.File == decode.FileAcc && o.Type == decode.F:
+		o.Reg, o.Offset = 0, 0
+	case o.File == decode.FileAcc && o.Type.Bits() == 32:
+		// The accumulators differ in their hidden integer precision.
+		o.Offset = 0
+	}
+}
+
+// forgetSlot spells <n;0> as the third source must, <n>, so that they can trade places.
+func forgetSlot(r *decode.Region) {
+	if r.Width == decode.NoStride && r.Horizontal == 0 && r.Vertical != decode.NoStride {
+		r.Vertical, r.Horizontal = decode.NoStride, r.Vertical
+	}
+}
+
+// byValue rewrites source i, an integer immediate, as its value at the width
+// that the operation is carried out in, where only those two decide the result.
+func byValue(in *decode.Instruction, i int, o *decode.Operand) {
+	value, ok := IntegerValue(o)
+	if !ok || in.Dst.File == decode.FileAcc || in.Options.Has(decode.AccWrEn) {
+		return
+	}
+	bits := o.Type.Bits()
+	switch in.Op {
+	case decode.Mov:
+		bits = 64
+	case decode.Shl, decode.Shr, decode.Asr:
+		if i == 0 {
+			return
+		}
+		bits = max(bits, in.Src[0].Type.Bits())
+	case decode.Add, decode.Add3, decode.And, decode.Or, decode.Xor, decode.Cmp, decode.Sel:
+		bits = max(in.Src[0].Type.Bits(), in.Src[1].Type.Bits(), in.Src[2].Type.Bits())
+	case decode.Mul, decode.Mad:
+	default:
+		return
+	}
+	o.Imm, o.Type = uint64(value), [...]decode.Type{1: decode.W, 2: decode.D, 4: decode.Q}[bits/16]
+}
+
+// IntegerValue gives the value of a scalar integer immediate that fits an int64.
+func IntegerValue(o *decode.Operand) (int64, bool) {
+	switch o.Type {
+	case decode.W:
+		return int64(int16(o.Imm)), true
+	case decode.D:
+		return int64(int32(o.Imm)), true
+	case decode.Q:
+		return int64(o.Imm), true
+	case decode.UW, decode.UD, decode.UQ:
+		return int64(o.Imm), int64(o.Imm) >= 0
+	}
+	return 0, false
+}

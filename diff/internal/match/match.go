@@ -1,0 +1,148 @@
+// Package match proposes which instruction of one kernel is which of another.
+// It is all heuristics: a poor proposal makes a report long or a proof fail,
+// and never makes a proof succeed.
+//
+// Blocks are aligned into zones first. Within a zone, instructions that are
+// unique by their shape and ancestry are anchors, from which pairs spread along
+// def-use chains. Code order settles what is left.
+package match
+
+import (
+	"slices"
+
+	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// Proposal is a pairing with the facts that it was derived from. Paired
+// instructions may differ in shape.
+type Proposal struct {
+	*form.Pairing
+	ChainsA, ChainsB *flow.Chains
+	// CutShort says that a bound on work ended a search early.
+	CutShort bool
+}
+
+// Mirror returns the same proposal, seen from B.
+func (p Proposal) Mirror() Proposal {
+	return Proposal{p.Pairing.Mirror(), p.ChainsB, p.ChainsA, p.CutShort}
+}
+
+// Lockstep pairs the steps in code order, or returns nil if their shapes differ.
+func Lockstep(a, b *form.Outline) *form.Pairing {
+	if !slices.EqualFunc(a.Steps, b.Steps, func(x, y int32) bool { return form.Same(&a.Code[x], &b.Code[y], form.Straight) }) {
+		return nil
+	}
+	p := form.NewPairing(a, b)
+	for n, x := range a.Steps {
+		p.Pair(x, b.Steps[n])
+	}
+	return p
+}
+
+type matcher struct {
+	*form.Pairing
+	a, b     *side
+	table    table
+	cutShort bool
+	// New pairs, by their instruction of A, whose feeds and whose uses are yet to be looked at.
+	upward, downward []int32
+}
+
+// Propose pairs as many steps as it can.
+func Propose(a, b *form.Outline) Proposal {
+	m := &matcher{Pairing: form.NewPairing(a, b)}
+	m.a, m.b = newSide(a, m.ToB, false), newSide(b, m.ToA, true)
+	m.assignZones()
+
+	m.anchorByAncestry()
+	m.anchor((*side).kind)
+	for range maxRounds {
+		if !m.anchorByAncestry() {
+			break
+		}
+	}
+	m.pairByOrder()
+	m.repair()
+	m.pairModified()
+	m.chooseOrders()
+	return Proposal{m.Pairing, m.a.chains, m.b.chains, m.cutShort}
+}
+
+// maxRounds bounds how often ancestry is worked out again from the pairs so far.
+const maxRounds = 3
+
+// link pairs two steps, and notes that their neighbours may follow.
+func (m *matcher) link(a, b int32) {
+	if m.ToB[a] == form.None && m.ToA[b] == form.None {
+		m.Pair(a, b)
+		m.upward, m.downward = append(m.upward, a), append(m.downward, a)
+	}
+}
+
+func (m *matcher) anchorByAncestry() bool {
+	m.a.traceAncestry()
+	m.b.traceAncestry()
+	return m.anchor(func(s *side, i int32) uint64 { return s.ancestry[i] })
+}
+
+// anchor pairs the free steps that a key singles out on both sides, and spreads
+// from them. It reports whether there were any.
+func (m *matcher) anchor(key func(*side, int32) uint64) bool {
+	ours, theirs := m.a.freeSteps(), m.b.freeSteps()
+	m.table.reset(len(ours))
+	for _, a := range ours {
+		m.table.addA(key(m.a, a), a)
+	}
+	for _, b := range theirs {
+		m.table.addB(key(m.b, b), b)
+	}
+	m.table.eachUnique(m.link)
+	found := len(m.upward) > 0
+	m.spread()
+	return found
+}
+
+// spread pairs the neighbours of new pairs. Feeds go first: an operand has few
+// definitions, while a result may have many users that look alike.
+func (m *matcher) spread() {
+	for up, down := 0, 0; down < len(m.downward); {
+		if up < len(m.upward) {
+			a := m.upward[up]
+			up++
+			m.pairNeighbours(a, (*flow.Chains).Feeds, (*side).feedKey, m.link)
+		} else {
+			a := m.downward[down]
+			down++
+			m.pairNeighbours(a, (*flow.Chains).Uses, (*side).useKey, m.link)
+		}
+	}
+	m.upward, m.downward = m.upward[:0], m.downward[:0]
+}
+
+type (
+	linksOf func(*flow.Chains, int32) []flow.Link
+	linkKey func(s *side, from int32, link flow.Link) uint64
+)
+
+// pairNeighbours offers the free neighbours of a and of its counterpart that a key singles out.
+func (m *matcher) pairNeighbours(a int32, links linksOf, key linkKey, offer func(a, b int32)) {
+	ours := links(m.a.chains, a)
+	first := slices.IndexFunc(ours, m.a.leadsToFree)
+	if first < 0 {
+		return
+	}
+	m.table.reset(len(ours) - first)
+	for _, link := range ours[first:] {
+		if m.a.leadsToFree(link) {
+			m.table.addA(key(m.a, a, link), link.Instr)
+		}
+	}
+	b := m.ToB[a]
+	for _, link := range links(m.b.chains, b) {
+		if m.b.leadsToFree(link) {
+			m.table.addB(key(m.b, b, link), link.Instr)
+		}
+	}
+	m.table.eachUnique(offer)
+}

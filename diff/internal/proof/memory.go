@@ -1,0 +1,51 @@
+package proof
+
+import "github.com/xeisa/xeisa/diff/internal/form"
+
+// memory records the claims that have been made at each of many points.
+type memory struct {
+	last    []int32 // by point: 1 + the index of its newest record
+	records []record
+}
+
+type record struct {
+	mask           uint64
+	when           when
+	point, earlier int32
+}
+
+func newMemory(points int) memory { return memory{last: make([]int32, points)} }
+
+// recall gives the addresses for which c adds nothing to what is claimed at point.
+func (m *memory) recall(point int32, c claim) uint64 {
+	var known uint64
+	for n := m.last[point]; n != 0; n = m.records[n-1].earlier {
+		if r := &m.records[n-1]; r.when == c.when || r.when.always() {
+			known |= r.mask
+		}
+	}
+	return known
+}
+
+func (m *memory) remember(point int32, c claim) {
+	m.records = append(m.records, record{mask: c.mask, when: c.when, point: point, earlier: m.last[point]})
+	m.last[point] = int32(len(m.records))
+}
+
+func (m *memory) forget() {
+	for _, r := range m.records {
+		m.last[r.point] = 0
+	}
+	m.records = m.records[:0]
+}
+
+// budget is the number of steps that a proof may still take. It depends on the
+// kernel alone, so that a result is the same on every machine.
+type budget int
+
+func budgetFor(o *form.Outline) budget { return budget(1<<20 + 2048*len(o.Steps)) }
+
+func (b *budget) spend() bool {
+	*b--
+	return *b >= 0
+}

@@ -1,0 +1,78 @@
+package proof
+
+import (
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// Crossing is two steps of A that must keep their order, and do not in B.
+type Crossing struct{ Early, Late int32 }
+
+// Steps are ordered as if they read and wrote these resources: the three kinds
+// of memory, and the thread's own state, which every step reads.
+const (
+	resourceCount = 4
+	threadState   = flow.AllSpaces + 1
+)
+
+// Crossings finds the effects among the given steps of A whose counterparts
+// come in another order. Unpaired steps are passed over.
+func Crossings(p *form.Pairing, steps []int32) []Crossing {
+	var crossings []Crossing
+	// For each resource, the counterpart that comes last in B among its writers and its users so far.
+	lastWriter := [resourceCount]int32{form.None, form.None, form.None, form.None}
+	lastUser := lastWriter
+	for _, a := range steps {
+		b := p.ToB[a]
+		if b == form.None {
+			continue
+		}
+		reads, writes := resources(p.A, a)
+		passed := int32(form.None)
+		for r := range resourceCount {
+			if writes>>r&1 != 0 {
+				passed = max(passed, lastUser[r])
+				lastWriter[r] = max(lastWriter[r], b)
+			}
+			if (reads|writes)>>r&1 != 0 {
+				passed = max(passed, lastWriter[r])
+				lastUser[r] = max(lastUser[r], b)
+			}
+		}
+		if passed > b {
+			crossings = append(crossings, Crossing{Early: p.ToA[passed], Late: a})
+		}
+	}
+	return crossings
+}
+
+func resources(o *form.Outline, i int32) (reads, writes flow.Spaces) {
+	facts := &o.Facts[i]
+	switch facts.Effect {
+	case flow.Load, flow.Prefetch:
+		reads = facts.Spaces
+	case flow.Store, flow.Atomic:
+		writes = facts.Spaces
+	case flow.Fence, flow.Barrier, flow.Volatile:
+		writes = flow.AllSpaces
+	case flow.Branch, flow.End:
+		writes = flow.AllSpaces | threadState
+	}
+	if in := &o.Code[i]; writesState(in) || in.Options.Has(decode.Breakpoint) {
+		writes = flow.AllSpaces | threadState
+	}
+	return reads | threadState, writes
+}
+
+// writesState reports whether in writes a register that may alter how any
+// later instruction runs. The float modes in cr0.0 are in the footprints.
+func writesState(in *decode.Instruction) bool {
+	switch in.Dst.File {
+	case decode.FileNull, decode.FileGRF, decode.FileA, decode.FileAcc, decode.FileMME, decode.FileFlag:
+		return false
+	case decode.FileCR:
+		return in.Dst.Offset != 0
+	}
+	return true
+}

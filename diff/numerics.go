@@ -1,0 +1,134 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// markNumerics marks the changes that can alter a floating-point result.
+func (e *explainer) markNumerics() {
+	ours, theirs := newFloatReach(e.A, e.ChainsA), newFloatReach(e.B, e.ChainsB)
+	for n := range e.changes {
+		c := &e.changes[n]
+		if c.A != None && ours.alters(int32(c.A), c) || c.B != None && theirs.alters(int32(c.B), c) {
+			c.Classes |= ClassNumerics
+		}
+	}
+}
+
+// floatReach finds the values that float arithmetic takes as they are.
+type floatReach struct {
+	*form.Outline
+	chains *flow.Chains
+	state  []reach
+}
+
+type reach uint8
+
+const (
+	unvisited reach = iota
+	staysOut
+	reachesFloat
+)
+
+func newFloatReach(o *form.Outline, chains *flow.Chains) *floatReach {
+	return &floatReach{o, chains, make([]reach, len(o.Code))}
+}
+
+// alters reports whether change c of instruction i touches float arithmetic.
+func (f *floatReach) alters(i int32, c *Change) bool {
+	in := &f.Code[i]
+	switch {
+	case isFloatArithmetic(in):
+		return true
+	case in.Dst.File == decode.FileCR:
+		return true
+	case !isBitwise(in):
+		return false
+	case isCopy(in) && in.Src[0].Kind != decode.Immediate && (c.A == None || c.B == None):
+		return false // one copy more or less
+	}
+	return in.Src[0].Kind == decode.Immediate && in.Src[0].Type.IsFloat() || f.feedsFloat(i, 0)
+}
+
+// maxBitwiseChain bounds how far a value is followed through bitwise operations.
+const maxBitwiseChain = 16
+
+func (f *floatReach) feedsFloat(i int32, depth int) bool {
+	if f.state[i] == unvisited && depth < maxBitwiseChain {
+		f.state[i] = staysOut
+		if slices.ContainsFunc(f.chains.Uses(i), func(use flow.Link) bool {
+			in := &f.Code[use.Instr]
+			if use.Reader > flow.Src2 {
+				return false
+			}
+			return in.Dst.File == decode.FileCR || in.Src[use.Reader].Type.IsFloat() && isFloatArithmetic(in) || isBitwise(in) && f.feedsFloat(use.Instr, depth+1)
+		}) {
+			f.state[i] = reachesFloat
+		}
+	}
+	return f.state[i] == reachesFloat
+}
+
+// isFloatArithmetic reports whether in computes with, or converts to or from, floats.
+func isFloatArithmetic(in *decode.Instruction) bool {
+	float := in.Dst.Type.IsFloat() || in.Src[0].Type.IsFloat() || in.Src[1].Type.IsFloat() || in.Src[2].Type.IsFloat()
+	return float && !isCopy(in)
+}
+
+func isCopy(in *decode.Instruction) bool {
+	return in.Op == decode.Mov && in.Dst.Type == in.Src[0].Type && in.Src[0].Modifier == 0 && !in.Options.Has(decode.Saturate) && in.Condition == decode.ConditionNone
+}
+
+// isBitwise reports whether in is of the kind that kernels build a float's bits with.
+func isBitwise(in *decode.Instruction) bool {
+	switch in.Op {
+	case decode.Mov, decode.Sel, decode.Csel, decode.And, decode.Or, decode.Xor, decode.Not, decode.Bfn, decode.Shl, decode.Shr, decode.Asr:
+		return true
+	}
+	return false
+}
+
+// controlBits is what the bits of cr0.0 mean, when set and when clear.
+var controlBits = [...]struct {
+	mask       uint64
+	set, clear string
+}{
+	{0x40000000, "bf16, tf32 and 8-bit float denormals now kept", "bf16, tf32 and 8-bit float denormals now flushed"},
+	{0x400, "hf denormals now kept", "hf denormals now flushed"},
+	{0x80, "f denormals now kept", "f denormals now flushed"},
+	{0x40, "df denormals now kept", "df denormals now flushed"},
+	{0x30, "rounding mode changed", "rounding mode changed"},
+	{0x1000, "float to int now rounds as IEEE", "float to int no longer rounds as IEEE"},
+	{0x1, "alternate float mode now on", "alternate float mode now off"},
+	{0x4, "single program flow now on", "single program flow now off"},
+}
+
+// floatModeChange gives the meaning of a changed constant that goes into cr0.0, or "".
+func floatModeChange(x, y *decode.Instruction) string {
+	src := 1
+	if x.Op == decode.Mov {
+		src = 0
+	}
+	before, ok := form.IntegerValue(&x.Src[src])
+	after, alsoOK := form.IntegerValue(&y.Src[src])
+	if x.Dst.File != decode.FileCR || x.Dst.Offset != 0 || x.Dst != y.Dst || x.Op != y.Op || x.Op != decode.Mov && x.Op != decode.Or && x.Op != decode.And ||
+		!ok || !alsoOK || x.Src[src].Kind != decode.Immediate || y.Src[src].Kind != decode.Immediate {
+		return ""
+	}
+	var meanings []string
+	for _, bit := range controlBits {
+		switch {
+		case uint64(before^after)&bit.mask == 0:
+		case uint64(after)&bit.mask != 0:
+			meanings = append(meanings, bit.set)
+		default:
+			meanings = append(meanings, bit.clear)
+		}
+	}
+	return strings.Join(meanings, ", ")
+}

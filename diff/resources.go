@@ -1,0 +1,132 @@
+package diff
+
+import (
+	"bytes"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// explainResources compares what lies outside the instructions.
+func (e *explainer) explainResources() {
+	a, b := e.A.Kernel, e.B.Kernel
+	if a.Platform != b.Platform {
+		e.noteResource("platform " + arrow(a.Platform.String(), b.Platform.String()))
+	}
+	if !slices.EqualFunc(a.Entries, b.Entries, sameRole) {
+		e.note(None, None, ClassControl, "entry points "+arrow(entryNames(a), entryNames(b)))
+	}
+	x, y := &a.Resources, &b.Resources
+	if !x.Known || !y.Known {
+		if before, after := needsLargeGRF(e.A.Graph), needsLargeGRF(e.B.Graph); before != after {
+			e.noteResource(map[bool]string{true: "now needs more than 128 registers", false: "no longer needs more than 128 registers"}[after])
+		}
+		return
+	}
+	e.compareCount("registers", x.Registers, y.Registers)
+	e.compareCount("SIMD width", x.SIMD, y.SIMD)
+	e.compareCount("barriers", x.Barriers, y.Barriers)
+	e.compareCount("SLM bytes", x.SLM, y.SLM)
+	e.compareCount("scratch bytes", x.Scratch, y.Scratch)
+	if x.SpillKnown && y.SpillKnown {
+		e.compareCount("spill bytes", x.Spill, y.Spill)
+		e.compareCount("private bytes", x.Private, y.Private)
+	}
+	if differences := settingDifferences(x.Arguments, y.Arguments); len(differences) > 0 {
+		e.noteResource("argument layout: " + abridge(differences))
+	}
+	for _, difference := range settingDifferences(x.Settings, y.Settings) {
+		e.noteResource(difference)
+	}
+	e.compareData(x.Data, y.Data)
+}
+
+func (e *explainer) noteResource(reason string) { e.note(None, None, ClassResources, reason) }
+
+func (e *explainer) compareCount(name string, before, after int) {
+	if before != after {
+		e.noteResource(fmt.Sprintf("%s %d -> %d", name, before, after))
+	}
+}
+
+// sameRole reports whether two entries serve the same. Functions are bound by name.
+func sameRole(a, b decode.Entry) bool {
+	return a.Function == b.Function && (!a.Function || a.Name == b.Name)
+}
+
+func entryNames(k *decode.Kernel) string {
+	var names []string
+	for _, entry := range k.Entries {
+		names = append(names, entry.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// smallGRF is the number of registers that a thread has by default.
+const smallGRF = 128
+
+func needsLargeGRF(g *flow.Graph) bool {
+	if resources := &g.Kernel.Resources; resources.Known {
+		return resources.Registers > smallGRF
+	}
+	limit := smallGRF * g.Kernel.Platform.RegisterSize()
+	for i := range int32(len(g.Code)) {
+		for _, access := range g.Accesses(i) {
+			if access.Start < flow.AccBase && access.End() > limit && access.Traits&flow.Anywhere == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// settingDifferences lists the settings that differ. A name may occur several times.
+func settingDifferences(before, after []decode.Setting) []string {
+	if slices.Equal(before, after) {
+		return nil
+	}
+	var names, differences []string
+	values := map[string]*[2][]string{}
+	for side, settings := range [][]decode.Setting{before, after} {
+		for _, s := range settings {
+			if values[s.Name] == nil {
+				names, values[s.Name] = append(names, s.Name), new([2][]string)
+			}
+			values[s.Name][side] = append(values[s.Name][side], s.Value)
+		}
+	}
+	for _, name := range names {
+		if v := values[name]; !slices.Equal(v[0], v[1]) {
+			differences = append(differences, name+" "+arrow(strings.Join(v[0], ", "), strings.Join(v[1], ", ")))
+		}
+	}
+	return differences
+}
+
+func abridge(items []string) string {
+	const shown = 2
+	if len(items) <= shown {
+		return strings.Join(items, "; ")
+	}
+	return fmt.Sprintf("%s; and %d more", strings.Join(items[:shown], "; "), len(items)-shown)
+}
+
+func (e *explainer) compareData(before, after []decode.Data) {
+	if slices.EqualFunc(before, after, func(x, y decode.Data) bool { return x.Name == y.Name && bytes.Equal(x.Bytes, y.Bytes) }) {
+		return
+	}
+	e.noteResource("data differs: " + abridge(settingDifferences(summarize(before), summarize(after))))
+}
+
+// summarize stands a size and a checksum in for each block of data.
+func summarize(blocks []decode.Data) []decode.Setting {
+	settings := make([]decode.Setting, len(blocks))
+	for n, block := range blocks {
+		settings[n] = decode.Setting{Name: block.Name, Value: fmt.Sprintf("%d bytes (CRC %08x)", len(block.Bytes), crc32.ChecksumIEEE(block.Bytes))}
+	}
+	return settings
+}

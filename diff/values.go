@@ -1,0 +1,185 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// rewiring is an operand whose definitions do not correspond.
+type rewiring struct {
+	a, b int32
+	role flow.Role // in B
+	// lost are A's links that B lacks, and gained the reverse. kept counts the rest.
+	lost, gained []flow.Link
+	kept         int
+}
+
+// explainValues reports the operands that come from somewhere else, unless that
+// follows from a change of what they came from, or now come from.
+func (e *explainer) explainValues() {
+	var found []rewiring
+	for _, a := range e.A.Steps {
+		if b := e.ToB[a]; b != None {
+			found = e.appendRewirings(found, a, b)
+		}
+	}
+	found = slices.DeleteFunc(found, e.isConsequence)
+	e.blameDefinitions(found)
+	for _, r := range found {
+		if !e.isConsequence(r) {
+			e.note(r.a, r.b, ClassDataflow, e.describeRewiring(r)).Origins |= originsOf(r.role)
+		}
+	}
+}
+
+// inB gives the link of B that would correspond to a link into A's instruction a.
+func (e *explainer) inB(a int32, link flow.Link) flow.Link {
+	link.Reader = e.Orders[a].Role(link.Reader)
+	if link.Instr != flow.Entry {
+		if link.Instr = e.ToB[link.Instr]; link.Instr == None {
+			link.Instr = flow.Entry - 1
+		}
+	}
+	return link
+}
+
+func (e *explainer) appendRewirings(found []rewiring, a, b int32) []rewiring {
+	ours, theirs := e.ChainsA.Feeds(a), e.ChainsB.Feeds(b)
+	if slices.EqualFunc(ours, theirs, func(x, y flow.Link) bool { return e.inB(a, x) == y }) {
+		return found
+	}
+	var byRole [flow.Dst]rewiring
+	for _, link := range ours {
+		if other := e.inB(a, link); slices.Contains(theirs, other) {
+			byRole[other.Reader].kept++
+		} else {
+			byRole[other.Reader].lost = append(byRole[other.Reader].lost, link)
+		}
+	}
+	for _, other := range theirs {
+		if !slices.ContainsFunc(ours, func(link flow.Link) bool { return e.inB(a, link) == other }) {
+			byRole[other.Reader].gained = append(byRole[other.Reader].gained, other)
+		}
+	}
+	for role, r := range byRole {
+		if r.a, r.b, r.role = a, b, flow.Role(role); len(r.lost)+len(r.gained) > 0 {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// isConsequence reports whether changes that are already noted account for r.
+func (e *explainer) isConsequence(r rewiring) bool {
+	// With other paths, other definitions reach an operand beside the same ones.
+	if r.kept > 0 && e.rewired {
+		return true
+	}
+	// An operand that has itself been edited needs no second reason.
+	if e.ofA[r.a] != 0 && e.changes[e.ofA[r.a]-1].Origins == 0 && (len(r.lost) == 0 || len(r.gained) == 0 || r.kept > 0) {
+		return true
+	}
+	return anyChanged(r.lost, e.ofA, e.ToB, e.ChainsB.Feeds(r.b), r.role) ||
+		anyChanged(r.gained, e.ofB, e.ToA, e.ChainsA.Feeds(r.a), e.Orders[r.a].Inverse().Role(r.role))
+}
+
+// anyChanged reports whether one of the links is from a changed instruction. It
+// does not count if the other side reads it too, but in another role.
+func anyChanged(links []flow.Link, changeOf, partner []int32, otherFeeds []flow.Link, role flow.Role) bool {
+	return slices.ContainsFunc(links, func(link flow.Link) bool {
+		if link.Instr == flow.Entry || changeOf[link.Instr] == 0 {
+			return false
+		}
+		counterpart, elsewhere := partner[link.Instr], false
+		for _, other := range otherFeeds {
+			if counterpart != None && other.Instr == counterpart {
+				if other.Reader == role {
+					return true
+				}
+				elsewhere = true
+			}
+		}
+		return !elsewhere
+	})
+}
+
+// manyReaders is how many rewired operands make their common definition the cause.
+const manyReaders = 3
+
+// blameDefinitions reports a definition in place of the many readers that it
+// gained or lost, as when its destination has changed.
+func (e *explainer) blameDefinitions(found []rewiring) {
+	if len(found) < manyReaders {
+		return
+	}
+	lost, gained := make([]int32, len(e.ToB)), make([]int32, len(e.ToB)) // by instruction of A
+	eachDefinition := func(r rewiring, visit func(def int32, count *int32, verb string)) {
+		for _, link := range r.lost {
+			if link.Instr != flow.Entry && e.ToB[link.Instr] != None {
+				visit(link.Instr, &lost[link.Instr], "no longer")
+			}
+		}
+		for _, link := range r.gained {
+			if link.Instr != flow.Entry && e.ToA[link.Instr] != None {
+				visit(e.ToA[link.Instr], &gained[e.ToA[link.Instr]], "now")
+			}
+		}
+	}
+	for _, r := range found {
+		eachDefinition(r, func(_ int32, count *int32, _ string) { *count++ })
+	}
+	for _, r := range found {
+		var blamed int32
+		most, how := int32(manyReaders-1), ""
+		eachDefinition(r, func(def int32, count *int32, verb string) {
+			if *count > most {
+				blamed, most, how = def, *count, verb
+			}
+		})
+		if how != "" && !e.isConsequence(r) {
+			e.note(blamed, e.ToB[blamed], ClassDataflow, fmt.Sprintf("its result %s goes to %d operands, first %s of %s",
+				how, most, roleName(&e.B.Code[r.b], r.role), mention(e.B, r.b)))
+		}
+	}
+}
+
+func (e *explainer) describeRewiring(r rewiring) string {
+	operand := roleName(&e.B.Code[r.b], r.role)
+	if len(r.gained) == 0 {
+		if r.lost[0].Instr == flow.Entry {
+			return operand + " is no longer an input of the kernel"
+		}
+		return operand + " no longer comes from " + mention(e.A, r.lost[0].Instr) + " of the old kernel"
+	}
+	source := r.gained[0].Instr
+	sameSource := len(r.lost) > 0 && e.inB(r.a, r.lost[0]).Instr == source
+	switch {
+	case source == flow.Entry && sameSource:
+		return operand + " is another input of the kernel"
+	case source == flow.Entry:
+		return operand + " is now an input of the kernel"
+	case sameSource:
+		return operand + " now reads other bytes of " + mention(e.B, source)
+	}
+	return operand + " now comes from " + mention(e.B, source)
+}
+
+func roleName(in *decode.Instruction, role flow.Role) string {
+	if (in.Op == decode.Send || in.Op == decode.Sendc) && role <= flow.Src1 {
+		return [...]string{"the address payload", "the data payload"}[role]
+	}
+	return [...]string{
+		flow.Src0: "src0", flow.Src1: "src1", flow.Src2: "src2", flow.PredicateFlag: "the predicate", flow.AccSrc: "the accumulator",
+		flow.Descriptor: "the descriptor", flow.Pointer: "the indirect address", flow.FloatMode: "the float mode",
+	}[role]
+}
+
+func originsOf(role flow.Role) Origins {
+	if role > flow.PredicateFlag {
+		return OriginImplicit
+	}
+	return OriginSrc0 << role
+}
