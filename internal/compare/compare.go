@@ -13,6 +13,7 @@ import (
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/parallel"
+	"github.com/xeisa/xeisa/internal/stats"
 )
 
 // Pair is a kernel before and after. A is nil for an added kernel, B for a removed one.
@@ -74,11 +75,13 @@ type Result struct {
 
 	Before, After Side         // of A and of B; empty where the pair has none
 	Diff          *diff.Result // nil unless there are both
+	Moved         []stats.Move // the figures that differ, most important first
 }
 
 // Side is one kernel of a result.
 type Side struct {
 	Graph *flow.Graph
+	Stats *stats.Stats // nil in an identical pair
 }
 
 // Each compares the pairs on all cores and yields, in the pairs' order, what
@@ -106,7 +109,28 @@ func (p *Pair) Compare() *Result {
 		r.Diff = new(diff.Result)
 		r.Status = statusOf(r.Diff.Verdict)
 	}
+	if r.Status != Identical {
+		r.addFigures()
+	}
 	return r
+}
+
+func (r *Result) addFigures() {
+	for _, side := range [...]*Side{&r.Before, &r.After} {
+		if side.Graph != nil {
+			side.Stats = stats.Of(side.Graph)
+		}
+	}
+	if r.Diff == nil {
+		return
+	}
+	counterpart := make([]int32, len(r.Before.Graph.Code))
+	for _, row := range r.Diff.Rows {
+		if row.A != diff.None {
+			counterpart[row.A] = row.B
+		}
+	}
+	r.Moved = stats.Moved(r.Before.Stats, r.After.Stats, func(i int32) int32 { return counterpart[i] })
 }
 
 func decodeBoth(a, b *load.Kernel) (before, after *decode.Kernel, err error) {

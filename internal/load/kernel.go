@@ -90,12 +90,9 @@ func (k *Kernel) Decode() (*decode.Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded, err := decodeAs(k.Platform, code)
+	decoded, err := Decoder(k.Platform).Decode(code)
 	if err != nil {
 		err = &Error{k.Where(), err.Error(), cureDamaged}
-	}
-	if decoded == nil {
-		return nil, err
 	}
 	decoded.Name = k.Name
 	decoded.Entries = k.facts.entries

@@ -6,29 +6,33 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/xe2"
+	"github.com/xeisa/xeisa/xehpc"
+	"github.com/xeisa/xeisa/xehpg"
 )
 
 // platform is all that this package knows of one instruction set.
 type platform struct {
 	id       decode.Platform
+	decoder  func() *decode.Decoder
 	aliases  string   // what -p takes beside the platform's own name
 	core     uint32   // core family, as containers number it
 	products []uint32 // product families, likewise
 }
 
-// platforms is the list of platforms, oldest first.
+// platforms is the list of platforms, in the order of their values.
 var platforms = [...]platform{
 	{
-		id: decode.XeHPG, core: 3079, products: []uint32{1270, 1272, 1273},
+		id: decode.XeHPG, decoder: xehpg.Decoder, core: 3079, products: []uint32{1270, 1272, 1273},
 		aliases: "dg2 acm alchemist acm-g10 acm-g11 acm-g12 dg2-g10 dg2-g11 dg2-g12 ats-m flex a310 a380 a580 a750 a770 " +
 			"xelpg mtl mtl-h mtl-u meteorlake arl arl-h arl-s arl-u arrowlake 12p71 12.71",
 	},
 	{
-		id: decode.XeHPC, core: 3080, products: []uint32{1271},
+		id: decode.XeHPC, decoder: xehpc.Decoder, core: 3080, products: []uint32{1271},
 		aliases: "pvc pvc-vg pvcxt pontevecchio max1100 max1550 12p72 12.72",
 	},
 	{
-		id: decode.Xe2, core: 3081, products: []uint32{1274, 1275},
+		id: decode.Xe2, decoder: xe2.Decoder, core: 3081, products: []uint32{1274, 1275},
 		aliases: "xe2hpg xe2lpg bmg bmg-g21 bmg-g31 battlemage b570 b580 b50 b60 lnl lnl-m lunarlake 130v 140v 2",
 	},
 }
@@ -61,6 +65,9 @@ func (u unsupported) Error() string { return "built for " + string(u) + ", which
 
 // Platforms lists the supported platforms, oldest first.
 func Platforms() []decode.Platform { return allPlatforms.members() }
+
+// Decoder returns the decoder of one of Platforms.
+func Decoder(p decode.Platform) *decode.Decoder { return platforms[p-1].decoder() }
 
 // PlatformNames lists the names that ParsePlatform takes, the platforms' own first.
 func PlatformNames() []string {

@@ -131,7 +131,7 @@ func (p *program) kernelsOf(file *file) ([]*Kernel, error) {
 			choice: choice{stated: only(p.platform)},
 		}
 		if p.platform == 0 {
-			kernels[i].trial = try(k.code.data)
+			kernels[i].trial = try(k.code.data, 0)
 		}
 		if len(p.debug.data) > 0 {
 			name := k.name

@@ -81,7 +81,7 @@ func (r *reader) readFrom(e *entry, from io.Reader, size int64) error {
 		return refuseText(head)
 	}
 	// The head is enough to pass over a model's weights.
-	if kind == kindRaw && e.inFolder && !namedAsDump(e.name()) && !try(head).plainlyCode() {
+	if kind == kindRaw && e.inFolder && !namedAsDump(e.name()) && !try(head, r.Platform).plainlyCode() {
 		return errNotCode(e.name(), head)
 	}
 	data, err := readRest(head, from, size)
@@ -121,7 +121,7 @@ func (r *reader) parseContainer(kind fileKind, file region) (*program, error) {
 }
 
 func (r *reader) addRaw(e *entry, file *file, code []byte) error {
-	k := &Kernel{Size: len(code), code: file.span(region{data: code}), trial: try(code)}
+	k := &Kernel{Size: len(code), code: file.span(region{data: code}), trial: try(code, r.Platform)}
 	k.Name, k.counter = rawName(e.name())
 	if listAnything := r.AnyBytes && r.Platform != 0; !listAnything {
 		if !k.trial.mayBeCode() {

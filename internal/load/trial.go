@@ -1,20 +1,210 @@
 package load
 
 import (
-	"errors"
+	"bytes"
+	"slices"
+	"sync"
 
 	"github.com/xeisa/xeisa/decode"
 )
 
-func decodeAs(p decode.Platform, _ []byte) (*decode.Kernel, error) {
-	return nil, errors.New("no decoder for " + p.String())
+// trial is how well each platform explains some code. The arrays are in the
+// order of platforms.
+type trial struct {
+	words, tail int         // words that are not zero; bytes of an incomplete last one
+	live        platformSet // those that were tried to the end
+	invalid     [len(platforms)]int
+	unexplained [len(platforms)]int // valid, but with bits that the platform does not read and another does
+	differs     [len(platforms)]platformSet
 }
 
-// trial is how well each platform explains some code.
-type trial struct{ tail int }
+// try reads code as each platform would. If expected explains every bit, the
+// others are spared.
+func try(code []byte, expected decode.Platform) trial {
+	if expected != 0 {
+		if t := tryAmong(code, only(expected)); t.faults(int(expected-1)) == 0 {
+			return t
+		}
+	}
+	return tryAmong(code, allPlatforms)
+}
 
-func try([]byte) trial               { return trial{} }
-func (trial) best() platformSet      { return allPlatforms }
-func (trial) agree(platformSet) bool { return false }
-func (trial) mayBeCode() bool        { return true }
-func (trial) plainlyCode() bool      { return true }
+func tryAmong(code []byte, among platformSet) trial {
+	readings := memos.Get().(*memo)
+	defer memos.Put(readings)
+	t := trial{live: among}
+	for len(code) > 0 {
+		w, size := wordOf(code)
+		if size == 0 {
+			t.tail = len(code)
+			break
+		}
+		if code = code[size:]; w != (decode.Word{}) {
+			t.words++
+			if r := readings.of(w, t.live); r.notable() {
+				t.add(r)
+			}
+		}
+	}
+	return t
+}
+
+// add counts a reading, and gives up on a platform that has fallen far behind.
+func (t *trial) add(r reading) {
+	const farBehind = 32
+	for i, p := range platforms {
+		if r.invalid.has(p.id) {
+			t.invalid[i]++
+		} else if r.unexplained.has(p.id) {
+			t.unexplained[i]++
+		}
+		t.differs[i] |= r.differs[i]
+	}
+	fewest := t.fewestFaults()
+	for i, p := range platforms {
+		if t.faults(i) > fewest+farBehind {
+			t.live &^= only(p.id)
+		}
+	}
+}
+
+func (t *trial) faults(i int) int { return 2*t.invalid[i] + t.unexplained[i] }
+
+func (t *trial) fewestFaults() int {
+	fewest := 2 * t.words
+	for i, p := range platforms {
+		if t.live.has(p.id) {
+			fewest = min(fewest, t.faults(i))
+		}
+	}
+	return fewest
+}
+
+// best returns the platforms that leave the least unexplained.
+func (t trial) best() platformSet {
+	var best platformSet
+	for i, p := range platforms {
+		if t.live.has(p.id) && t.faults(i) == t.fewestFaults() {
+			best |= only(p.id)
+		}
+	}
+	return best
+}
+
+// agree reports whether the platforms all read the code the same way.
+func (t trial) agree(among platformSet) bool {
+	for i, p := range platforms {
+		if among.has(p.id) && t.differs[i]&among != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// mayBeCode reports whether some platform decodes at least half of the words.
+func (t trial) mayBeCode() bool {
+	return t.words > 0 && 2*t.invalid[t.best().newest()-1] <= t.words
+}
+
+// plainlyCode is the stricter test, for a file that nobody called a kernel.
+func (t trial) plainlyCode() bool { return t.words >= 2 && 2*t.fewestFaults() <= t.words }
+
+// wordOf returns the first word of code and its size, which is 0 if code ends
+// inside it. The platforms share the place of the compaction bit.
+//
+// General registers are all renamed r0, since no platform minds which is
+// meant. That leaves a kernel few distinct words, and a folder not many more.
+func wordOf(code []byte) (w decode.Word, size int) {
+	const compacted = 1 << 29
+	switch {
+	case len(code) >= 8 && le.Uint64(code)&compacted != 0:
+		return decode.Word{le.Uint64(code)}, 8
+	case len(code) < 16:
+		return w, 0
+	}
+	low, high := le.Uint64(code), le.Uint64(code[8:])
+	// An operand has 16 bits: the third says that it is a general register, the top 8 which.
+	const isGeneral = 1 << 2
+	general := high & (isGeneral | isGeneral<<32)
+	if isThreeSource(low) {
+		general |= high & (isGeneral << 48)
+	}
+	return decode.Word{low &^ (low & (isGeneral << 48) << 6 * 0xff), high &^ (general << 6 * 0xff)}, 16
+}
+
+// isThreeSource knows the opcodes of add3, dpas, dpasw and mad, which fill most kernels.
+func isThreeSource(low uint64) bool {
+	opcode := low & 0x7f
+	return opcode == 0x52 || 0x59 <= opcode && opcode <= 0x5b
+}
+
+// reading is what the platforms make of one word.
+type reading struct {
+	tried, invalid, unexplained platformSet
+	differs                     [len(platforms)]platformSet // from which earlier ones
+}
+
+func (r reading) notable() bool { return r != reading{tried: r.tried} }
+
+// memo remembers the readings of recent words.
+type memo struct {
+	entries [1 << memoBits]struct {
+		word decode.Word
+		reading
+	}
+	decoded [len(platforms)]decode.Instruction
+	text    [2][]byte
+}
+
+const memoBits = 13
+
+var memos = sync.Pool{New: func() any { return new(memo) }}
+
+func (m *memo) of(w decode.Word, among platformSet) reading {
+	e := &m.entries[(w[0]*0x9e3779b97f4a7c15+w[1]*0xbf58476d1ce4e5b9+w[1]>>32*0x94d049bb133111eb)>>(64-memoBits)]
+	if e.word != w || e.tried&among != among {
+		e.word, e.reading = w, m.read(w, among)
+	}
+	return e.reading
+}
+
+func (m *memo) read(w decode.Word, among platformSet) reading {
+	r := reading{tried: among}
+	for i, p := range platforms {
+		if !among.has(p.id) {
+			continue
+		}
+		in := &m.decoded[i]
+		*in = p.decoder().DecodeWord(w)
+		desc, exDesc := in.Message().Unexplained()
+		if in.Op == decode.Invalid {
+			r.invalid |= only(p.id)
+		} else if in.Foreign || desc|exDesc != 0 {
+			r.unexplained |= only(p.id)
+		}
+		for j, earlier := range platforms[:i] {
+			if among.has(earlier.id) && !m.same(&m.decoded[j], in) {
+				r.differs[i] |= only(earlier.id)
+			}
+		}
+	}
+	return r
+}
+
+// same reports whether two platforms' readings of a word have the same tokens.
+func (m *memo) same(a, b *decode.Instruction) bool {
+	plain := func(o decode.Operand) bool { return o.File <= decode.FileGRF && o.Kind != decode.Indirect }
+	twin := *a
+	twin.Platform, twin.Stray = b.Platform, b.Stray
+	switch {
+	case twin != *b:
+		return false
+	case a.Platform.RegisterSize() == b.Platform.RegisterSize() && a.Op != decode.Send && a.Op != decode.Sendc &&
+		plain(a.Dst) && plain(a.Src[0]) && plain(a.Src[1]) && plain(a.Src[2]):
+		return true
+	}
+	for i, in := range [...]*decode.Instruction{a, b} {
+		m.text[i] = slices.DeleteFunc(decode.Syntax{}.Append(m.text[i][:0], in), func(c byte) bool { return c == ' ' })
+	}
+	return bytes.Equal(m.text[0], m.text[1])
+}
