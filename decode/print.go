@@ -100,6 +100,9 @@ func (p *printer) append(dst []byte, in *Instruction) []byte {
 		return append(append(append(dst, p.bytes()...), " // "...), in.Err().Error()...)
 	}
 	p.predicate(in)
+	if p.LoadStore && in.Op == Send && p.loadStore(in) {
+		return appendDescriptors(append(append(dst, p.bytes()...), " // "...), in)
+	}
 	p.operation(in)
 	p.condition(in)
 	if in.Op.is(sends) {

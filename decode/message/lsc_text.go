@@ -6,7 +6,7 @@ var cacheSuffixes = [...]string{
 }
 
 // HasSyntax reports whether IGA can print the message as a load, store or
-// atomic instruction, with AppendMnemonic and AppendAddress.
+// atomic instruction.
 func (m Message) HasSyntax() bool {
 	return m.isLSC() && !m.malformed && m.isAccess() && m.Op != OpLoadStatus
 }
@@ -42,12 +42,13 @@ func (m *Message) appendShape(t text) text {
 	return t.addIf(m.Transposed, "t").addIf(m.VNNI, "v")
 }
 
-// AppendAddress appends the address operand of a message that HasSyntax,
-// around the text of its first payload: "bti[2][r4:1+0x40]" for "r4:1".
-func (m Message) AppendAddress(dst, payload []byte) []byte {
-	t := append(m.appendSurface(dst).add("["), payload...)
-	return m.appendOffset(t).add("]")
-}
+// AppendSurface appends what stands before the address of a message that
+// HasSyntax, such as "bti[2]". A flat address has nothing.
+func (m Message) AppendSurface(dst []byte) []byte { return m.appendSurface(dst) }
+
+// AppendOffset appends what follows the address of a message that HasSyntax,
+// such as "+0x40". An offset of zero is left out.
+func (m Message) AppendOffset(dst []byte) []byte { return m.appendOffset(dst) }
 
 func (m *Message) appendSurface(t text) text {
 	if m.Model <= ModelFlat {
