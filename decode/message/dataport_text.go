@@ -129,12 +129,12 @@ func (m *Message) describeFloatAtomic(t text, f *form) text {
 
 func (m *Message) describePortFence(t text) text {
 	commit := m.has(fenceCommit)
+	if m.Space == SpaceUnknown {
+		return t.add(choose(commit, "synchronized", "?"))
+	}
 	t = t.addIf(commit, "synchronized ")
-	switch m.Space {
-	case SpaceSLM:
+	if m.Space == SpaceSLM {
 		return t.add("SLM fence")
-	case SpaceUnknown:
-		return t.addIf(!commit, "?")
 	}
 	t = t.add("global fence flushing").addIf(m.has(fenceFlushL1), " L1")
 	caches := m.peek(fenceFlushL3)

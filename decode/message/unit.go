@@ -24,13 +24,14 @@ const (
 	UnitBTD
 	UnitRTA
 	UnitTGM
+	UnitReserved // a number that the platform gives to no unit
 )
 
 var unitNames = [...]string{
 	UnitNull: "null", UnitUGML: "ugml", UnitSMPL: "smpl", UnitGTWY: "gtwy", UnitDC2: "dc2",
 	UnitRC: "rc", UnitURB: "urb", UnitTS: "ts", UnitVME: "vme", UnitDCRO: "dcro",
 	UnitDC0: "dc0", UnitPIXI: "pixi", UnitDC1: "dc1", UnitCRE: "cre", UnitSLM: "slm",
-	UnitUGM: "ugm", UnitBTD: "btd", UnitRTA: "rta", UnitTGM: "tgm",
+	UnitUGM: "ugm", UnitBTD: "btd", UnitRTA: "rta", UnitTGM: "tgm", UnitReserved: "reserved",
 }
 
 // String returns the unit's name as it follows "send.".
