@@ -120,6 +120,7 @@ func (p *program) kernelsOf(file *file) ([]*Kernel, error) {
 	tables := lazyLines(p.format, file.span(p.debug))
 	kernels := make([]*Kernel, len(p.kernels))
 	for i, k := range p.kernels {
+		k.code = withoutOddPadding(k.code)
 		f, err := p.factsOf(k)
 		if err != nil {
 			return nil, err

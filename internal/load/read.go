@@ -121,6 +121,7 @@ func (r *reader) parseContainer(kind fileKind, file region) (*program, error) {
 }
 
 func (r *reader) addRaw(e *entry, file *file, code []byte) error {
+	code = withoutOddPadding(region{data: code}).data
 	k := &Kernel{Size: len(code), code: file.span(region{data: code}), trial: try(code, r.Platform)}
 	k.Name, k.counter = rawName(e.name())
 	if listAnything := r.AnyBytes && r.Platform != 0; !listAnything {

@@ -22,14 +22,19 @@ type trial struct {
 // others are spared.
 func try(code []byte, expected decode.Platform) trial {
 	if expected != 0 {
-		if t := tryAmong(code, only(expected)); t.faults(int(expected-1)) == 0 {
+		if t := tryAmong(code, only(expected), 0); t.fewestFaults() == 0 {
 			return t
 		}
 	}
-	return tryAmong(code, allPlatforms)
+	// In sound code a wrong platform soon shows. In damaged code the right one may start badly.
+	if t := tryAmong(code, allPlatforms, 0); t.fewestFaults() == 0 {
+		return t
+	}
+	return tryAmong(code, allPlatforms, 64)
 }
 
-func tryAmong(code []byte, among platformSet) trial {
+// tryAmong gives up on a platform that falls behind the best by more than patience.
+func tryAmong(code []byte, among platformSet, patience int) trial {
 	readings := memos.Get().(*memo)
 	defer memos.Put(readings)
 	t := trial{live: among}
@@ -42,16 +47,14 @@ func tryAmong(code []byte, among platformSet) trial {
 		if code = code[size:]; w != (decode.Word{}) {
 			t.words++
 			if r := readings.of(w, t.live); r.notable() {
-				t.add(r)
+				t.add(r, patience)
 			}
 		}
 	}
 	return t
 }
 
-// add counts a reading, and gives up on a platform that has fallen far behind.
-func (t *trial) add(r reading) {
-	const farBehind = 32
+func (t *trial) add(r reading, patience int) {
 	for i, p := range platforms {
 		if r.invalid.has(p.id) {
 			t.invalid[i]++
@@ -62,7 +65,7 @@ func (t *trial) add(r reading) {
 	}
 	fewest := t.fewestFaults()
 	for i, p := range platforms {
-		if t.faults(i) > fewest+farBehind {
+		if t.faults(i) > fewest+patience {
 			t.live &^= only(p.id)
 		}
 	}
@@ -109,24 +112,40 @@ func (t trial) mayBeCode() bool {
 // plainlyCode is the stricter test, for a file that nobody called a kernel.
 func (t trial) plainlyCode() bool { return t.words >= 2 && 2*t.fewestFaults() <= t.words }
 
+// withoutOddPadding drops 8 zero bytes that are too few for a word. Zeros read
+// as words of 16 bytes, so they remain when an odd number of instructions is compacted.
+func withoutOddPadding(code region) region {
+	n := len(code.data)
+	if n == 0 || n%16 != 0 || le.Uint64(code.data[n-8:]) != 0 {
+		return code
+	}
+	pc := 0
+	for pc < n-8 {
+		pc += 16 - 8*int(le.Uint64(code.data[pc:])>>compactionBit&1)
+	}
+	return region{code.data[:pc], code.at}
+}
+
+// compactionBit is in the same place on all platforms.
+const compactionBit = 29
+
 // wordOf returns the first word of code and its size, which is 0 if code ends
-// inside it. The platforms share the place of the compaction bit.
+// inside it.
 //
 // General registers are all renamed r0, since no platform minds which is
 // meant. That leaves a kernel few distinct words, and a folder not many more.
 func wordOf(code []byte) (w decode.Word, size int) {
-	const compacted = 1 << 29
 	switch {
-	case len(code) >= 8 && le.Uint64(code)&compacted != 0:
+	case len(code) >= 8 && le.Uint64(code)>>compactionBit&1 != 0:
 		return decode.Word{le.Uint64(code)}, 8
 	case len(code) < 16:
 		return w, 0
 	}
 	low, high := le.Uint64(code), le.Uint64(code[8:])
 	// An operand has 16 bits: the third says that it is a general register, the top 8 which.
-	const isGeneral = 1 << 2
-	general := high & (isGeneral | isGeneral<<32)
-	if isThreeSource(low) {
+	const isGeneral, immediates = 1 << 2, 46
+	general := high & [...]uint64{isGeneral | isGeneral<<32, 0, isGeneral, 0}[low>>immediates&3]
+	if isThreeSource(low) && low>>immediates&3 == 0 {
 		general |= high & (isGeneral << 48)
 	}
 	return decode.Word{low &^ (low & (isGeneral << 48) << 6 * 0xff), high &^ (general << 6 * 0xff)}, 16
