@@ -49,7 +49,7 @@ func (f *floatReach) alters(i int32, c *Change) bool {
 		return true
 	case !isBitwise(in):
 		return false
-	case isCopy(in) && in.Src[0].Kind != decode.Immediate && (c.A == None || c.B == None):
+	case form.IsCopy(in) && in.Src[0].Kind != decode.Immediate && (c.A == None || c.B == None):
 		return false // one copy more or less
 	}
 	return in.Src[0].Kind == decode.Immediate && in.Src[0].Type.IsFloat() || f.feedsFloat(i, 0)
@@ -77,11 +77,7 @@ func (f *floatReach) feedsFloat(i int32, depth int) bool {
 // isFloatArithmetic reports whether in computes with, or converts to or from, floats.
 func isFloatArithmetic(in *decode.Instruction) bool {
 	float := in.Dst.Type.IsFloat() || in.Src[0].Type.IsFloat() || in.Src[1].Type.IsFloat() || in.Src[2].Type.IsFloat()
-	return float && !isCopy(in)
-}
-
-func isCopy(in *decode.Instruction) bool {
-	return in.Op == decode.Mov && in.Dst.Type == in.Src[0].Type && in.Src[0].Modifier == 0 && !in.Options.Has(decode.Saturate) && in.Condition == decode.ConditionNone
+	return float && !form.IsCopy(in)
 }
 
 // isBitwise reports whether in is of the kind that kernels build a float's bits with.

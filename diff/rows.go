@@ -111,7 +111,7 @@ func operandNoise(x, y *decode.Instruction, order form.Order) Noise {
 	}
 	for from, to := range order {
 		switch ours, theirs := &x.Src[from], &y.Src[to]; {
-		case ours.Reg != theirs.Reg || ours.Offset != theirs.Offset:
+		case ours.File != theirs.File || ours.Reg != theirs.Reg || ours.Offset != theirs.Offset:
 			noise |= NoiseRegisters
 		case *ours != *theirs && ours.Kind != decode.Label:
 			noise |= NoiseSpelling

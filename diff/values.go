@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
@@ -22,7 +23,7 @@ type rewiring struct {
 func (e *explainer) explainValues() {
 	var found []rewiring
 	for _, a := range e.A.Steps {
-		if b := e.ToB[a]; b != None {
+		if b := e.ToB[a]; b != None && !form.Discards(&e.B.Code[b]) {
 			found = e.appendRewirings(found, a, b)
 		}
 	}

@@ -37,6 +37,19 @@ func Shape(in *decode.Instruction) decode.Instruction {
 // Scheduling is the options that say when an instruction runs, not what it does.
 const Scheduling = decode.Atomic | decode.NoAccSBSet
 
+// Discards reports whether in is a move to null, which compilers use to wait
+// for a register. What that holds makes no difference.
+func Discards(in *decode.Instruction) bool {
+	return in.Op == decode.Mov && in.Dst.Kind == decode.Direct && in.Dst.File == decode.FileNull &&
+		in.Condition == decode.ConditionNone && !in.Options.Has(decode.AccWrEn)
+}
+
+// IsCopy reports whether in moves bits without looking at them.
+func IsCopy(in *decode.Instruction) bool {
+	return in.Op == decode.Mov && in.Dst.Type == in.Src[0].Type && in.Src[0].Modifier == 0 &&
+		in.Condition == decode.ConditionNone && !in.Options.Has(decode.Saturate)
+}
+
 // forgetPlace clears what footprints and the block correspondence account for.
 func forgetPlace(o *decode.Operand) {
 	switch {
@@ -48,7 +61,8 @@ func forgetPlace(o *decode.Operand) {
 	case o.File == decode.FileGRF, o.File == decode.FileFlag, o.File == decode.FileA, o.File == decode.FileNull:
 		o.Reg, o.Offset = 0, 0
 	case o.File == decode.FileAcc && o.Type == decode.F:
-		o.Reg, o.Offset = 0, 0
+		// Compilers allocate these as registers: they hold a float and no more.
+		o.File, o.Reg, o.Offset = decode.FileGRF, 0, 0
 	case o.File == decode.FileAcc && o.Type.Bits() == 32:
 		// The accumulators differ in their hidden integer precision.
 		o.Offset = 0

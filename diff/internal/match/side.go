@@ -47,6 +47,11 @@ func newSide(o *form.Outline, partner []int32, isB bool) *side {
 
 func fingerprintOf(in *decode.Instruction) fingerprint {
 	s := form.Shape(in)
+	if form.IsCopy(in) && in.Src[0].Kind != decode.Immediate {
+		// Compilers choose a copy's type to balance the pipes.
+		s.Dst.Type = decode.Type(in.Dst.Type.Bits())
+		s.Src[0].Type = s.Dst.Type
+	}
 	h := mix(pack(uint8(s.Op), uint8(s.Math), uint8(s.Sync), s.Table, s.Depth, s.Repeat, s.ExecSize, s.FirstChannel), operandDigest(&s.Dst))
 	h = mix(h, uint64(s.Options)|uint64(s.Predicate.Control)<<16|uint64(s.Condition)<<24|uint64(s.Send.Unit)<<32|uint64(uint8(s.Send.Src1Len))<<40)
 	h = mix(h, uint64(s.Send.Desc.Value)<<32|uint64(s.Send.ExDesc.Value^s.Send.ExOffset)^s.Raw[0]^s.Raw[1])

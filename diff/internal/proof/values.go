@@ -60,7 +60,9 @@ func checkValues(p *form.Pairing, parts []int32) *Gap {
 	v.channels = traceChannels(p.A, &v.work)
 	v.atPart, v.atWrite = newMemory(len(p.A.Parts)), newMemory(v.writesA.Len())
 	for _, a := range p.A.Steps {
-		v.claimReads(a)
+		if !form.Discards(&p.A.Code[a]) {
+			v.claimReads(a)
+		}
 		if gap := v.carryPending(); gap != nil {
 			return gap
 		}
