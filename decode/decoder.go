@@ -184,15 +184,15 @@ func (d *Decoder) decode(in *Instruction, raw isa.Word, pc uint32) {
 	}
 	in.Raw, in.PC, in.Size, in.Platform, in.Fault = Word(raw), pc, size, d.Platform(), 0
 	p.unpack(in, &s)
+	d.findStray(in, p, w)
 	in.Send = SendFields{}
 	switch p.form {
 	case isa.FormSend:
-		in.unpackSend(&s)
+		d.unpackSend(in, &s)
 	case isa.FormTernary, isa.FormBfn:
 		in.Src[0].widenTernary()
 		in.Src[2].widenTernary()
 	}
-	d.findStray(in, p, w)
 }
 
 func (d *Decoder) findStray(in *Instruction, p *plan, w isa.Word) {
@@ -230,7 +230,7 @@ func (o *Operand) widenTernary() {
 	}
 }
 
-func (in *Instruction) unpackSend(s *slots) {
+func (d *Decoder) unpackSend(in *Instruction, s *slots) {
 	f, send := s[slotSend], &in.Send
 	send.Desc = Descriptor{Value: uint32(s[slotDescriptors]), InRegister: f>>56&1 != 0}
 	send.ExDesc = Descriptor{Value: uint32(s[slotDescriptors] >> 32), InRegister: f>>57&1 != 0, Offset: uint8(f >> 40)}
@@ -239,7 +239,16 @@ func (in *Instruction) unpackSend(s *slots) {
 	if !send.Desc.InRegister {
 		send.DstLen, send.Src0Len = int8(send.Desc.Value>>20&0x1F), int8(send.Desc.Value>>25&0xF)
 	}
-	if send.Src1Len < 0 && in.Src[1].File == FileNull {
+	if send.DstLen < 0 && in.Dst.File == FileNull {
+		send.DstLen = 0
+	}
+	if send.Src0Len < 0 && in.Src[0].File == FileNull {
+		send.Src0Len = 0
+	}
+	if in.Src[1].File == FileNull {
+		if send.Src1Len > 0 { // IGA takes it for 0
+			in.Stray, in.Foreign = Word(d.set.Send.Src1Length.With(isa.Word(in.Stray), uint64(send.Src1Len))), true
+		}
 		send.Src1Len = 0
 	}
 }

@@ -69,9 +69,9 @@ func (d *Decoder) Expand(w Word) (Word, error) {
 	read := p.listed
 	if in.Predicate.Control == PredicateNone {
 		read[0] &^= d.invert
-		if in.Condition == ConditionNone {
-			read[0] &^= d.flag
-		}
+	}
+	if !in.usesFlag() {
+		read[0] &^= d.flag
 	}
 	return Word(full.And(read).Or(isa.Word(in.Stray))), nil
 }

@@ -50,12 +50,19 @@ type Instruction struct {
 }
 
 // Flag names a 16-bit half of a flag register: f1.0 is {1, 0}.
-type Flag struct{ Reg, Sub uint8 }
+type Flag struct {
+	Reg uint8 `json:"reg"`
+	Sub uint8 `json:"sub"`
+}
+
+func (in *Instruction) usesFlag() bool {
+	return in.Predicate.Control != PredicateNone || in.Condition != ConditionNone
+}
 
 // Predicate says which channels a flag register enables.
 type Predicate struct {
-	Control PredicateControl
-	Invert  bool
+	Control PredicateControl `json:"control"`
+	Invert  bool             `json:"invert,omitzero"`
 }
 
 // PredicateControl is how flag bits are combined into a channel's predicate.

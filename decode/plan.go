@@ -155,12 +155,17 @@ func (p *planner) add(f isa.Field) {
 	default:
 		p.lookup(f, to)
 	}
-	switch f.Role {
-	case isa.Displacement:
-		p.signShift[f.Owner-isa.Dst] = 64 - f.Bits.Width()
-	case isa.Target:
-		p.signShift[f.Owner-isa.Dst] = 32
+	if f.Role == isa.Displacement || f.Role == isa.Target {
+		p.signShift[f.Owner-isa.Dst] = signShift(f)
 	}
+}
+
+// signShift returns how far the sign of a signed field is from bit 63.
+func signShift(f isa.Field) uint8 {
+	if f.Role == isa.Target {
+		return 32 // even when a register leaves it fewer bits
+	}
+	return 64 - f.Bits.Width()
 }
 
 // settle decodes a field that is the same in all words of the plan.

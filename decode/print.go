@@ -1,6 +1,9 @@
 package decode
 
-import "math/bits"
+import (
+	"bytes"
+	"math/bits"
+)
 
 // Syntax selects the form of a listing's lines. The zero value is IGA's default.
 type Syntax struct {
@@ -114,7 +117,7 @@ func (p *printer) append(dst []byte, in *Instruction) []byte {
 
 	switch in.Op {
 	case Send, Sendc:
-		return appendSendComment(append(append(dst, p.bytes()...), " // "...), in)
+		return bytes.TrimRight(appendSendComment(append(append(dst, p.bytes()...), " // "...), in), " ")
 	case Bfn:
 		return append(append(append(dst, p.bytes()...), " // "...), bfnComments[in.Table]...)
 	}
@@ -210,7 +213,11 @@ func (p *printer) function(in *Instruction) {
 	case Math:
 		p.suffix(in.Math.String())
 	case Send, Sendc:
-		p.suffix(in.Send.Unit.String())
+		if in.unitIsUnnamed() {
+			p.suffix("SFID::0xffffffff?")
+		} else {
+			p.suffix(in.Send.Unit.String())
+		}
 	case Sync:
 		if in.Sync == SyncNone {
 			p.suffix("0xFFFFFFFF?")

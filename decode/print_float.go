@@ -31,11 +31,15 @@ func floatValue(t Type, raw uint64) (value float64, mantissaBits int) {
 		return math.Float64frombits(raw), 52
 	case F:
 		return float64(math.Float32frombits(uint32(raw))), 23
+	case BF:
+		return float64(math.Float32frombits(uint32(raw) << 16)), 7
 	}
 	exponent, mantissa := int(raw>>10&31), float64(raw&1023)
 	switch {
+	case exponent == 31 && mantissa != 0:
+		value = math.NaN()
 	case exponent == 31:
-		value = math.Inf(1) // or a NaN, which the caller tells from the bits
+		value = math.Inf(1)
 	case exponent == 0:
 		value = math.Ldexp(mantissa, -24)
 	default:

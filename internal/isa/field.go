@@ -113,11 +113,12 @@ const (
 	Immediate
 	ImmediateCopy // the repetition of a 16-bit immediate
 	Target
+	UnusedStride // which encoders set although there is no such operand
 )
 
 // The roles of the other fields.
 const (
-	Opcode Role = Target + 1 + iota
+	Opcode Role = UnusedStride + 1 + iota
 	Compacted
 	SWSB // means a packed Wait
 	ExecSize
@@ -159,6 +160,7 @@ var roleNames = [Roles]string{
 	Address: "address", Displacement: "displacement", Type: "type", Modifier: "modifier",
 	Vertical: "vertical_stride", Width: "width", Horizontal: "horizontal_stride",
 	Macro: "macro", Immediate: "immediate", ImmediateCopy: "immediate_copy", Target: "target",
+	UnusedStride: "unused_stride",
 
 	Opcode: "opcode", Compacted: "compacted", SWSB: "swsb",
 	ExecSize: "exec_size", FirstChannel: "first_channel",

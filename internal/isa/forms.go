@@ -169,6 +169,8 @@ func (k *walker) sync() {
 	if !k.chooseIn(k.Sync.Function.Bits, k.Sync.Immediate) {
 		o.IsImmediate.Values = mustBeClear
 	}
+	k.owner = Dst
+	k.number(UnusedStride, k.Basic.Dst.Horizontal.Bits)
 	k.owner = Src0
 	if k.branch(IsImmediate, o.IsImmediate) {
 		k.enum(Type, Enum{o.Type, k.op.Types.Immediate})
