@@ -103,7 +103,7 @@ func encodingNoise(x, y *decode.Instruction) Noise {
 
 func operandNoise(x, y *decode.Instruction, order form.Order) Noise {
 	var noise Noise
-	if x.Flag != y.Flag || x.Send != y.Send || x.Dst != y.Dst {
+	if x.Flag != y.Flag || x.Send != y.Send || !samePlace(&x.Dst, &y.Dst) {
 		noise |= NoiseRegisters
 	}
 	if order != form.Straight {
@@ -111,13 +111,17 @@ func operandNoise(x, y *decode.Instruction, order form.Order) Noise {
 	}
 	for from, to := range order {
 		switch ours, theirs := &x.Src[from], &y.Src[to]; {
-		case ours.File != theirs.File || ours.Reg != theirs.Reg || ours.Offset != theirs.Offset:
+		case !samePlace(ours, theirs):
 			noise |= NoiseRegisters
 		case *ours != *theirs && ours.Kind != decode.Label:
 			noise |= NoiseSpelling
 		}
 	}
 	return noise
+}
+
+func samePlace(x, y *decode.Operand) bool {
+	return x.File == y.File && x.Reg == y.Reg && x.Offset == y.Offset
 }
 
 func (s *SetAside) add(noise Noise) {

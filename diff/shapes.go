@@ -19,11 +19,17 @@ func (e *explainer) explainShape(a, b int32) {
 		return
 	}
 	edit := edit{x: form.Shape(x), y: form.Shape(y)}
+	if edit.x.Dst.Type != edit.y.Dst.Type || edit.x.Src[0].Kind != edit.y.Src[0].Kind {
+		edit.x.Dst.Type, edit.y.Dst.Type = x.Dst.Type, y.Dst.Type // as written, for the reason
+	}
 	switch {
 	case x.Op == decode.Invalid || y.Op == decode.Invalid:
 		edit.say(ClassOperation, "undecodable word")
 	case x.Op != y.Op:
 		edit.say(classOf(e.B, b), arrow(x.Op.String(), y.Op.String()))
+	case form.IsCopy(x) && form.IsCopy(y) && x.Dst.Type != y.Dst.Type && x.Dst.Type.Bits() == y.Dst.Type.Bits() && x.Src[0].Kind == decode.Direct:
+		edit.say(ClassType, "copies its bits as "+y.Dst.Type.String())
+		edit.compareOperation(ClassOperation)
 	default:
 		edit.compareOperation(classOf(e.B, b))
 		edit.compareOperands()

@@ -20,6 +20,10 @@ func Shape(in *decode.Instruction) decode.Instruction {
 		s.Stray = decode.Word{}
 	}
 	s.Send.Desc.Offset, s.Send.ExDesc.Offset = 0, 0
+	if IsCopy(in) && in.Src[0].Kind == decode.Immediate && in.Dst.File == decode.FileGRF && in.Dst.Type == decode.F {
+		// Compilers load one constant by either pipe.
+		s.Dst.Type, s.Src[0].Type = decode.UD, decode.UD
+	}
 	forgetPlace(&s.Dst)
 	for i := range s.Src {
 		forgetPlace(&s.Src[i])
