@@ -15,10 +15,13 @@ type ListOptions struct {
 	PC            bool // each instruction's offset
 	Bits          bool // each instruction's encoding
 	LoadStore     bool // load and store syntax for the sends that have it
+	Dependencies  bool // the bytes that each instruction reads and writes, as comments
+	JSON          bool // IGA's own JSON in place of assembly text
 }
 
 func (o ListOptions) flags() uint32 {
-	return bitIf(o.NumericLabels, 0x1) | bitIf(o.PC, 0x8) | bitIf(o.Bits, 0x10) | bitIf(o.LoadStore, 0x40)
+	return bitIf(o.NumericLabels, 0x1) | bitIf(o.PC, 0x8) | bitIf(o.Bits, 0x10) | bitIf(o.LoadStore, 0x40) |
+		bitIf(o.Dependencies, 0x20) | bitIf(o.JSON, 0x200)
 }
 
 // Listing is IGA's disassembly of some code.

@@ -177,12 +177,12 @@ func (r reader) send() decode.SendFields {
 	return s
 }
 
-// descriptor takes the word of a0 that holds a descriptor, or 0xFF for none.
-func descriptor(value uint32, word uint8) decode.Descriptor {
-	if word == 0xFF {
+// descriptor takes the dword of a0 that holds a descriptor, or 0xFF for none.
+func descriptor(value uint32, dword uint8) decode.Descriptor {
+	if dword == 0xFF {
 		return decode.Descriptor{Value: value}
 	}
-	return decode.Descriptor{InRegister: true, Offset: 2 * word}
+	return decode.Descriptor{InRegister: true, Offset: 4 * dword}
 }
 
 func (r reader) label(in *decode.Instruction, nth int) uint64 {

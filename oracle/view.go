@@ -151,7 +151,7 @@ func (l *Library) op(p decode.Platform, number int32) decode.Op {
 	l.view.specOfOp.call(uintptr(gen), uintptr(number), uintptr(unsafe.Pointer(&out.spec)))
 	l.view.mnemonic.call(out.spec, uintptr(unsafe.Pointer(&out.name)), uintptr(unsafe.Pointer(&out.size)))
 	name, op := goString(&out.name[0]), decode.Xor
-	for op != decode.Invalid && fmt.Sprint(op) != name {
+	for op != decode.Invalid && op.String() != name {
 		op--
 	}
 	l.numbering.ops.Store(number, op)

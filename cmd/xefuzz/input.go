@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/fuzz"
+	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/load"
+)
+
+func offerPlatforms(flags *pflag.FlagSet) { cli.Offer(flags, "platform", load.PlatformNames()...) }
+
+// parsePlatform gives 0 for no name.
+func parsePlatform(name string) (decode.Platform, error) {
+	if name == "" {
+		return 0, nil
+	}
+	p, err := load.ParsePlatform(name)
+	if _, unknown := errors.AsType[*load.UnknownPlatformError](err); unknown {
+		if near := cli.Suggest(name, load.PlatformNames()); near != "" {
+			return 0, cli.Usagef("unknown platform %q; did you mean %q?", name, near)
+		}
+	}
+	return p, err
+}
+
+// parsePlatforms gives every platform for no names.
+func parsePlatforms(names []string) ([]decode.Platform, error) {
+	var platforms []decode.Platform
+	for _, name := range names {
+		p, err := parsePlatform(name)
+		if err != nil {
+			return nil, err
+		}
+		platforms = append(platforms, p)
+	}
+	if len(names) == 0 || slices.Contains(platforms, 0) {
+		return load.Platforms(), nil
+	}
+	slices.Sort(platforms)
+	return slices.Compact(platforms), nil
+}
+
+// openKernels finds the kernels at paths, and says how it chose their platform.
+func openKernels(env *cli.Env, paths []string, options load.Options) (*load.Set, error) {
+	options.Stdin, options.CodeOnly = env.Stdin, true
+	set, err := load.Open(paths, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range set.Notes {
+		env.Notef("%s", note)
+	}
+	return set, nil
+}
+
+// realWords gathers the words of the kernels at paths.
+func realWords(env *cli.Env, paths []string, platforms []decode.Platform) (map[decode.Platform][]fuzz.Word, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	var options load.Options
+	if len(platforms) == 1 {
+		options.Platform = platforms[0]
+	}
+	set, err := openKernels(env, paths, options)
+	if err == nil {
+		err = set.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	words := map[decode.Platform][]fuzz.Word{}
+	for _, found := range set.Kernels() {
+		k, err := found.Decode()
+		if err != nil {
+			return nil, err
+		}
+		words[k.Platform] = append(words[k.Platform], wordsOf(k)...)
+	}
+	return words, nil
+}
+
+func wordsOf(k *decode.Kernel) []fuzz.Word {
+	words := make([]fuzz.Word, len(k.Instructions))
+	for i := range words {
+		words[i] = fuzz.Word(k.Instructions[i].Raw)
+	}
+	return words
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/campaign"
+	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/oracle"
+)
+
+const igaUsage = "IGA's library `LIB` (default: $IGA_LIB, then the usual places)"
+
+// matchFlags are the flags that say who is compared with whom.
+type matchFlags struct {
+	iga, againstIGA, againstCmd string
+	timeout                     time.Duration
+	jobs                        int
+}
+
+func (f *matchFlags) define(flags *pflag.FlagSet) {
+	flags.StringVar(&f.iga, "iga", "", igaUsage)
+	flags.StringVar(&f.againstIGA, "against-iga", "", "test the IGA release `LIB` in place of xeisa")
+	flags.StringVar(&f.againstCmd, "against-cmd", "", "test the decoder that `COMMAND` runs in place of xeisa")
+	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "how long a decoder may be silent before it counts as hung")
+	flags.IntVarP(&f.jobs, "jobs", "j", 0, "use `N` cores (default: all)")
+}
+
+// contest is a match, ready to be played.
+type contest struct {
+	campaign.Match
+	jobs int
+	// libraries holds those in the match, the reference first.
+	libraries []*oracle.Library
+}
+
+func (f *matchFlags) contest(env *cli.Env) (*contest, error) {
+	switch {
+	case f.againstIGA != "" && f.againstCmd != "":
+		return nil, cli.Usagef("--against-iga and --against-cmd exclude each other")
+	case f.timeout <= 0:
+		return nil, cli.Usagef("--timeout must be positive")
+	case f.jobs < 0:
+		return nil, cli.Usagef("--jobs must be positive")
+	}
+	c := &contest{jobs: f.jobs}
+	if c.jobs == 0 {
+		c.jobs = runtime.GOMAXPROCS(0)
+	}
+	var err error
+	c.Reference, err = f.igaSide(c, f.iga)
+	if f.againstCmd != "" && errors.Is(err, oracle.ErrNotFound) && f.iga == "" && os.Getenv("IGA_LIB") == "" {
+		env.Notef("found no IGA library, so the reference is xeisa's decoder")
+		c.Reference, err = campaign.Xeisa(), nil
+	}
+	switch {
+	case err != nil:
+	case f.againstIGA != "":
+		c.Subject, err = f.igaSide(c, f.againstIGA)
+	case f.againstCmd != "":
+		c.Subject = campaign.InWorkers("command", campaign.Foreign, campaign.Shell(f.againstCmd), f.timeout)
+	default:
+		c.Subject = campaign.Xeisa()
+	}
+	if c.Subject.Name == c.Reference.Name {
+		c.Subject.Name += " (second)"
+	}
+	return c, err
+}
+
+// igaSide returns a side that runs a library in copies of this program.
+func (f *matchFlags) igaSide(c *contest, path string) (campaign.Side, error) {
+	lib, err := oracle.Open(path)
+	if err != nil {
+		return campaign.Side{}, err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return campaign.Side{}, fmt.Errorf("cannot start workers: %w", err)
+	}
+	c.libraries = append(c.libraries, lib)
+	argv := []string{self, "serve", "--iga", lib.Path()}
+	if f.againstCmd == "" {
+		argv = append(argv, "--detail")
+	}
+	return campaign.InWorkers(campaign.NameOf(lib), campaign.IGA, argv, f.timeout), nil
+}
+
+func (c *contest) supports(p decode.Platform) error {
+	for _, lib := range c.libraries {
+		if err := lib.Supports(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *contest) String() string { return c.Subject.Name + " against " + c.Reference.Name }
+
+// announce says which files the libraries are, since the search may surprise.
+func (c *contest) announce(env *cli.Env) {
+	for _, lib := range c.libraries {
+		env.Notef("%s is %s", campaign.NameOf(lib), lib.Path())
+	}
+}

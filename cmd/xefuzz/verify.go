@@ -1,0 +1,226 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/fuzz"
+	"github.com/xeisa/xeisa/internal/campaign"
+	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/load"
+)
+
+func verifyCommand() cli.Command {
+	return cli.Command{
+		Name:    "verify",
+		Args:    "PATH...",
+		Summary: "compare xeisa with IGA on kernels or on saved findings",
+		About: `Gives every instruction to xeisa and to IGA, and shows each on which their
+verdicts, text or decoded fields differ; then compares the whole listings, labels
+included. A PATH is anything that xeisa reads, or findings saved by "run --out".`,
+		Examples: []cli.Example{
+			{Line: "verify dumps/", Purpose: "check every kernel in a folder"},
+			{Line: "verify -p xe2 --iga /usr/lib/libiga64.so.2 kernel.bin", Purpose: "check a raw dump against your driver's IGA"},
+			{Line: "verify findings.jsonl", Purpose: "see whether saved findings are mended"},
+		},
+		Exits:  [2]string{"agrees", "disagrees"},
+		Define: defineVerify,
+	}
+}
+
+func defineVerify(flags *pflag.FlagSet) cli.Action {
+	var match matchFlags
+	platform := flags.StringP("platform", "p", "", "the `PLATFORM` of raw code, by name or product (default: worked out)")
+	offerPlatforms(flags)
+	patterns := flags.StringArrayP("kernel", "k", nil, "take only the kernels whose names match `PATTERN`")
+	match.define(flags)
+	return func(env *cli.Env, paths []string) (cli.Status, error) {
+		if len(paths) == 0 {
+			return cli.Trouble, cli.Usagef("verify needs a file or folder")
+		}
+		p, err := parsePlatform(*platform)
+		if err != nil {
+			return cli.Trouble, err
+		}
+		c, err := match.contest(env)
+		if err != nil {
+			return cli.Trouble, err
+		}
+		c.announce(env)
+		ctx, stop := interruptible()
+		defer stop()
+		v := &verifier{env: env, contest: c, bench: campaign.NewBench(c.Match, c.jobs), out: newPrinter(env.Stdout, c.Match)}
+		defer v.bench.Close()
+		return v.verify(ctx, paths, load.Options{Platform: p, Patterns: *patterns, AnyBytes: true})
+	}
+}
+
+type verifier struct {
+	env     *cli.Env
+	contest *contest
+	bench   *campaign.Bench
+	out     *printer
+
+	kernels, words, disagreements, allowed, troubles int
+}
+
+func (v *verifier) verify(ctx context.Context, paths []string, options load.Options) (cli.Status, error) {
+	findings, others := sortOut(paths)
+	for _, path := range findings {
+		v.trouble(v.replay(ctx, path))
+	}
+	if len(others) > 0 {
+		set, err := openKernels(v.env, others, options)
+		if err != nil {
+			return cli.Trouble, err
+		}
+		for _, input := range set.Inputs {
+			v.trouble(input.Err)
+			for i := 0; i < len(input.Kernels) && ctx.Err() == nil && v.out.err == nil; i++ {
+				v.trouble(v.kernel(ctx, input.Kernels[i]))
+			}
+		}
+	}
+	if ctx.Err() != nil {
+		return cli.Trouble, errors.New("interrupted")
+	}
+	return v.conclude(), v.out.err
+}
+
+// trouble reports an input that cannot be checked, which does not stop the others.
+func (v *verifier) trouble(err error) {
+	if err != nil && !errors.Is(err, context.Canceled) {
+		v.env.Notef("%v", err)
+		v.troubles++
+	}
+}
+
+func (v *verifier) conclude() cli.Status {
+	if v.words > 0 || v.troubles == 0 {
+		summary := counted(v.words, "word")
+		if v.kernels > 0 {
+			summary = counted(v.kernels, "kernel") + ", " + summary
+		}
+		summary += ", " + counted(v.disagreements, "disagreement")
+		if v.allowed > 0 {
+			summary += ", " + counted(v.allowed, "allowed difference")
+		}
+		v.out.line("%v: %s", v.contest, summary)
+	}
+	switch {
+	case v.troubles > 0:
+		return cli.Trouble
+	case v.disagreements > 0:
+		return cli.Found
+	}
+	return cli.OK
+}
+
+// sortOut parts findings files, those in folders too, from the paths that are
+// for the loader. A folder with nothing but findings is not.
+func sortOut(paths []string) (findings, others []string) {
+	for _, path := range paths {
+		before, more := len(findings), false
+		filepath.WalkDir(path, func(file string, entry fs.DirEntry, err error) error {
+			if campaign.IsFindingsFile(file) {
+				findings = append(findings, file)
+			} else if err != nil || !entry.IsDir() {
+				more = true
+			}
+			return nil // the loader reports what cannot be read
+		})
+		if more || len(findings) == before {
+			others = append(others, path)
+		}
+	}
+	return findings, others
+}
+
+func (v *verifier) replay(ctx context.Context, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	saved, damage := campaign.ReadFindings(file)
+	for _, run := range saved.Runs {
+		if run.Subject != v.contest.Subject.Name || run.Reference != v.contest.Reference.Name {
+			v.env.Notef("%s comes from %s against %s; to replay that, give that run's --iga and --against flags", path, run.Subject, run.Reference)
+			break
+		}
+	}
+	for _, c := range saved.Cases {
+		place := func(int) string { return fmt.Sprintf("%s:%d", path, c.Line) }
+		if _, err := v.compare(ctx, c.Platform, []fuzz.Word{c.Word}, place); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if damage != nil {
+		return fmt.Errorf("%s: %w", path, damage)
+	}
+	return nil
+}
+
+// compare shows each disagreement, and reports whether the sides were wholly of one mind.
+func (v *verifier) compare(ctx context.Context, p decode.Platform, words []fuzz.Word, place func(int) string) (bool, error) {
+	if err := v.contest.supports(p); err != nil {
+		return false, err
+	}
+	disputes, err := v.bench.Disputes(ctx, p, words)
+	if err != nil {
+		return false, err
+	}
+	v.words += len(words)
+	for _, i := range slices.Sorted(maps.Keys(disputes)) {
+		if t := disputes[i]; t.Failed() {
+			v.disagreements++
+			v.out.trial(fmt.Sprintf("%s: %v: %s", place(i), p, t.Dispute), &t)
+		} else {
+			v.allowed++
+		}
+	}
+	return len(disputes) == 0, nil
+}
+
+func (v *verifier) kernel(ctx context.Context, found *load.Kernel) error {
+	k, truncated := found.Decode()
+	if k == nil {
+		return truncated
+	}
+	name := found.Where()
+	if found.Format != load.Raw {
+		name += ": " + k.Name
+	}
+	place := func(i int) string { return fmt.Sprintf("%s at %#x", name, k.Instructions[i].PC) }
+	unanimous, err := v.compare(ctx, k.Platform, wordsOf(k), place)
+	// The library is called in this process only for words that its workers have survived.
+	if unanimous && v.contest.Subject.Kind == campaign.Own {
+		err = v.listings(name, k)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	v.kernels++
+	return truncated
+}
+
+func (v *verifier) listings(name string, k *decode.Kernel) error {
+	m, err := campaign.CompareListings(v.contest.libraries[0], k)
+	if m != nil {
+		v.disagreements++
+		v.out.line("%s: %v: line %d of the listing", name, k.Platform, m.Line)
+		v.out.labelled(v.contest.Subject.Name, m.Ours)
+		v.out.labelled(v.contest.Reference.Name, m.IGA)
+		v.out.line("")
+	}
+	return err
+}

@@ -1,0 +1,37 @@
+package campaign
+
+import (
+	"fmt"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/fuzz"
+	"github.com/xeisa/xeisa/internal/space"
+)
+
+// Xeisa is the project's own decoder.
+func Xeisa() Side {
+	return ownSide(func(p decode.Platform) *decode.Decoder { return space.Of(p).Decoder })
+}
+
+func ownSide(decoder func(decode.Platform) *decode.Decoder) Side {
+	read := func(p decode.Platform, w fuzz.Word) (Reading, error) { return ownReading(decoder(p), w), nil }
+	return Side{Name: "xeisa", Kind: Own, New: func() Decoder { return readFunc(read) }}
+}
+
+func ownReading(d *decode.Decoder, w fuzz.Word) (r Reading) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r = Reading{Verdict: Died, Text: fmt.Sprint("panic: ", cause)}
+		}
+	}()
+	r.fields = d.DecodeWord(decode.Word(w))
+	if r.fields.Op == decode.Invalid {
+		return Reading{Verdict: Refused, Text: "invalid " + r.fields.Fault.String()}
+	}
+	var line [256]byte
+	r.Verdict, r.Text = Accepted, string(decode.Syntax{NumericLabels: true}.Append(line[:0], &r.fields))
+	if r.fields.Op == decode.Send {
+		r.LoadStore = string(decode.Syntax{NumericLabels: true, LoadStore: true}.Append(line[:0], &r.fields))
+	}
+	return r
+}
