@@ -6,6 +6,7 @@
 package compare
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/xeisa/xeisa/decode"
@@ -106,13 +107,41 @@ func (p *Pair) Compare() *Result {
 	case b == nil:
 		r.Status = Removed
 	default:
-		r.Diff = new(diff.Result)
+		r.Diff = diff.Graphs(r.Before.Graph, r.After.Graph)
+		if r.Diff.Verdict != diff.Changed {
+			p.compareLibraries(r.Diff)
+		}
 		r.Status = statusOf(r.Diff.Verdict)
 	}
 	if r.Status != Identical {
 		r.addFigures()
 	}
 	return r
+}
+
+// compareLibraries withdraws a good verdict if a function that the kernels
+// may call has changed. The details are in the libraries' own pair.
+func (p *Pair) compareLibraries(result *diff.Result) {
+	if p.A.Library == nil && p.B.Library == nil {
+		return
+	}
+	a, b, _ := decodeBoth(p.A.Library, p.B.Library)
+	numerics := diff.NumericsUnproved
+	if a != nil && b != nil {
+		called := diff.Kernels(a, b)
+		if called.Verdict != diff.Changed {
+			result.Verdict = min(result.Verdict, called.Verdict)
+			return
+		}
+		numerics = called.Numerics
+	}
+	change := diff.Change{A: diff.None, B: diff.None, Classes: diff.ClassControl}
+	change.Reason = "the functions that it may call changed; they are in " + cmp.Or(p.B.Library, p.A.Library).Name
+	if numerics == diff.NumericsChanged {
+		change.Classes |= diff.ClassNumerics
+	}
+	result.Verdict, result.Numerics, result.Classes = diff.Changed, numerics, change.Classes
+	result.Changes = append(result.Changes, change)
 }
 
 func (r *Result) addFigures() {

@@ -43,8 +43,7 @@ func Match(before, after *load.Input) []*Pair {
 		a, b := all.a[0].Kernel, all.b[0].Kernel
 		return []*Pair{{A: a, B: b, Renamed: a.Name != b.Name && a.Format != load.Raw && b.Format != load.Raw}}
 	}
-	for range parallel.Map(slices.Concat(all.a, all.b), (*item).readDigest) {
-	}
+	parallel.Do(slices.Concat(all.a, all.b), (*item).readDigest)
 	all.pairUnreadableFiles()
 	all.pairWithin(0, inSameFile)
 	all.pairWithin(0, inSameFolder)
@@ -66,10 +65,7 @@ func itemsOf(in *load.Input) []*item {
 }
 
 // readDigest leaves its error for Compare to meet again.
-func (it *item) readDigest() (err error) {
-	it.digest, err = it.Digest()
-	return err
-}
+func (it *item) readDigest() { it.digest, _ = it.Digest() }
 
 func (it *item) readable() bool { return it.digest != load.Digest{} }
 

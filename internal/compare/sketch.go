@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/parallel"
 )
 
@@ -26,36 +27,38 @@ func sketchAll(items []*item) {
 			distinct = append(distinct, it)
 		}
 	}
-	for range parallel.Map(distinct, (*item).makeSketch) {
-	}
+	parallel.Do(distinct, (*item).makeSketch)
 	for _, it := range items {
 		it.sketch = first[identityOf(it)].sketch
 	}
 }
 
 // makeSketch leaves its error for Compare to meet again.
-func (it *item) makeSketch() error {
+func (it *item) makeSketch() {
 	if it.sketch != nil {
-		return nil
+		return
 	}
-	k, err := it.Decode()
-	if err != nil {
-		k = new(decode.Kernel)
+	var features []uint32
+	if code, err := it.Code(); err == nil {
+		features = featuresOfCode(load.Decoder(it.Platform), code)
 	}
-	it.sketch = sketchOf(k.Instructions)
-	return err
+	it.sketch = sketchOf(features)
 }
 
-// sketchOf counts each instruction twice: by its kind, which keeps two builds
+// featuresOfCode counts each instruction twice: by its kind, which keeps two builds
 // of one kernel close, and with its constants, which keep two problems apart.
-func sketchOf(code []decode.Instruction) *sketch {
-	all := make([]uint32, 0, 2*len(code))
-	for i := range code {
-		if in := &code[i]; in.Op != decode.Nop && in.Op != decode.Illegal && in.Op != decode.Sync {
+func featuresOfCode(decoder *decode.Decoder, code []byte) []uint32 {
+	all := make([]uint32, 0, len(code)/8)
+	for in := range decoder.Instructions(code) {
+		if in.Op != decode.Nop && in.Op != decode.Illegal && in.Op != decode.Sync {
 			kind, detail := featuresOf(in)
 			all = append(all, kind, detail)
 		}
 	}
+	return all
+}
+
+func sketchOf(all []uint32) *sketch {
 	slices.Sort(all)
 	s := new(sketch)
 	for start, end := 0, 0; start < len(all); start = end {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/parallel"
 )
 
 // reason is the kind of evidence that decided a kernel's platform.
@@ -31,9 +32,30 @@ type choice struct {
 	contradicts platformSet // what the file says against the flag, or the witness against the file
 }
 
-// choosePlatforms gives each kernel a platform or an error. A kernel that its
-// own evidence leaves open goes with its folder, then its input, then the other sides.
+// choosePlatforms gives each kernel a platform or an error.
 func (s *Set) choosePlatforms(options Options) {
+	open := s.chooseByEvidence(options)
+	if len(open) == 0 {
+		return
+	}
+	// Only now is it worth reading every word, which may be new evidence for all.
+	parallel.Do(open, (*Kernel).tryAll)
+	for _, k := range s.chooseByEvidence(options) {
+		k.chooseIfAgreed()
+	}
+}
+
+func (k *Kernel) tryAll() {
+	code, err := k.Code()
+	k.trial, k.Err = tryAll(code, k.candidates()), err
+	if err == nil && !k.trial.mayBeCode() {
+		k.Err = inFile(k.Path, errNotCode(k.Name, code))
+	}
+}
+
+// chooseByEvidence returns the kernels that remain open. A kernel that its own
+// evidence leaves so goes with its folder, then its input, then the other sides.
+func (s *Set) chooseByEvidence(options Options) []*Kernel {
 	folders := map[string]platformSet{}
 	inputs := make([]platformSet, len(s.Inputs))
 	var everywhere platformSet
@@ -48,13 +70,15 @@ func (s *Set) choosePlatforms(options Options) {
 			everywhere |= inputs[i]
 		}
 	}
+	var open []*Kernel
 	for i, in := range s.Inputs {
 		for _, k := range in.Kernels {
-			if k.Err == nil && k.choice.reason == undecided {
-				k.chooseInCompany(folders[filepath.Dir(k.Path)], inputs[i], everywhere)
+			if k.Err == nil && k.choice.reason == undecided && !k.chooseInCompany(folders[filepath.Dir(k.Path)], inputs[i], everywhere) {
+				open = append(open, k)
 			}
 		}
 	}
+	return open
 }
 
 // candidates returns the platforms that the kernel's own evidence allows.
@@ -87,26 +111,30 @@ func (k *Kernel) chooseAlone(flag decode.Platform) bool {
 	return true
 }
 
-func (k *Kernel) chooseInCompany(circles ...platformSet) {
+func (k *Kernel) chooseInCompany(circles ...platformSet) bool {
 	c, candidates := &k.choice, k.candidates()
 	if candidates&c.stated == 0 {
 		c.contradicts = c.stated
 	}
 	for _, circle := range circles {
-		candidates = cmp.Or(candidates&circle, candidates)
-		if candidates.single() {
-			k.Platform, c.reason = candidates.newest(), byCompany
-			return
-		}
-		if candidates&circle != 0 {
-			break // mixed company: a wider circle knows no better
+		// In mixed company a wider circle knows no better.
+		if shared := candidates & circle; shared != 0 {
+			if shared.single() {
+				k.Platform, c.reason = shared.newest(), byCompany
+			}
+			break
 		}
 	}
+	return c.reason != undecided
+}
+
+func (k *Kernel) chooseIfAgreed() {
+	candidates := k.candidates()
 	if !k.trial.agree(candidates) {
 		k.Err = &Error{k.Where(), fmt.Sprintf("may be %v, which read it differently", candidates), "give the platform with -p"}
 		return
 	}
-	k.Platform, c.reason, c.among = candidates.newest(), byAgreement, candidates
+	k.Platform, k.choice.reason, k.choice.among = candidates.newest(), byAgreement, candidates
 }
 
 // platformNotes says what was chosen and why, once for all kernels alike.

@@ -18,43 +18,63 @@ type trial struct {
 	differs     [len(platforms)]platformSet
 }
 
-// try reads code as each platform would. If expected explains every bit, the
-// others are spared.
+// try reads code as each platform would. It costs a fraction of decoding it,
+// since sound code is judged by its telling words alone. If expected explains
+// those, the other platforms are spared.
 func try(code []byte, expected decode.Platform) trial {
-	if expected != 0 {
-		if t := tryAmong(code, only(expected), 0); t.fewestFaults() == 0 {
+	for _, among := range [...]platformSet{only(expected), allPlatforms} {
+		if among == 0 {
+			continue
+		}
+		if t := (method{among: among, skim: true}).try(code); t.fewestFaults() == 0 {
 			return t
 		}
 	}
-	// In sound code a wrong platform soon shows. In damaged code the right one may start badly.
-	if t := tryAmong(code, allPlatforms, 0); t.fewestFaults() == 0 {
-		return t
-	}
-	return tryAmong(code, allPlatforms, 64)
+	return tryAll(code, allPlatforms)
 }
 
-// tryAmong gives up on a platform that falls behind the best by more than patience.
-func tryAmong(code []byte, among platformSet, patience int) trial {
+// tryAll reads every word. Even the right platform may start badly on damaged code.
+func tryAll(code []byte, among platformSet) trial {
+	return method{among: among, patience: 64}.try(code)
+}
+
+// method is how hard a trial tries.
+type method struct {
+	among    platformSet
+	patience int // how far a platform may fall behind the best before it is given up
+	// skim reads only the words that tell platforms apart: the prologue, sends
+	// and compacted words. Half of all random words look compacted.
+	skim bool
+}
+
+func (m method) try(code []byte) trial {
+	const prologue, sendOpcodes = 32, 1<<0x31 | 1<<0x32
 	readings := memos.Get().(*memo)
 	defer memos.Put(readings)
-	t := trial{live: among}
-	for len(code) > 0 {
-		w, size := wordOf(code)
-		if size == 0 {
-			t.tail = len(code)
-			break
-		}
-		if code = code[size:]; w != (decode.Word{}) {
-			t.words++
-			if r := readings.of(w, t.live); r.notable() {
-				t.add(r, patience)
+	t := trial{live: m.among}
+	for len(code) >= 8 {
+		w, size := decode.Word{le.Uint64(code)}, 8
+		if w[0]>>compactionBit&1 == 0 {
+			if size = 16; len(code) < size {
+				break
 			}
+			w[1] = le.Uint64(code[8:])
+		}
+		if code = code[size:]; w[0]|w[1] == 0 {
+			continue
+		}
+		if t.words++; m.skim && t.words > prologue && size == 16 && uint64(sendOpcodes)>>(w[0]&opcodeMask)&1 == 0 {
+			continue
+		}
+		if r := readings.of(withoutRegisters(w), t.live); r.notable {
+			t.add(r, m.patience)
 		}
 	}
+	t.tail = len(code)
 	return t
 }
 
-func (t *trial) add(r reading, patience int) {
+func (t *trial) add(r *reading, patience int) {
 	for i, p := range platforms {
 		if r.invalid.has(p.id) {
 			t.invalid[i]++
@@ -116,7 +136,7 @@ func (t trial) plainlyCode() bool { return t.words >= 2 && 2*t.fewestFaults() <=
 // as words of 16 bytes, so they remain when an odd number of instructions is compacted.
 func withoutOddPadding(code region) region {
 	n := len(code.data)
-	if n == 0 || n%16 != 0 || le.Uint64(code.data[n-8:]) != 0 {
+	if n <= 8 || n%8 != 0 || le.Uint64(code.data[n-8:]) != 0 {
 		return code
 	}
 	pc := 0
@@ -126,34 +146,31 @@ func withoutOddPadding(code region) region {
 	return region{code.data[:pc], code.at}
 }
 
-// compactionBit is in the same place on all platforms.
-const compactionBit = 29
+// These are in the same place on all platforms.
+const (
+	opcodeMask    = 0x7f
+	compactionBit = 29
+)
 
-// wordOf returns the first word of code and its size, which is 0 if code ends
-// inside it.
-//
-// General registers are all renamed r0, since no platform minds which is
-// meant. That leaves a kernel few distinct words, and a folder not many more.
-func wordOf(code []byte) (w decode.Word, size int) {
-	switch {
-	case len(code) >= 8 && le.Uint64(code)>>compactionBit&1 != 0:
-		return decode.Word{le.Uint64(code)}, 8
-	case len(code) < 16:
-		return w, 0
+// withoutRegisters renames general registers to r0, since no platform minds
+// which is meant. That leaves a kernel few distinct words.
+func withoutRegisters(w decode.Word) decode.Word {
+	low, high := w[0], w[1]
+	if low>>compactionBit&1 != 0 {
+		return w
 	}
-	low, high := le.Uint64(code), le.Uint64(code[8:])
 	// An operand has 16 bits: the third says that it is a general register, the top 8 which.
 	const isGeneral, immediates = 1 << 2, 46
 	general := high & [...]uint64{isGeneral | isGeneral<<32, 0, isGeneral, 0}[low>>immediates&3]
 	if isThreeSource(low) && low>>immediates&3 == 0 {
 		general |= high & (isGeneral << 48)
 	}
-	return decode.Word{low &^ (low & (isGeneral << 48) << 6 * 0xff), high &^ (general << 6 * 0xff)}, 16
+	return decode.Word{low &^ (low & (isGeneral << 48) << 6 * 0xff), high &^ (general << 6 * 0xff)}
 }
 
 // isThreeSource knows the opcodes of add3, dpas, dpasw and mad, which fill most kernels.
 func isThreeSource(low uint64) bool {
-	opcode := low & 0x7f
+	opcode := low & opcodeMask
 	return opcode == 0x52 || 0x59 <= opcode && opcode <= 0x5b
 }
 
@@ -161,9 +178,8 @@ func isThreeSource(low uint64) bool {
 type reading struct {
 	tried, invalid, unexplained platformSet
 	differs                     [len(platforms)]platformSet // from which earlier ones
+	notable                     bool                        // for any of the above
 }
-
-func (r reading) notable() bool { return r != reading{tried: r.tried} }
 
 // memo remembers the readings of recent words.
 type memo struct {
@@ -175,16 +191,16 @@ type memo struct {
 	text    [2][]byte
 }
 
-const memoBits = 13
+const memoBits = 11
 
 var memos = sync.Pool{New: func() any { return new(memo) }}
 
-func (m *memo) of(w decode.Word, among platformSet) reading {
+func (m *memo) of(w decode.Word, among platformSet) *reading {
 	e := &m.entries[(w[0]*0x9e3779b97f4a7c15+w[1]*0xbf58476d1ce4e5b9+w[1]>>32*0x94d049bb133111eb)>>(64-memoBits)]
 	if e.word != w || e.tried&among != among {
 		e.word, e.reading = w, m.read(w, among)
 	}
-	return e.reading
+	return &e.reading
 }
 
 func (m *memo) read(w decode.Word, among platformSet) reading {
@@ -207,6 +223,7 @@ func (m *memo) read(w decode.Word, among platformSet) reading {
 			}
 		}
 	}
+	r.notable = r != reading{tried: among}
 	return r
 }
 

@@ -29,6 +29,22 @@ func Map[T, R any](items []T, f func(T) R) iter.Seq[R] {
 	}
 }
 
+// Do calls f on each item and returns when all are done.
+func Do[T any](items []T, f func(T)) {
+	var next atomic.Int64
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+			f(items[i])
+		}
+	}
+	var running sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+		running.Go(work)
+	}
+	work()
+	running.Wait()
+}
+
 func spread[T, R any](workers int, items []T, f func(T) R, yield func(R) bool) {
 	// Item i has slot i%len(slots), and is not started before that is free.
 	slots := make([]chan R, min(workers*lead, len(items)))
