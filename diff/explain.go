@@ -19,7 +19,8 @@ type explainer struct {
 	// ofA and ofB give 1 + the index of each instruction's change.
 	ofA, ofB []int32
 	// rewired is set once control flow is known to differ.
-	rewired bool
+	rewired   bool
+	newHazard bool
 }
 
 func newExplainer(p match.Proposal) *explainer {
@@ -137,7 +138,7 @@ func (e *explainer) explainGap(gap *proof.Gap) {
 }
 
 func (e *explainer) result() *Result {
-	r := &Result{Rows: e.rows(), Changes: make([]Change, 0, len(e.changes))}
+	r := &Result{Rows: e.rows(), NewHazard: e.newHazard, Changes: make([]Change, 0, len(e.changes))}
 	for _, change := range e.changes {
 		if change.A == None && change.B == None {
 			r.Changes = append(r.Changes, change)

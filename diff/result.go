@@ -19,6 +19,9 @@ type Result struct {
 	// in exactly one row.
 	Rows     []Row
 	SetAside SetAside
+	// NewHazard says that B leaves something unordered that A waits for. A
+	// change of ClassHazard without it is a hazard that has been mended.
+	NewHazard bool
 	// CutShort says that a bound on work ended a search early, so that there
 	// may be a shorter account of the difference.
 	CutShort bool

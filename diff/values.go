@@ -28,12 +28,39 @@ func (e *explainer) explainValues() {
 		}
 	}
 	found = slices.DeleteFunc(found, e.isConsequence)
+	var leftovers []rewiring
+	found = slices.DeleteFunc(found, func(r rewiring) bool {
+		leftover := e.isLeftover(r)
+		if leftover {
+			leftovers = append(leftovers, r)
+		}
+		return leftover
+	})
 	e.blameDefinitions(found)
 	for _, r := range found {
 		if !e.isConsequence(r) {
-			e.note(r.a, r.b, ClassDataflow, e.describeRewiring(r)).Origins |= originsOf(r.role)
+			e.noteRewiring(r, e.describeRewiring(r))
 		}
 	}
+	if leftovers = slices.DeleteFunc(leftovers, e.isConsequence); len(leftovers) == 1 {
+		e.noteRewiring(leftovers[0], e.describeRewiring(leftovers[0]))
+	} else if len(leftovers) > 1 {
+		r := leftovers[0]
+		e.noteRewiring(r, fmt.Sprintf("%s and %d later operands may be read unwritten, and then hold other leftovers",
+			roleName(&e.B.Code[r.b], r.role), len(leftovers)-1))
+	}
+}
+
+func (e *explainer) noteRewiring(r rewiring, reason string) {
+	e.note(r.a, r.b, ClassDataflow, reason).Origins |= originsOf(r.role)
+}
+
+// isLeftover reports whether r concerns only what a register held before it
+// was put to this use. Kernels read such bytes where they skip a load and mask
+// its result, and any new register allocation changes all of them at once.
+func (e *explainer) isLeftover(r rewiring) bool {
+	junkA, junkB := e.ChainsA.ReadsJunk(r.a, e.Orders[r.a].Inverse().Role(r.role)), e.ChainsB.ReadsJunk(r.b, r.role)
+	return junkA && len(r.lost) == 0 || junkB && len(r.gained) == 0 || r.kept > 0 && (junkA || junkB)
 }
 
 // inB gives the link of B that would correspond to a link into A's instruction a.

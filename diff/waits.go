@@ -30,7 +30,7 @@ func (e *explainer) explainWaits(proved bool) {
 		return
 	}
 	if ours.Incomplete || theirs.Incomplete {
-		e.CutShort = true
+		e.CutShort, e.newHazard = true, true
 		e.note(None, None, ClassHazard, "not proved: the bound on work was reached while following waits")
 	} else if !e.explainDoubt(theirs, ours) {
 		e.explainDoubt(ours, theirs)
@@ -39,6 +39,7 @@ func (e *explainer) explainWaits(proved bool) {
 
 func (e *explainer) noteHazard(x *exposure, i int32, reason string) {
 	if x.isB {
+		e.newHazard = true
 		e.note(x.partner[i], i, ClassHazard, reason)
 	} else {
 		e.note(i, x.partner[i], ClassHazard, reason)

@@ -5,6 +5,9 @@ import "slices"
 // Entry stands for the kernel's inputs where an instruction is expected.
 const Entry = -1
 
+// junk stands for bytes that hold nothing, where the position of a write is expected.
+const junk = Entry - 1
+
 // Link says that what one instruction writes may be read by another.
 type Link struct {
 	// Instr is the other end: in Feeds the writer or Entry, in Uses the reader.
@@ -23,7 +26,12 @@ type Link struct {
 type Chains struct {
 	feeds, uses         []Link
 	firstFeed, firstUse []int32
+	junk                []uint8 // by instruction, a bit for each role
 }
+
+// ReadsJunk reports whether, on some path, an operand of instruction i has bytes
+// that are neither inputs nor written before.
+func (c *Chains) ReadsJunk(i int32, role Role) bool { return c.junk[i]>>role&1 != 0 }
 
 // Feeds returns the definitions that instruction i reads, in order of Reader.
 func (c *Chains) Feeds(i int32) []Link { return c.feeds[c.firstFeed[i]:c.firstFeed[i+1]] }
@@ -34,7 +42,7 @@ func (c *Chains) Uses(i int32) []Link { return c.uses[c.firstUse[i]:c.firstUse[i
 // DefUse finds the def-use chains of g.
 func DefUse(g *Graph) *Chains {
 	r := newReaching(g)
-	c := &Chains{feeds: make([]Link, 0, 3*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1)}
+	c := &Chains{feeds: make([]Link, 0, 3*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1), junk: make([]uint8, len(g.Code))}
 	cursor := r.writes.start
 	var found []int32
 	for i := range int32(len(g.Code)) {
@@ -60,6 +68,10 @@ func DefUse(g *Graph) *Chains {
 // link records that reader's operand is fed by the writes at the given positions.
 func (c *Chains) link(w *Writes, reader int32, role Role, positions []int32) {
 	for _, position := range positions {
+		if position == junk {
+			c.junk[reader] |= 1 << role
+			continue
+		}
 		link := Link{Instr: Entry, Reader: role, Shift: int16(w.graph.operandStart(reader, role))}
 		if position != Entry {
 			link.Instr, link.Wrote = w.At(position).Instr, w.Access(position).Role

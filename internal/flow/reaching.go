@@ -161,7 +161,7 @@ func (r *reaching) atStart(b int32, cell int) version {
 	return first
 }
 
-// definitions appends the positions of the writes, or Entry, that reach a read
+// definitions appends the positions of the writes, or Entry or junk, that reach a read
 // in block b, where end is the position after the writes that precede the read.
 func (r *reaching) definitions(found []int32, b int32, cell int, mask uint64, end int32) []int32 {
 	found, mask = r.inBlock(found, b, cell, mask, end)
@@ -227,8 +227,14 @@ func (r *reaching) askPredecessors(b int32, q question) {
 		return
 	}
 	seen.mask |= q.mask
-	if r.opaque[b] && q.mask&r.writes.Inputs(int(q.cell)) != 0 && slices.Contains(r.graph.Roots, b) {
-		r.answers = append(r.answers, Entry)
+	if r.opaque[b] && slices.Contains(r.graph.Roots, b) {
+		inputs := r.writes.Inputs(int(q.cell))
+		if q.mask&inputs != 0 {
+			r.answers = append(r.answers, Entry)
+		}
+		if q.mask&^inputs != 0 {
+			r.answers = append(r.answers, junk)
+		}
 	}
 	for _, pred := range r.graph.Blocks[b].Preds {
 		q.version = r.exits[pred][q.cell]

@@ -34,7 +34,7 @@ func (o Order) Role(role flow.Role) flow.Role {
 // places without changing the result. It is empty when none may.
 func Commuting(in *decode.Instruction) (first, end int) {
 	a, b, c := &in.Src[0], &in.Src[1], &in.Src[2]
-	if a.Kind == decode.Indirect || b.Kind == decode.Indirect || b.File == decode.FileAcc && !b.Type.IsFloat() {
+	if a.Kind == decode.Indirect || b.Kind == decode.Indirect {
 		return 0, 0
 	}
 	switch in.Op {

@@ -68,8 +68,10 @@ func forgetPlace(o *decode.Operand) {
 		// Compilers allocate these as registers: they hold a float and no more.
 		o.File, o.Reg, o.Offset = decode.FileGRF, 0, 0
 	case o.File == decode.FileAcc && o.Type.Bits() == 32:
-		// The accumulators differ in their hidden integer precision.
+		// The accumulators differ in how many hidden bits they add to a dword.
 		o.Offset = 0
+	case o.File == decode.FileAcc && o.Type.Bits() == 16:
+		o.Reg = 0
 	}
 }
 
