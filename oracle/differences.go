@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
 )
 
 // Difference is a field on which two readings of an instruction disagree.
@@ -17,9 +18,10 @@ func (d Difference) String() string { return fmt.Sprintf("%s is %s against %s", 
 
 // Differences compares two readings of an instruction in every field that
 // [Library.Decode] reports. It leaves out the position and the raw and stray
-// bits, and what IGA does not tell: the region of a source outside r, acc and
-// sr, the part of an offset below one element, and the offset bits of a send
-// that is not to a surface of ugm.
+// bits, and what IGA does not tell: the regions of macro operands and of
+// sources outside r, acc and sr, the part of an offset below one element, the
+// type of sync's null, and the offset bits of a send that is not to a surface
+// of ugm.
 func Differences(a, b decode.Instruction) []Difference {
 	keepReported(&a)
 	keepReported(&b)
@@ -35,15 +37,33 @@ func keepReported(in *decode.Instruction) {
 	for i := range in.Src {
 		src := &in.Src[i]
 		roundOffset(in.Platform, src)
-		if src.Kind == decode.Direct && src.File != decode.FileGRF && src.File != decode.FileAcc && src.File != decode.FileSR {
+		hasRegion := src.File == decode.FileGRF || src.File == decode.FileAcc || src.File == decode.FileSR
+		if !hasRegion || src.Macro != decode.MacroNone {
 			src.Region = decode.Region{}
 		}
 	}
+	if !hasReportedOffset(&in.Send) {
+		in.Send.ExOffset = 0
+	}
+	if in.Op == decode.Madm {
+		in.Dst.Region = decode.Region{}
+	}
+	if in.Op == decode.Sync && in.Src[0].Kind == decode.Direct && in.Src[0].File == decode.FileNull {
+		in.Src[0].Type = decode.TypeNone
+	}
+}
+
+func hasReportedOffset(s *decode.SendFields) bool {
+	const bindless, surfaceState = 1, 2
+	model := s.Desc.Value >> 29 & 3
+	return s.Unit == message.UnitUGM && (s.Desc.InRegister || model == bindless || model == surfaceState)
 }
 
 func roundOffset(p decode.Platform, o *decode.Operand) {
 	if o.Kind == decode.Direct {
-		o.Offset -= o.Offset % uint8(max(1, subregisterBits(p, *o)/8))
+		bits := subregisterBits(p, *o)
+		subregister := uint8(8 * int(o.Offset) / bits) // which overflows in IGA too
+		o.Offset = uint8(int(subregister) * bits / 8)
 	}
 }
 

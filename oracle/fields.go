@@ -63,6 +63,7 @@ type reader struct {
 
 func (r reader) instruction(in *decode.Instruction) {
 	if in.Op == decode.Illegal {
+		in.ExecSize = 1
 		return
 	}
 	in.ExecSize = uint8(r.get(r.execSize))
@@ -72,14 +73,14 @@ func (r reader) instruction(in *decode.Instruction) {
 	r.function(in)
 	r.scoreboard(in)
 	if r.get(r.hasDst) == 1 {
-		in.Dst = r.operand(&r.dst)
+		in.Dst = r.operand(in.Op, &r.dst)
 		if r.get(r.dst.modifier) != 0 {
 			in.Options |= decode.Saturate
 		}
 	}
 	labels := 0
 	for i := range min(int(r.get(r.sources)), len(in.Src)) {
-		in.Src[i] = r.source(uintptr(i))
+		in.Src[i] = r.source(in.Op, uintptr(i))
 		if in.Src[i].Kind == decode.Label {
 			in.Src[i].Imm = r.label(in, labels)
 			labels++

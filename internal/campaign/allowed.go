@@ -1,38 +1,52 @@
 package campaign
 
-import "strings"
+import (
+	"strings"
 
-// Allowance is a kind of disagreement that is not a finding.
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/space"
+)
+
+// Allowance is a kind of disagreement with IGA that is not a finding.
 type Allowance struct {
-	Name, Reason string
+	Name string
 	// ownOnly keeps the allowance to xeisa's decoder. Between two releases of
 	// IGA, such a difference is what the user is looking for.
 	ownOnly bool
-	covers  func(t *Trial) bool
+	// covers is also given xeisa's reading of the word.
+	covers func(t *Trial, in *decode.Instruction) bool
 }
 
 // Allowances is the one list of allowed differences.
 var Allowances = []Allowance{
-	{
-		Name:   "junk",
-		Reason: "IGA accepts the word, but prints bytes that are not ASCII",
-		covers: func(t *Trial) bool { return t.Reference.Verdict == Accepted && hasJunk(t.Reference.Text) },
-	},
+	// IGA prints a three-source :b immediate as a raw character, which is junk,
+	// and ends the line if it is NUL. We print the number.
+	{Name: "byte immediate", covers: differsFromByteImmediateOn},
 }
 
 func (m *Match) excuse(t *Trial) *Allowance {
-	if t.Dispute == Crash || t.Dispute == Hang || m.Reference.Kind != IGA {
+	if m.Reference.Kind != IGA {
 		return nil
 	}
+	in := space.Of(t.Platform).Decoder.DecodeWord(decode.Word(t.Word))
 	for i := range Allowances {
-		if a := &Allowances[i]; (!a.ownOnly || m.Subject.Kind == Own) && a.covers(t) {
+		if a := &Allowances[i]; (!a.ownOnly || m.Subject.Kind == Own) && a.covers(t, &in) {
 			return a
 		}
 	}
 	return nil
 }
 
-// hasJunk looks for what is not ASCII, or was escaped for not being text.
-func hasJunk(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return r > '~' || r == '\\' })
+func differsFromByteImmediateOn(t *Trial, in *decode.Instruction) bool {
+	if t.Dispute != OtherText || len(t.Differences) > 0 {
+		return false
+	}
+	line, spans := decode.Syntax{NumericLabels: true}.AppendSpans(nil, in)
+	for i, src := range in.Src {
+		if src.Kind == decode.Immediate && src.Type == decode.B {
+			before := bare(string(line[:spans.Src[i].Start]))
+			return strings.HasPrefix(bare(t.Subject.Text), before) && strings.HasPrefix(bare(t.Reference.Text), before)
+		}
+	}
+	return false
 }
