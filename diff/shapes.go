@@ -152,8 +152,12 @@ func (d *edit) compareOperand(name string, x, y *decode.Operand) {
 		d.say(ClassOperation, "(abs) of "+name+" "+addedOrRemoved(y.Modifier&decode.Abs != 0))
 	case x.Region != y.Region && x.File == y.File:
 		d.say(ClassDataflow, name+" has another region")
+	case y.Kind == decode.Direct && y.File == decode.FileNull:
+		d.say(ClassDataflow, name+" is now null")
+	case x.Kind == decode.Direct && x.File == decode.FileNull:
+		d.say(ClassDataflow, name+" is no longer null")
 	default:
-		d.say(ClassDataflow, name+" is another register")
+		d.say(ClassDataflow, name+" is another kind of register")
 	}
 }
 

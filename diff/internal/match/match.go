@@ -45,8 +45,7 @@ type matcher struct {
 	a, b     *side
 	table    table
 	cutShort bool
-	// New pairs, by their instruction of A, whose feeds and whose uses are yet to be looked at.
-	upward, downward []int32
+	fresh    []int32 // A's steps in the pairs that have yet to spread
 }
 
 // Propose pairs as many steps as it can.
@@ -76,7 +75,7 @@ const maxRounds = 3
 func (m *matcher) link(a, b int32) {
 	if m.ToB[a] == form.None && m.ToA[b] == form.None {
 		m.Pair(a, b)
-		m.upward, m.downward = append(m.upward, a), append(m.downward, a)
+		m.fresh = append(m.fresh, a)
 	}
 }
 
@@ -98,26 +97,28 @@ func (m *matcher) anchor(key func(*side, int32) uint64) bool {
 		m.table.addB(key(m.b, b), b)
 	}
 	m.table.eachUnique(m.link)
-	found := len(m.upward) > 0
+	found := len(m.fresh) > 0
 	m.spread()
 	return found
 }
 
-// spread pairs the neighbours of new pairs. Feeds go first: an operand has few
-// definitions, while a result may have many users that look alike.
+// spread pairs the neighbours of new pairs, by the best evidence first: users
+// whose paired operands all correspond, then definitions, then users that share one operand.
 func (m *matcher) spread() {
-	for up, down := 0, 0; down < len(m.downward); {
-		if up < len(m.upward) {
-			a := m.upward[up]
+	for sure, up, down := 0, 0, 0; down < len(m.fresh); {
+		switch {
+		case sure < len(m.fresh):
+			m.pairNeighbours(m.fresh[sure], (*flow.Chains).Uses, (*side).operandsKey, m.link)
+			sure++
+		case up < len(m.fresh):
+			m.pairNeighbours(m.fresh[up], (*flow.Chains).Feeds, (*side).feedKey, m.link)
 			up++
-			m.pairNeighbours(a, (*flow.Chains).Feeds, (*side).feedKey, m.link)
-		} else {
-			a := m.downward[down]
+		default:
+			m.pairNeighbours(m.fresh[down], (*flow.Chains).Uses, (*side).useKey, m.link)
 			down++
-			m.pairNeighbours(a, (*flow.Chains).Uses, (*side).useKey, m.link)
 		}
 	}
-	m.upward, m.downward = m.upward[:0], m.downward[:0]
+	m.fresh = m.fresh[:0]
 }
 
 type (

@@ -129,6 +129,17 @@ func (s *side) useKey(_ int32, link flow.Link) uint64 {
 	return mix(s.kind(link.Instr), s.edge(link.Instr, link))
 }
 
+// operandsKey is a digest of a link's reader and of all that it reads.
+func (s *side) operandsKey(_ int32, use flow.Link) uint64 {
+	h := s.kind(use.Instr)
+	for _, link := range s.chains.Feeds(use.Instr) {
+		if link.Instr != flow.Entry && s.partner[link.Instr] != form.None {
+			h += mix(s.pairName(link.Instr), s.edge(use.Instr, link))
+		}
+	}
+	return h
+}
+
 // traceAncestry works out the ancestry of each free step, back to paired steps
 // and the kernel's inputs. A definition that comes later in the code, round a
 // loop, counts by its kind alone.
