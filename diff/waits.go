@@ -19,8 +19,11 @@ type exposure struct {
 // only if both kernels leave exactly the same unordered, so a hazard that has
 // gone is a change as well.
 func (e *explainer) explainWaits(proved bool) {
-	ours := &exposure{hazard.Analyze(e.A.Graph), e.A, e.ToB, false}
 	theirs := &exposure{hazard.Analyze(e.B.Graph), e.B, e.ToA, true}
+	if !proved && len(theirs.Findings) == 0 && len(theirs.OpenFences) == 0 {
+		return // changed already, and with nothing new to fear
+	}
+	ours := &exposure{hazard.Analyze(e.A.Graph), e.A, e.ToB, false}
 	before := len(e.changes)
 	e.explainFindings(theirs, ours)
 	e.explainFindings(ours, theirs)
