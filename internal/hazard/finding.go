@@ -12,7 +12,7 @@ import (
 type Finding struct {
 	Race
 	ProducerPC, ConsumerPC uint32
-	Bytes                  string // from the first shared byte to the last, such as "r10-r13" or "r7 bytes 8-11"
+	Bytes                  string // from the first shared byte to the last
 	Missing                string // such as "$3.dst" or "I@2"
 }
 
@@ -28,7 +28,7 @@ func describe(g *flow.Graph, race Race) Finding {
 		Race:       race,
 		ProducerPC: g.Code[race.Producer].PC,
 		ConsumerPC: g.Code[race.Consumer].PC,
-		Bytes:      spanText(first, last, g.Code[race.Producer].Platform.RegisterSize()),
+		Bytes:      flow.Name(g.Kernel.Platform, flow.Address(first), last-first+1),
 		Missing:    waitText(race.Wait),
 	}
 }
@@ -70,30 +70,4 @@ func sharedSpan(g *flow.Graph, race Race) (first, last int) {
 	accesses := g.Accesses(race.Consumer)
 	late := accesses[len(accesses)-1]
 	return int(late.Start), late.End() - 1
-}
-
-func spanText(first, last, registerSize int) string {
-	name, base, size, unit := "r", flow.GRFBase, registerSize, "bytes"
-	switch start := flow.Address(first); {
-	case start >= flow.StateBase:
-		return "a state register"
-	case start >= flow.ControlBase:
-		return "cr0"
-	case start >= flow.A0Base:
-		return "a0"
-	case start >= flow.FlagBase:
-		name, base, size, unit = "f", flow.FlagBase, 32, "bits"
-	case start >= flow.MacroBase:
-		name, base, size = "mme", flow.MacroBase, flow.CellSize
-	case start >= flow.AccBase:
-		name, base = "acc", flow.AccBase
-	}
-	first, last = first-int(base), last-int(base)
-	switch {
-	case first/size != last/size:
-		return fmt.Sprintf("%s%d-%s%d", name, first/size, name, last/size)
-	case last-first+1 == size:
-		return fmt.Sprintf("%s%d", name, first/size)
-	}
-	return fmt.Sprintf("%s%d %s %d-%d", name, first/size, unit, first%size, last%size)
 }
