@@ -61,8 +61,28 @@ type OpenFence struct{ Fence, At int32 }
 func Check(g *flow.Graph) []Finding { return Analyze(g).Findings }
 
 // Analyze finds a kernel's missing waits and open fences.
-func Analyze(g *flow.Graph) Report {
-	s := newSearch(g)
+func Analyze(g *flow.Graph) Report { return analyze(g, trustsJumps(g)) }
+
+// AnalyzePair is Analyze for two kernels that are to be compared, and so must
+// be held to the same rules.
+func AnalyzePair(a, b *flow.Graph) (Report, Report) {
+	jumpsDrain := trustsJumps(a) || trustsJumps(b)
+	return analyze(a, jumpsDrain), analyze(b, jumpsDrain)
+}
+
+// trustsJumps reports whether the kernel has code from IGC, which counts on a
+// taken jump to empty the in-order pipes. ngen does not, and never compacts.
+func trustsJumps(g *flow.Graph) bool {
+	for i := range g.Code {
+		if g.Code[i].Size == 8 && !g.Facts[i].Filler {
+			return true
+		}
+	}
+	return false
+}
+
+func analyze(g *flow.Graph, jumpsDrain bool) Report {
+	s := newSearch(g, jumpsDrain)
 	s.followAll()
 	report := Report{Races: tidyRaces(s.races), OpenFences: s.openFences()}
 	report.Findings = s.causes(report.Races)
@@ -110,6 +130,9 @@ func (s *search) causes(races []Race) []Finding {
 }
 
 func (s *search) remains(race Race) bool {
+	if s.exhausted() {
+		return false
+	}
 	s.races = nil
 	s.follow(race.Producer)
 	return slices.ContainsFunc(s.races, func(r Race) bool { return r.Consumer == race.Consumer && !r.Doubtful })

@@ -7,29 +7,52 @@ import (
 
 // race finds the most pressing dependency of consumer on a producer in flight
 // that the hardware does not keep by itself.
-func (s *search) race(producer, consumer int32, sourcesRead bool) (Race, bool) {
+func (s *search) race(producer, consumer int32, reached milestones) (Race, bool) {
 	var best Race
 	found := false
 	for _, early := range s.g.Accesses(producer) {
-		if sourcesRead && !early.IsWrite() {
+		if !s.holds(producer, early, reached) {
 			continue
 		}
 		for _, late := range s.g.Accesses(consumer) {
 			kind, ok := dependency(early, late)
-			if !ok || !tracked(early, late, kind) {
+			if !ok || !tracked(early, kind) {
 				continue
 			}
 			race := Race{Kind: kind, Producer: producer, Consumer: consumer}
 			if !s.unordered(race, early, late) {
 				continue
 			}
-			race.Doubtful = (early.Traits|late.Traits)&flow.Anywhere != 0
+			race.Doubtful = (early.Traits|late.Traits)&flow.Anywhere != 0 ||
+				reached&likelyDone != 0 || reached&likelyRead != 0 && kind == WAR
 			if !found || race.rank() < best.rank() {
 				best, found = race, true
 			}
 		}
 	}
 	return best, found
+}
+
+// holds reports whether a producer in flight may still be making an access.
+func (s *search) holds(producer int32, a flow.Access, reached milestones) bool {
+	if s.steps[producer].pipe.inOrder() {
+		if reached&flagWritten != 0 && a.Role == flow.ConditionFlag {
+			return false
+		}
+		// A branch has read its operands once the next instruction is known,
+		// and what a call does to unknown registers is over when it returns.
+		return s.g.Facts[producer].Effect != flow.Branch || a.IsWrite() && a.Traits&flow.Anywhere == 0
+	}
+	// Its predicate, descriptors and float mode go with it when it issues.
+	return a.IsWrite() || reached&sourcesRead == 0 && a.Role <= flow.Src2
+}
+
+// holdsForFlag reports whether the hardware holds a branch back until the
+// producer has written its flag.
+func (s *search) holdsForFlag(producer, branch int32) bool {
+	return s.g.Facts[branch].Effect == flow.Branch && s.anyOverlap(producer, branch, func(early, late flow.Access) bool {
+		return early.Role == flow.ConditionFlag && late.Role == flow.PredicateFlag
+	})
 }
 
 // dependency gives the kind of two accesses' dependency, if they come near each other.
@@ -47,9 +70,13 @@ func dependency(early, late flow.Access) (Kind, bool) {
 }
 
 // tracked reports whether the dependency is the software's to keep. The hardware
-// holds back a read of an accumulator, a flag or a0 by itself.
-func tracked(early, late flow.Access, kind Kind) bool {
-	return kind != RAW || early.Start < flow.AccBase || early.Start >= flow.ControlBase
+// holds back a read of an accumulator, a flag or a0 by itself, and no code
+// generator tracks the math macros' registers.
+func tracked(a flow.Access, kind Kind) bool {
+	if a.Start >= flow.MacroBase && a.Start < flow.FlagBase {
+		return false
+	}
+	return kind != RAW || a.Start < flow.AccBase || a.Start >= flow.ControlBase
 }
 
 // unordered reports whether the accesses share bytes that their pipes do not
@@ -58,13 +85,21 @@ func (s *search) unordered(race Race, early, late flow.Access) bool {
 	own := s.steps[race.Producer].pipe
 	if own == s.steps[race.Consumer].pipe {
 		switch {
-		case race.Kind == WAR:
+		case race.Kind == WAR, own == systolic && s.primes(race):
 			return false
 		case race.Kind == WAW && own.inOrder():
 			return s.mergesBytes(race) && early.Start < flow.AccBase && shareWords(early, late)
 		}
 	}
 	return overlap(early, late)
+}
+
+// primes reports whether the producer is the dummy dpas that IGC puts at the
+// head of a chain on DG2, whose result the next dpas is meant to miss.
+func (s *search) primes(race Race) bool {
+	early, late := &s.g.Code[race.Producer], &s.g.Code[race.Consumer]
+	return early.Platform == decode.XeHPG && race.Consumer == race.Producer+1 && early.Options.Has(decode.Atomic) &&
+		early.Src[0].File == decode.FileNull && early.Dst == late.Dst && early.Src[1].Reg == early.Src[2].Reg
 }
 
 // mergesBytes reports whether the consumer writes bytes by reading and
@@ -74,17 +109,23 @@ func (s *search) mergesBytes(race Race) bool {
 	return late.Platform != decode.XeHPG && late.Dst.Type.Bits() == 8 && !early.Options.Has(decode.Atomic)
 }
 
-// behind notes an instruction that enters a producer's out-of-order pipe after it.
-func (s *search) behind(producer, follower int32, p progress) progress {
-	early, late := &s.steps[producer], &s.steps[follower]
-	if s.g.Code[follower].SWSB.Mode != decode.TokenSet {
-		return p
+// touchesSource reports whether a later instruction of an out-of-order pipe
+// takes its turn at one of the producer's sources, and so comes after it.
+func (s *search) touchesSource(producer, follower int32) bool {
+	return s.anyOverlap(producer, follower, func(early, late flow.Access) bool {
+		return early.Role <= flow.Src2 && (early.Traits|late.Traits)&flow.Anywhere == 0
+	})
+}
+
+func (s *search) anyOverlap(i, j int32, wanted func(early, late flow.Access) bool) bool {
+	for _, early := range s.g.Accesses(i) {
+		for _, late := range s.g.Accesses(j) {
+			if wanted(early, late) && overlap(early, late) {
+				return true
+			}
+		}
 	}
-	if p.doneBy == 0 && late.token == early.token {
-		p.doneBy = late.token
-		p.readBy |= late.token
-	}
-	return p
+	return false
 }
 
 func overlap(a, b flow.Access) bool {

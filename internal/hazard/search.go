@@ -2,7 +2,6 @@ package hazard
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
@@ -16,19 +15,6 @@ const (
 	workPerResult      = 1 << 7
 )
 
-// progress is how far a producer is sure to have come, whatever the path.
-type progress struct {
-	distance uint8 // in order: its distance in its own pipe
-	read     bool  // out of order: it has read its sources
-	// A wait for any of readBy proves that it has read its sources, and a
-	// .dst wait for any of doneBy that it has finished.
-	readBy, doneBy tokens
-}
-
-func (p progress) meet(q progress) progress {
-	return progress{min(p.distance, q.distance), p.read && q.read, p.readBy & q.readBy, p.doneBy & q.doneBy}
-}
-
 // arrival is the least progress with which a walk has entered a block.
 type arrival struct {
 	progress
@@ -37,23 +23,20 @@ type arrival struct {
 }
 
 type search struct {
-	g        *flow.Graph
-	steps    []step
-	arrivals []arrival // for each block
-	walk     int32
-	queue    []int32
-	work     int
-	races    []Race
-	fences   []OpenFence
+	g          *flow.Graph
+	steps      []step
+	arrivals   []arrival // for each block
+	jumpsDrain bool
+	walk       int32
+	queue      []int32
+	work       int
+	races      []Race
+	fences     []OpenFence
 }
 
-// A scanner follows a producer through the instructions from start up to end,
-// and reports whether it may be in flight after them.
-type scanner func(producer, start, end int32, p progress) (progress, bool)
-
-func newSearch(g *flow.Graph) *search {
+func newSearch(g *flow.Graph, jumpsDrain bool) *search {
 	return &search{
-		g: g, steps: newSteps(g), arrivals: make([]arrival, len(g.Blocks)),
+		g: g, jumpsDrain: jumpsDrain, steps: newSteps(g), arrivals: make([]arrival, len(g.Blocks)),
 		work: baseWork + workPerInstruction*len(g.Code),
 	}
 }
@@ -137,7 +120,7 @@ func (s *search) trace(producer int32, scan scanner) {
 // leave follows a producer to the end of its block.
 func (s *search) leave(producer int32, scan scanner) (progress, bool) {
 	var token tokens
-	if s.g.Code[producer].SWSB.Mode == decode.TokenSet {
+	if s.steps[producer].setsToken {
 		token = s.steps[producer].token
 	}
 	end := s.g.Blocks[s.g.Facts[producer].Block].End
@@ -147,100 +130,54 @@ func (s *search) leave(producer int32, scan scanner) (progress, bool) {
 // spread follows like producers from the ends of their blocks along every path.
 func (s *search) spread(from []departure, scan scanner) {
 	s.walk++
+	inOrder := s.steps[from[0].producer].pipe.inOrder()
 	s.queue = s.queue[:0]
 	for _, d := range from {
-		s.enterSuccessors(s.g.Facts[d.producer].Block, d.progress)
+		s.enterSuccessors(s.g.Facts[d.producer].Block, d.progress, inOrder)
 	}
 	for next := 0; next < len(s.queue) && !s.exhausted(); next++ {
 		b := s.queue[next]
 		s.arrivals[b].queued = false
 		block := &s.g.Blocks[b]
 		if p, inFlight := scan(from[0].producer, block.Start, block.End, s.arrivals[b].progress); inFlight {
-			s.enterSuccessors(b, p)
+			s.enterSuccessors(b, p, inOrder)
 		}
 	}
 }
 
-func (s *search) enterSuccessors(block int32, p progress) {
+// enterSuccessors takes the edges out of a block that can be taken.
+func (s *search) enterSuccessors(block int32, p progress, inOrder bool) {
+	last := &s.g.Code[s.g.Blocks[block].End-1]
+	// A join jumps only when no channel is awake, and a goto to its own
+	// meeting point leaves all of its channels there.
+	mustFallThrough := last.Op == decode.Join && p.reached&awake != 0 && s.g.Blocks[block].End-s.g.Blocks[block].Start == 1
+	wakes := last.Op == decode.Goto && last.Src[0] == last.Src[1] && int64(last.Src[0].Imm) > 0
 	for _, b := range s.g.Blocks[block].Succs {
 		s.work--
-		a := &s.arrivals[b]
-		if a.walk != s.walk {
-			*a = arrival{progress: p, walk: s.walk}
-		} else if least := a.meet(p); least != a.progress {
-			a.progress = least
-		} else {
+		jumps := b != block+1
+		if jumps && (mustFallThrough || inOrder && s.jumpsDrain) {
 			continue
 		}
-		if !a.queued {
-			a.queued = true
-			s.queue = append(s.queue, b)
+		if p.reached &^= awake; jumps && wakes {
+			p.reached |= awake
 		}
+		s.enter(b, p)
 	}
 }
 
-func (s *search) scanInOrder(producer, start, end int32, p progress) (progress, bool) {
-	early := &s.steps[producer]
-	own := early.pipe
-	for i := start; i < end; i++ {
-		late := &s.steps[i]
-		if p.distance >= late.done[own] {
-			s.work -= int(i - start)
-			return p, false
-		}
-		if late.mayDependOn(&early.footprint) {
-			if race, ok := s.race(producer, i, false); ok {
-				race.Wait = decode.SWSB{Pipe: decode.PipeFloat + decode.Pipe(own), Distance: min(p.distance, maxDistance)}
-				s.record(race)
-			}
-		}
-		if late.pipe == own {
-			p.distance++
-		}
+func (s *search) enter(block int32, p progress) {
+	a := &s.arrivals[block]
+	if a.walk != s.walk {
+		*a = arrival{progress: p, walk: s.walk}
+	} else if least := a.meet(p); least != a.progress {
+		a.progress = least
+	} else {
+		return
 	}
-	s.work -= int(end - start)
-	return p, true
-}
-
-func (s *search) scanOutOfOrder(producer, start, end int32, p progress) (progress, bool) {
-	early := &s.steps[producer]
-	for i := start; i < end; i++ {
-		late := &s.steps[i]
-		if late.srcWaits&p.readBy != 0 {
-			p.read, p.readBy = true, allTokens
-			if late.dstWaits&p.doneBy != 0 || early.writes == (registers{}) {
-				s.work -= int(i - start)
-				return p, false
-			}
-		}
-		if late.mayDependOn(&early.footprint) {
-			if race, ok := s.race(producer, i, p.read); ok {
-				race.Wait = tokenWait(early.token, race.Kind)
-				s.record(race)
-			}
-		}
-		if late.pipe == early.pipe {
-			p = s.behind(producer, i, p)
-		}
+	if !a.queued {
+		a.queued = true
+		s.queue = append(s.queue, block)
 	}
-	s.work -= int(end - start)
-	return p, true
-}
-
-func tokenWait(token tokens, kind Kind) decode.SWSB {
-	if token == 0 {
-		return decode.SWSB{}
-	}
-	wait := decode.SWSB{Mode: decode.TokenDst, Token: uint8(bits.TrailingZeros32(uint32(token)))}
-	if kind == WAR {
-		wait.Mode = decode.TokenSrc
-	}
-	return wait
-}
-
-func (s *search) record(race Race) {
-	s.races = append(s.races, race)
-	s.work -= workPerResult
 }
 
 func (s *search) openFences() []OpenFence {
@@ -253,19 +190,4 @@ func (s *search) openFences() []OpenFence {
 		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Fence, b.Fence))
 	})
 	return slices.Compact(s.fences)
-}
-
-func (s *search) scanFence(fence, start, end int32, p progress) (progress, bool) {
-	for i := start; i < end; i++ {
-		s.work--
-		if s.steps[i].dstWaits&p.doneBy != 0 {
-			return p, false
-		}
-		switch s.g.Facts[i].Effect {
-		case flow.Load, flow.Store, flow.Atomic, flow.Fence, flow.Barrier, flow.End:
-			s.fences = append(s.fences, OpenFence{fence, i})
-			s.work -= workPerResult
-		}
-	}
-	return p, true
 }

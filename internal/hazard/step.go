@@ -19,8 +19,10 @@ type step struct {
 	token              tokens // the one that tracks it
 	// done is, for each in-order pipe, the distance from which instructions
 	// have finished when this one issues.
-	done [inOrderPipes]uint8
-	pipe pipe
+	done      [inOrderPipes]uint8
+	pipe      pipe
+	setsToken bool
+	barrier   bool // it waits for a barrier
 }
 
 // A footprint is a hash of the registers that an instruction touches. It rules
@@ -51,9 +53,13 @@ func newSteps(g *flow.Graph) []step {
 		in, s := &g.Code[i], &steps[i]
 		s.pipe, s.done = pipeOf(in, g.Facts[i].Effect), depth
 		s.setFootprint(g.Accesses(int32(i)), in.Platform)
+		if s.writes == (registers{}) && g.Facts[i].Effect == flow.Pure {
+			s.reads = registers{} // a move to null may read whatever it likes
+		}
 		s.setWaits(in)
+		s.setsToken, s.barrier = in.SWSB.Mode == decode.TokenSet, in.Sync == decode.SyncBar
 		switch {
-		case in.SWSB.Mode == decode.TokenSet:
+		case s.setsToken:
 			s.token = 1 << in.SWSB.Token
 		case in.Options.Has(decode.Atomic) && i+1 < len(steps) && steps[i+1].pipe == s.pipe:
 			s.token = steps[i+1].token // the last of a chain holds the token for all
