@@ -147,7 +147,7 @@ func (r reader) function(in *decode.Instruction) {
 		}
 	case decode.Send, decode.Sendc:
 		in.Send = r.send()
-		in.Send.Unit = message.Unit(f)
+		in.Send.Unit = message.Unit(min(f, uint32(message.UnitReserved)))
 	}
 }
 

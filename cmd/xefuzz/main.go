@@ -2,9 +2,16 @@
 // Run "xefuzz --help" for its commands.
 package main
 
-import "github.com/xeisa/xeisa/internal/cli"
+import (
+	"runtime/debug"
 
-func main() { program().Main() }
+	"github.com/xeisa/xeisa/internal/cli"
+)
+
+func main() {
+	debug.SetGCPercent(400) // little is live, and readings are garbage at once
+	program().Main()
+}
 
 func program() *cli.Program {
 	return &cli.Program{

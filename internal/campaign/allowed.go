@@ -22,6 +22,11 @@ var Allowances = []Allowance{
 	// IGA prints a three-source :b immediate as a raw character, which is junk,
 	// and ends the line if it is NUL. We print the number.
 	{Name: "byte immediate", covers: differsFromByteImmediateOn},
+	// The reference release prints (sat) on Xe2's lzd, as we do. IGC 2 drops it.
+	{Name: "lzd (sat), IGC 2", ownOnly: true, covers: lacksOnlySaturationOfLzd},
+	// IGC 2 names the multi-sample operations of LSC on every platform. The
+	// reference release, like us, knows them on Xe2 alone.
+	{Name: "MSRT names, IGC 2", ownOnly: true, covers: namesOnlyMultiSample},
 }
 
 func (m *Match) excuse(t *Trial) *Allowance {
@@ -49,4 +54,15 @@ func differsFromByteImmediateOn(t *Trial, in *decode.Instruction) bool {
 		}
 	}
 	return false
+}
+
+func lacksOnlySaturationOfLzd(t *Trial, in *decode.Instruction) bool {
+	return in.Op == decode.Lzd && in.Platform == decode.Xe2 && t.Dispute == OtherText &&
+		strings.Replace(bare(t.Subject.Text), "(sat)", "", 1) == bare(t.Reference.Text) && in.Options.Has(decode.Saturate)
+}
+
+func namesOnlyMultiSample(t *Trial, in *decode.Instruction) bool {
+	known, unnamed := strings.CutSuffix(t.Subject.Text, "?")
+	name, same := strings.CutPrefix(t.Reference.Text, known)
+	return in.Platform != decode.Xe2 && len(t.Differences) == 0 && unnamed && same && strings.Contains(name, "multi-sample")
 }

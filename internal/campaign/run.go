@@ -141,8 +141,8 @@ func (r *run) launch(ctx context.Context, n int) <-chan outcome {
 	r.pool.submit(func(p *pair) {
 		o := outcome{tally: tally, reached: space.Of(tally.Platform).NewCoverage()}
 		o.trials, o.err = p.try(ctx, tally.Platform, r.sources[i].batch(r.Seed, number, size, aims))
-		for _, t := range o.trials {
-			if t.Reference.Verdict == Accepted {
+		for i := 0; i < len(o.trials) && len(aims) > 0; i++ {
+			if t := &o.trials[i]; t.Reference.Verdict == Accepted {
 				o.reached.Add(decode.Word(t.Word))
 			}
 		}
