@@ -59,7 +59,8 @@ func (e *TruncatedError) Error() string {
 
 // Decode decodes a whole kernel. An undecodable word becomes an Instruction
 // whose Op is Invalid, and decoding goes on. If the code ends inside an
-// instruction, the error is a *TruncatedError and the kernel has all before it.
+// instruction, the error is a *TruncatedError and the kernel has all before it;
+// but a tail of eight zero bytes is padding.
 func (d *Decoder) Decode(code []byte) (*Kernel, error) {
 	n, err := d.Count(code)
 	k := &Kernel{Platform: d.Platform(), Instructions: make([]Instruction, n)}
@@ -80,11 +81,20 @@ func (d *Decoder) Count(code []byte) (words int, err error) {
 	for pc := 0; pc < len(code); words++ {
 		size := d.sizeAt(code, pc)
 		if size == 0 {
-			return words, &TruncatedError{uint32(pc), len(code) - pc}
+			return words, tailError(code, pc)
 		}
 		pc += size
 	}
 	return words, nil
+}
+
+// tailError judges what follows the last whole word. Eight zero bytes are how
+// compilers fill up code that has an odd number of compacted words.
+func tailError(code []byte, pc int) error {
+	if tail := code[pc:]; len(tail) == 8 && binary.LittleEndian.Uint64(tail) == 0 {
+		return nil
+	}
+	return &TruncatedError{uint32(pc), len(code) - pc}
 }
 
 // DecodeAt decodes the word at offset pc of code into in, without allocating.

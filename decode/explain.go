@@ -124,6 +124,10 @@ func (d *Decoder) compactedFields(in *Instruction, full isa.Word) []Field {
 	if immediate != (isa.Word{}) {
 		immediate = isa.Word{}
 		add(isa.Name{Owner: owner, Role: isa.Immediate}.String(), c.Immediate, source.Immediate)
+		if _, ok := isa.WidenImmediate(source.Type.Get(full), 0); !ok {
+			last := &fields[len(fields)-1]
+			last.Meaning, last.Reserved = "no immediate of its type can be compacted", true
+		}
 	}
 	return fields
 }
@@ -143,7 +147,7 @@ func (d *Decoder) describeFilled(in *Instruction, full isa.Word, places []isa.Bi
 		switch field := d.explainField(in, f, f.Bits.Get(full)); {
 		case len(places) == 1:
 			parts = append(parts, field.Meaning)
-		case field.Meaning != "no" && field.Meaning != "none":
+		case f.Role != isa.Immediate && field.Meaning != "no" && field.Meaning != "none":
 			parts = append(parts, field.Name+" "+field.Meaning)
 		}
 	})

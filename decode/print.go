@@ -3,6 +3,8 @@ package decode
 import (
 	"bytes"
 	"math/bits"
+
+	"github.com/xeisa/xeisa/decode/message"
 )
 
 // Syntax selects the form of a listing's lines. The zero value is IGA's default.
@@ -213,7 +215,7 @@ func (p *printer) function(in *Instruction) {
 	case Math:
 		p.suffix(in.Math.String())
 	case Send, Sendc:
-		if in.unitIsUnnamed() {
+		if in.Send.Unit == message.UnitReserved {
 			p.suffix("SFID::0xffffffff?")
 		} else {
 			p.suffix(in.Send.Unit.String())

@@ -283,9 +283,3 @@ func (p *printer) descriptor(part int, d Descriptor, digits int) {
 func (in *Instruction) src1LenInWord() bool {
 	return !in.Send.ExDesc.InRegister || in.Options.Has(ExBSO) || in.Platform >= Xe2 && in.Send.Unit == message.UnitUGM
 }
-
-// unitIsUnnamed reports whether IGA has no name for a send's unit, and so no
-// description of its message: on Xe2 it lost that of the read-only data port.
-func (in *Instruction) unitIsUnnamed() bool {
-	return in.Platform >= Xe2 && in.Send.Unit == message.UnitDCRO
-}

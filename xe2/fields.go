@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/isa"
 )
 
@@ -22,7 +23,8 @@ func fields(s *isa.Set) {
 // send keeps an immediate offset beside an extended descriptor in a0. It takes
 // the bit of CPS and, for untyped global memory, that of ExBSO.
 func send(s *isa.Set) {
-	const ugm = 15
+	const dcro, ugm = 9, 15
+	s.Send.Unit.Values = isa.With(s.Send.Unit.Values, dcro, message.UnitReserved)
 	top := s.Send.ExOffset[1:]
 	s.Send.ExOffset = slices.Concat(isa.Range(38, 35).Shifted(11), top)
 	s.Send.WideExOffset = slices.Concat(isa.Range(39, 35).Shifted(11), top)
