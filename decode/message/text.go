@@ -22,8 +22,11 @@ func (m Message) AppendDescription(dst []byte) []byte {
 	}
 	if m.Src0Len > 0 {
 		if each := m.coordinateRegisters(); each > 0 {
-			t = t.add("; ").add(coordinateNames[min(int(m.Src0Len)/each, len(coordinateNames)-1)])
+			return t.add("; ").add(coordinateNames[min(int(m.Src0Len)/each, len(coordinateNames)-1)])
 		}
+	}
+	if t[len(t)-1] == ' ' { // a list that turned out empty
+		return t[:len(t)-1]
 	}
 	return t
 }
