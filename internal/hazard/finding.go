@@ -49,7 +49,7 @@ func waitText(wait decode.SWSB) string {
 func sharedSpan(g *flow.Graph, race Race) (first, last int) {
 	for _, early := range g.Accesses(race.Producer) {
 		for _, late := range g.Accesses(race.Consumer) {
-			if kind, ok := dependency(early, late); !ok || kind != race.Kind || !tracked(early, kind) {
+			if kind, ok := dependency(&early, &late); !ok || kind != race.Kind || !tracked(&early, kind) {
 				continue
 			}
 			first = -1

@@ -14,9 +14,6 @@ import (
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/igatest"
 	"github.com/xeisa/xeisa/internal/load"
-	"github.com/xeisa/xeisa/xe2"
-	"github.com/xeisa/xeisa/xehpc"
-	"github.com/xeisa/xeisa/xehpg"
 )
 
 var update = flag.Bool("update", false, "have IGA assemble testdata/cases.txt again")
@@ -64,10 +61,7 @@ func (c testCase) code(tb testing.TB) []byte {
 }
 
 func graph(tb testing.TB, platform decode.Platform, code []byte) *flow.Graph {
-	decoders := map[decode.Platform]func([]byte) (*decode.Kernel, error){
-		decode.XeHPG: xehpg.Decode, decode.XeHPC: xehpc.Decode, decode.Xe2: xe2.Decode,
-	}
-	k, err := decoders[platform](code)
+	k, err := load.Decoder(platform).Decode(code)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -116,9 +110,10 @@ func assembleCases(t *testing.T) {
 			}
 		}
 		code := igatest.Assemble(t, c.platform, source.String())
+		words := graph(t, c.platform, code).Code
 		for i, line := range c.lines {
 			if _, text, ok := strings.Cut(line, "| "); ok {
-				c.lines[i], code = fmt.Sprintf("%x | %s", code[:16], text), code[16:]
+				c.lines[i], words = fmt.Sprintf("%x | %s", words[0].Bytes(), text), words[1:]
 			}
 		}
 		paragraphs = append(paragraphs, strings.Join(c.lines, "\n")+"\n")
@@ -141,6 +136,17 @@ func TestRacesHaveWhatAFindingHides(t *testing.T) {
 	}
 	if want := []string{"RAW 0 1", "RAW 0 2", "WAW 0 3", "WAR 0 4"}; !slices.Equal(got, want) {
 		t.Errorf("races are %q, want %q", got, want)
+	}
+}
+
+func TestAPairIsHeldToOneRule(t *testing.T) {
+	strict, lenient := caseNamed(t, "a distance over a back edge"), caseNamed(t, "in compacted code a taken jump empties the pipes")
+	a, b := graph(t, strict.platform, strict.code(t)), graph(t, lenient.platform, lenient.code(t))
+	if first, second := hazard.AnalyzePair(a, b); len(first.Races)+len(second.Races) > 0 {
+		t.Errorf("beside compacted code: %v and %v", first.Races, second.Races)
+	}
+	if first, second := hazard.AnalyzePair(a, a); len(first.Findings) != 1 || len(second.Findings) != 1 {
+		t.Errorf("beside itself: %v and %v", first.Findings, second.Findings)
 	}
 }
 

@@ -10,11 +10,14 @@ import (
 func (s *search) race(producer, consumer int32, reached milestones) (Race, bool) {
 	var best Race
 	found := false
-	for _, early := range s.g.Accesses(producer) {
+	earlier, later := s.g.Accesses(producer), s.g.Accesses(consumer)
+	for i := range earlier {
+		early := &earlier[i]
 		if !s.holds(producer, early, reached) {
 			continue
 		}
-		for _, late := range s.g.Accesses(consumer) {
+		for j := range later {
+			late := &later[j]
 			kind, ok := dependency(early, late)
 			if !ok || !tracked(early, kind) {
 				continue
@@ -34,7 +37,7 @@ func (s *search) race(producer, consumer int32, reached milestones) (Race, bool)
 }
 
 // holds reports whether a producer in flight may still be making an access.
-func (s *search) holds(producer int32, a flow.Access, reached milestones) bool {
+func (s *search) holds(producer int32, a *flow.Access, reached milestones) bool {
 	if s.steps[producer].pipe.inOrder() {
 		if reached&flagWritten != 0 && a.Role == flow.ConditionFlag {
 			return false
@@ -56,13 +59,12 @@ func (s *search) holdsForFlag(producer, branch int32) bool {
 }
 
 // dependency gives the kind of two accesses' dependency, if they come near each other.
-func dependency(early, late flow.Access) (Kind, bool) {
-	if int(early.Start) > late.End() || int(late.Start) > early.End() {
-		return 0, false
-	}
+func dependency(early, late *flow.Access) (Kind, bool) {
 	switch {
+	case !early.IsWrite() && !late.IsWrite(), int(early.Start) > late.End(), int(late.Start) > early.End():
+		return 0, false
 	case !early.IsWrite():
-		return WAR, late.IsWrite()
+		return WAR, true
 	case late.IsWrite():
 		return WAW, true
 	}
@@ -72,7 +74,7 @@ func dependency(early, late flow.Access) (Kind, bool) {
 // tracked reports whether the dependency is the software's to keep. The hardware
 // holds back a read of an accumulator, a flag or a0 by itself, and no code
 // generator tracks the math macros' registers.
-func tracked(a flow.Access, kind Kind) bool {
+func tracked(a *flow.Access, kind Kind) bool {
 	if a.Start >= flow.MacroBase && a.Start < flow.FlagBase {
 		return false
 	}
@@ -81,17 +83,19 @@ func tracked(a flow.Access, kind Kind) bool {
 
 // unordered reports whether the accesses share bytes that their pipes do not
 // take in order.
-func (s *search) unordered(race Race, early, late flow.Access) bool {
+func (s *search) unordered(race Race, early, late *flow.Access) bool {
 	own := s.steps[race.Producer].pipe
 	if own == s.steps[race.Consumer].pipe {
 		switch {
 		case race.Kind == WAR, own == systolic && s.primes(race):
 			return false
 		case race.Kind == WAW && own.inOrder():
-			return s.mergesBytes(race) && early.Start < flow.AccBase && shareWords(early, late)
+			// An {Atomic} chain of byte writes is combined, not merged one by one.
+			return s.steps[race.Consumer].mergesBytes && !s.g.Code[race.Producer].Options.Has(decode.Atomic) &&
+				early.Start < flow.AccBase && shareWords(*early, *late)
 		}
 	}
-	return overlap(early, late)
+	return overlap(*early, *late)
 }
 
 // primes reports whether the producer is the dummy dpas that IGC puts at the
@@ -102,16 +106,13 @@ func (s *search) primes(race Race) bool {
 		early.Src[0].File == decode.FileNull && early.Dst == late.Dst && early.Src[1].Reg == early.Src[2].Reg
 }
 
-// mergesBytes reports whether the consumer writes bytes by reading and
-// rewriting whole words. An {Atomic} chain of byte writes is combined instead.
-func (s *search) mergesBytes(race Race) bool {
-	early, late := &s.g.Code[race.Producer], &s.g.Code[race.Consumer]
-	return late.Platform != decode.XeHPG && late.Dst.Type.Bits() == 8 && !early.Options.Has(decode.Atomic)
-}
-
 // touchesSource reports whether a later instruction of an out-of-order pipe
 // takes its turn at one of the producer's sources, and so comes after it.
 func (s *search) touchesSource(producer, follower int32) bool {
+	reads, late := &s.steps[producer].reads, &s.steps[follower]
+	if !reads.meets(&late.reads) && !reads.meets(&late.writes) {
+		return false
+	}
 	return s.anyOverlap(producer, follower, func(early, late flow.Access) bool {
 		return early.Role <= flow.Src2 && (early.Traits|late.Traits)&flow.Anywhere == 0
 	})

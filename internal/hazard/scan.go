@@ -8,19 +8,19 @@ import (
 )
 
 // progress is how far a producer is sure to have come, whatever the path.
+// With four fields at most, the compiler keeps it in registers.
 type progress struct {
-	distance uint8 // in its own pipe, if that is in order
-	reached  milestones
-	// A wait for any of readBy proves that it has read its sources, and a
-	// .dst wait for any of doneBy that it has finished.
-	readBy, doneBy tokens
-	laterDpas      tokens // of the dpas that followed it
+	distance  uint8 // in its own pipe, if that is in order
+	reached   milestones
+	readBy    tokens // a wait for any of these proves that it has read its sources
+	laterDpas tokens // of the dpas that followed it
 }
 
 type milestones uint8
 
 const (
-	sourcesRead milestones = 1 << iota
+	tokenSet milestones = 1 << iota // by itself, or by the end of its chain
+	sourcesRead
 	flagWritten
 	// Hand-scheduled kernels count on these two, but no code generator does.
 	likelyRead
@@ -32,7 +32,7 @@ const (
 func (p progress) meet(q progress) progress {
 	return progress{
 		min(p.distance, q.distance), p.reached & q.reached,
-		p.readBy & q.readBy, p.doneBy & q.doneBy, p.laterDpas & q.laterDpas,
+		p.readBy & q.readBy, p.laterDpas & q.laterDpas,
 	}
 }
 
@@ -49,10 +49,10 @@ func (s *search) scanInOrder(producer, start, end int32, p progress) (progress, 
 			s.work -= int(i - start)
 			return p, false
 		}
-		if late.mayDependOn(&early.footprint) {
-			if s.holdsForFlag(producer, i) {
-				p.reached |= flagWritten
-			}
+		if late.reads.held&early.writes.held != 0 && s.holdsForFlag(producer, i) {
+			p.reached |= flagWritten
+		}
+		if late.reads.meets(&early.writes) || (late.pipe != own || late.mergesBytes) && late.mayOverwrite(&early.footprint) {
 			if race, ok := s.race(producer, i, p.reached); ok {
 				race.Wait = decode.SWSB{Pipe: decode.PipeFloat + decode.Pipe(own), Distance: min(p.distance, maxDistance)}
 				s.record(race)
@@ -73,27 +73,28 @@ func (s *search) scanOutOfOrder(producer, start, end int32, p progress) (progres
 	for i := start; i < end; i++ {
 		late := &s.steps[i]
 		if late.srcWaits&(p.readBy|p.laterDpas) != 0 {
-			p.wait(late)
-			if late.dstWaits&p.doneBy != 0 || p.reached&sourcesRead != 0 && early.writes == (registers{}) {
+			p = p.after(late)
+			if p.reached&tokenSet != 0 && late.dstWaits&early.token != 0 || p.reached&sourcesRead != 0 && early.writes.isEmpty() {
 				s.work -= int(i - start)
 				return p, false
 			}
 		}
-		if late.mayDependOn(&early.footprint) {
+		if late.reads.meets(&early.writes) || late.writes.meets(&early.writes) ||
+			late.pipe != early.pipe && p.reached&sourcesRead == 0 && late.writes.meets(&early.reads) {
 			if race, ok := s.race(producer, i, p.reached); ok {
 				race.Wait = tokenWait(early.token, race.Kind)
 				s.record(race)
 			}
 		}
 		if late.pipe == early.pipe && late.setsToken {
-			s.noteFollower(producer, i, &p)
+			p = s.noteFollower(producer, i, p)
 		}
 	}
 	s.work -= int(end - start)
 	return p, true
 }
 
-func (p *progress) wait(late *step) {
+func (p progress) after(late *step) progress {
 	if late.srcWaits&p.readBy != 0 {
 		p.reached, p.readBy = p.reached|sourcesRead, allTokens
 	}
@@ -103,20 +104,22 @@ func (p *progress) wait(late *step) {
 	if late.dstWaits&p.laterDpas != 0 {
 		p.reached |= likelyDone
 	}
+	return p
 }
 
 // noteFollower notes a token that is set later in a producer's own pipe.
-func (s *search) noteFollower(producer, follower int32, p *progress) {
+func (s *search) noteFollower(producer, follower int32, p progress) progress {
 	early, token := &s.steps[producer], s.steps[follower].token
-	if p.doneBy == 0 && token == early.token { // the end of its chain
-		p.readBy, p.doneBy = p.readBy|token, token
+	if token == early.token {
+		p.readBy, p.reached = p.readBy|token, p.reached|tokenSet
 	}
 	if early.pipe == systolic {
 		p.laterDpas |= token
 	}
-	if p.reached&sourcesRead == 0 && s.touchesSource(producer, follower) {
+	if p.readBy&token == 0 && s.touchesSource(producer, follower) {
 		p.readBy |= token
 	}
+	return p
 }
 
 func tokenWait(token tokens, kind Kind) decode.SWSB {
@@ -138,7 +141,7 @@ func (s *search) record(race Race) {
 func (s *search) scanFence(fence, start, end int32, p progress) (progress, bool) {
 	for i := start; i < end; i++ {
 		s.work--
-		if s.steps[i].dstWaits&p.doneBy != 0 {
+		if s.steps[i].dstWaits&s.steps[fence].token != 0 {
 			return p, false
 		}
 		switch s.g.Facts[i].Effect {

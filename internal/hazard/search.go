@@ -27,6 +27,7 @@ type search struct {
 	steps      []step
 	arrivals   []arrival // for each block
 	jumpsDrain bool
+	exits      []exit // for each block
 	walk       int32
 	queue      []int32
 	work       int
@@ -34,9 +35,33 @@ type search struct {
 	fences     []OpenFence
 }
 
+// exit marks the blocks of a path that cannot be taken. A goto to its own
+// meeting point leaves all its channels there, and a join jumps only if it finds none.
+type exit uint8
+
+const (
+	otherExit exit = iota
+	gotoMeeting
+	loneJoin
+)
+
+func exits(g *flow.Graph) []exit {
+	all := make([]exit, len(g.Blocks))
+	for b, block := range g.Blocks {
+		switch last := &g.Code[block.End-1]; {
+		case last.Op == decode.Goto && last.Src[0] == last.Src[1] && int64(last.Src[0].Imm) > 0:
+			all[b] = gotoMeeting
+		case last.Op == decode.Join && block.End-block.Start == 1:
+			all[b] = loneJoin
+		}
+	}
+	return all
+}
+
 func newSearch(g *flow.Graph, jumpsDrain bool) *search {
 	return &search{
-		g: g, jumpsDrain: jumpsDrain, steps: newSteps(g), arrivals: make([]arrival, len(g.Blocks)),
+		g: g, jumpsDrain: jumpsDrain, steps: newSteps(g),
+		exits: exits(g), arrivals: make([]arrival, len(g.Blocks)),
 		work: baseWork + workPerInstruction*len(g.Code),
 	}
 }
@@ -57,7 +82,7 @@ func (s *search) followAll() {
 			lasting = append(lasting, departure{i, p})
 		}
 	}
-	slices.SortStableFunc(lasting, s.compareDepartures)
+	slices.SortFunc(lasting, s.compareDepartures)
 	for len(lasting) > 0 {
 		n := 1
 		for n < len(lasting) && s.compareDepartures(lasting[0], lasting[n]) == 0 {
@@ -77,7 +102,10 @@ type departure struct {
 // compareDepartures gives 0 for producers that race with the same instructions.
 func (s *search) compareDepartures(a, b departure) int {
 	x, y := &s.steps[a.producer], &s.steps[b.producer]
-	if c := cmp.Or(cmp.Compare(x.token, y.token), cmp.Compare(x.pipe, y.pipe)); c != 0 {
+	if x.token != y.token {
+		return cmp.Compare(x.token, y.token)
+	}
+	if c := cmp.Or(cmp.Compare(x.reads.fine, y.reads.fine), cmp.Compare(x.pipe, y.pipe)); c != 0 {
 		return c
 	}
 	key := func(a flow.Access) uint64 {
@@ -119,12 +147,12 @@ func (s *search) trace(producer int32, scan scanner) {
 
 // leave follows a producer to the end of its block.
 func (s *search) leave(producer int32, scan scanner) (progress, bool) {
-	var token tokens
-	if s.steps[producer].setsToken {
-		token = s.steps[producer].token
+	p := progress{distance: 1}
+	if st := &s.steps[producer]; st.setsToken {
+		p.reached, p.readBy = tokenSet, st.token
 	}
 	end := s.g.Blocks[s.g.Facts[producer].Block].End
-	return scan(producer, producer+1, end, progress{distance: 1, readBy: token, doneBy: token})
+	return scan(producer, producer+1, end, p)
 }
 
 // spread follows like producers from the ends of their blocks along every path.
@@ -147,18 +175,15 @@ func (s *search) spread(from []departure, scan scanner) {
 
 // enterSuccessors takes the edges out of a block that can be taken.
 func (s *search) enterSuccessors(block int32, p progress, inOrder bool) {
-	last := &s.g.Code[s.g.Blocks[block].End-1]
-	// A join jumps only when no channel is awake, and a goto to its own
-	// meeting point leaves all of its channels there.
-	mustFallThrough := last.Op == decode.Join && p.reached&awake != 0 && s.g.Blocks[block].End-s.g.Blocks[block].Start == 1
-	wakes := last.Op == decode.Goto && last.Src[0] == last.Src[1] && int64(last.Src[0].Imm) > 0
+	exit := s.exits[block]
+	mustFallThrough := exit == loneJoin && p.reached&awake != 0
 	for _, b := range s.g.Blocks[block].Succs {
 		s.work--
 		jumps := b != block+1
 		if jumps && (mustFallThrough || inOrder && s.jumpsDrain) {
 			continue
 		}
-		if p.reached &^= awake; jumps && wakes {
+		if p.reached &^= awake; jumps && exit == gotoMeeting {
 			p.reached |= awake
 		}
 		s.enter(b, p)

@@ -1,8 +1,6 @@
 package hazard
 
 import (
-	"math/bits"
-
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
 )
@@ -19,32 +17,11 @@ type step struct {
 	token              tokens // the one that tracks it
 	// done is, for each in-order pipe, the distance from which instructions
 	// have finished when this one issues.
-	done      [inOrderPipes]uint8
-	pipe      pipe
-	setsToken bool
-	barrier   bool // it waits for a barrier
-}
-
-// A footprint is a hash of the registers that an instruction touches. It rules
-// out most pairs of instructions without a look at their accesses.
-type footprint struct{ reads, writes registers }
-
-// registers has a bit for each register modulo 64, and one for each four registers.
-type registers struct{ fine, coarse uint64 }
-
-func (r *registers) add(first, last int) {
-	r.fine |= ring(first, last)
-	r.coarse |= ring(first/4, last/4)
-}
-
-func ring(first, last int) uint64 { return bits.RotateLeft64(1<<uint(last-first+1)-1, first) }
-
-func (r registers) meets(other registers) bool {
-	return r.coarse&other.coarse != 0 && r.fine&other.fine != 0
-}
-
-func (f *footprint) mayDependOn(early *footprint) bool {
-	return f.reads.meets(early.writes) || f.writes.meets(early.writes) || f.writes.meets(early.reads)
+	done        [inOrderPipes]uint8
+	pipe        pipe
+	setsToken   bool
+	barrier     bool // it waits for a barrier
+	mergesBytes bool // it writes bytes by reading and rewriting whole words
 }
 
 func newSteps(g *flow.Graph) []step {
@@ -52,12 +29,16 @@ func newSteps(g *flow.Graph) []step {
 	for i := len(steps) - 1; i >= 0; i-- {
 		in, s := &g.Code[i], &steps[i]
 		s.pipe, s.done = pipeOf(in, g.Facts[i].Effect), depth
-		s.setFootprint(g.Accesses(int32(i)), in.Platform)
-		if s.writes == (registers{}) && g.Facts[i].Effect == flow.Pure {
+		accesses := g.Accesses(int32(i))
+		for n := range accesses {
+			s.add(&accesses[n])
+		}
+		if s.writes.isEmpty() && g.Facts[i].Effect == flow.Pure {
 			s.reads = registers{} // a move to null may read whatever it likes
 		}
 		s.setWaits(in)
 		s.setsToken, s.barrier = in.SWSB.Mode == decode.TokenSet, in.Sync == decode.SyncBar
+		s.mergesBytes = in.Platform != decode.XeHPG && in.Dst.Type.Bits() == 8
 		switch {
 		case s.setsToken:
 			s.token = 1 << in.SWSB.Token
@@ -66,17 +47,6 @@ func newSteps(g *flow.Graph) []step {
 		}
 	}
 	return steps
-}
-
-func (s *step) setFootprint(accesses []flow.Access, platform decode.Platform) {
-	shift := bits.TrailingZeros(uint(platform.RegisterSize()))
-	for _, a := range accesses {
-		set := &s.reads
-		if a.IsWrite() {
-			set = &s.writes
-		}
-		set.add(int(a.Start)>>shift, (a.End()-1)>>shift)
-	}
 }
 
 func (s *step) setWaits(in *decode.Instruction) {
