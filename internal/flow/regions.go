@@ -142,14 +142,16 @@ func doubt(role Role) Traits {
 }
 
 func (t *tracer) row(role Role, start int, s *shape, traits Traits) {
-	a := Access{Start: Address(start), Size: uint16(s.size), Stride: uint16(s.stride), Count: uint16(s.width), Role: role, Traits: traits}
+	t.accesses = append(t.accesses, Access{})
+	a := &t.accesses[len(t.accesses)-1] // filled in place, which is much faster than a copy
+	a.Start, a.Size, a.Stride, a.Count = Address(start), uint16(s.size), uint16(s.stride), uint16(s.width)
+	a.Role, a.Traits = role, traits
 	if s.stride <= s.size || s.width == 1 {
 		a.Size, a.Stride, a.Count = uint16((s.width-1)*s.stride+s.size), 0, 1
 	}
 	if s.lanes && traits&Masked != 0 && s.stride < 256 && start%s.stride+s.size <= s.stride {
 		a.LaneSize, a.FirstLane = uint8(s.stride), t.in.FirstChannel
 	}
-	t.accesses = append(t.accesses, a)
 }
 
 // architectural adds the accesses to an operand outside the general registers.

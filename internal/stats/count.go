@@ -150,7 +150,7 @@ func (c *counter) registers(i int32) {
 			last = first
 		}
 		for register := first; register <= last; register++ {
-			c.to.used.add(register)
+			c.to.used.add(uint8(register))
 		}
 		if access.Role == flow.Dst {
 			c.shapes.note(&c.graph.Code[i], access, c.registerShift)

@@ -143,7 +143,7 @@ const smallFile, largeFile = 128, 256
 
 type registerSet [largeFile / 64]uint64
 
-func (r *registerSet) add(register int) { r[register/64%len(r)] |= 1 << (register % 64) }
+func (r *registerSet) add(register uint8) { r[register/64] |= 1 << (register % 64) }
 
 func (r *registerSet) count() (n int) {
 	for _, word := range r {

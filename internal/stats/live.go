@@ -1,47 +1,53 @@
 package stats
 
 import (
-	"github.com/xeisa/xeisa/decode"
+	"math/bits"
+
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
-// cells has a bit for each byte of the general registers.
-type cells [int(flow.AccBase) / flow.CellSize]uint64
+const dword = 4
 
-// A touch is what an instruction does to one cell.
+// dwords has a bit for each dword of the general registers.
+type dwords [int(flow.AccBase) / dword / 64]uint64
+
+// A touch is what an instruction does to the dwords in one word of a set.
 type touch struct {
-	mask uint64
-	at   int32
-	cell uint8
-	kind touchKind
+	at     int32
+	word   uint8
+	starts bool // it writes a new value; else it reads
+	span   span
 }
 
-type touchKind uint8
+// A span is some adjacent bits of a word.
+type span struct{ first, last uint8 }
 
-const (
-	reads   touchKind = iota
-	starts            // writes a new value
-	extends           // writes more of a value that nothing has read yet
-)
+func (s span) mask() uint64 { return ^uint64(0) << (s.first % 64) & (^uint64(0) >> (63 - s.last%64)) }
 
 // livePasses bounds how often, on average, each instruction is looked at.
 const livePasses = 16
 
-// liveness works out which bytes hold a value that may still be read.
+// liveness works out which dwords hold a value that may still be read.
 type liveness struct {
 	graph   *flow.Graph
 	touches []touch
 	first   []int32  // by block, its first touch
-	entry   []*cells // by block, what is live at its start; nil for nothing
+	entry   []dwords // by block, what is live at its start
 	counts  []uint16
-	halves  bool // a cell is two registers
+
+	perRegister  int    // dwords
+	tops         uint64 // the last bit of each register in a word
+	unread, seen dwords // while listing touches
 }
 
 // liveRegisters returns how many registers are live after each instruction.
 func liveRegisters(g *flow.Graph) []uint16 {
 	l := liveness{
-		graph: g, entry: make([]*cells, len(g.Blocks)), counts: make([]uint16, len(g.Code)),
-		halves: g.Kernel.Platform.RegisterSize() < flow.CellSize,
+		graph: g, entry: make([]dwords, len(g.Blocks)), counts: make([]uint16, len(g.Code)),
+		perRegister: g.Kernel.Platform.RegisterSize() / dword,
+	}
+	for top := l.perRegister - 1; top < 64; top += l.perRegister {
+		l.tops |= 1 << top
 	}
 	l.listTouches()
 	settled := make([]bool, len(g.Blocks))
@@ -62,53 +68,53 @@ func liveRegisters(g *flow.Graph) []uint16 {
 	return l.counts
 }
 
-// listTouches decides which writes start a value. Whether a predicated or
-// masked write covers all that is read later cannot be known; taking it never
-// to would keep most registers live from the top of the kernel.
 func (l *liveness) listTouches() {
 	g := l.graph
-	l.touches, l.first = make([]touch, 0, 4*len(g.Code)), make([]int32, len(g.Blocks)+1)
-	var unread, seen cells
+	l.touches, l.first = make([]touch, 0, 3*len(g.Code)), make([]int32, len(g.Blocks)+1)
 	for i := range int32(len(g.Code)) {
 		for _, access := range g.Accesses(i) {
-			if !inRegisters(access) || access.Size > flow.CellSize && isUpperBound(g, i, access) {
-				continue
-			}
-			partial := access.Traits&(flow.Conditional|flow.Masked) != 0
-			for cell, mask := range access.Cells() {
-				t := touch{mask: mask, at: i, cell: uint8(cell)}
-				switch {
-				case !access.IsWrite():
-					unread[cell] &^= mask
-				case partial && unread[cell]&mask != 0:
-					t.kind, unread[cell] = extends, unread[cell]|mask
-				default:
-					t.kind, unread[cell] = starts, unread[cell]|mask
-					t.mask |= l.unusedSoFar(cell, mask, seen[cell])
-				}
-				seen[cell] |= mask
-				l.touches = append(l.touches, t)
+			if inRegisters(access) && !(access.Size > flow.CellSize && isUpperBound(g, i, access)) {
+				l.list(i, access)
 			}
 		}
 		l.first[g.Facts[i].Block+1] = int32(len(l.touches))
 	}
 }
 
-// unusedSoFar gives the whole of the registers that mask is the first to touch,
-// outside the thread's payload: their other bytes are junk, even if they are read.
-func (l *liveness) unusedSoFar(cell int, mask, seen uint64) (whole uint64) {
-	const payload, low = 16, 1<<32 - 1
-	if cell*flow.CellSize < payload*l.graph.Kernel.Platform.RegisterSize() {
-		return 0
+// list adds the touches of an access. Whether a partial write covers all that
+// is read later cannot be known, and taking it never to would keep most registers
+// live from the top. So it starts a value unless an unread one is there already.
+func (l *liveness) list(i int32, a flow.Access) {
+	start, end := int(a.Start), a.End()
+	partial := a.Traits&(flow.Conditional|flow.Masked) != 0 || a.Count > 1 || a.Size < dword
+	if a.Count > 1 && a.IsWrite() { // the gaps belong to the same value
+		start -= start % int(a.Stride)
+		end = min(start+int(a.Count)*int(a.Stride), int(flow.AccBase))
 	}
-	registers := [...]uint64{^uint64(0), 0}
-	if l.halves {
-		registers = [...]uint64{low, low << 32}
-	}
-	for _, register := range registers {
-		if mask&register != 0 && seen&register == 0 {
-			whole |= register
+	for first, last := start/dword, (end-1)/dword; first <= last; first = first | 63 + 1 {
+		t := touch{i, uint8(first / 64), a.IsWrite(), span{uint8(first % 64), uint8(min(last, first|63) % 64)}}
+		mask, unread := t.span.mask(), &l.unread[t.word]
+		if !t.starts {
+			*unread &^= mask
+			l.touches = append(l.touches, t)
+		} else {
+			if !partial || *unread&mask == 0 {
+				l.touches = append(l.touches, l.widened(t))
+			}
+			*unread |= mask
 		}
+		l.seen[t.word] |= mask
+	}
+}
+
+// widened gives the first write to a register the whole of it: outside the
+// thread's payload, its other bytes are junk even if they are read.
+func (l *liveness) widened(t touch) touch {
+	const payload = 16 // registers
+	whole := t
+	whole.span = span{t.span.first &^ uint8(l.perRegister-1), t.span.last | uint8(l.perRegister-1)}
+	if int(t.word)*64 < payload*l.perRegister || l.seen[t.word]&whole.span.mask() != 0 {
+		return t
 	}
 	return whole
 }
@@ -116,12 +122,10 @@ func (l *liveness) unusedSoFar(cell int, mask, seen uint64) (whole uint64) {
 // update recounts block b, and reports whether what is live at its start changed.
 func (l *liveness) update(b int) bool {
 	block := &l.graph.Blocks[b]
-	var live cells
+	var live dwords
 	for _, succ := range block.Succs {
-		if entry := l.entry[succ]; entry != nil {
-			for cell, mask := range entry {
-				live[cell] |= mask
-			}
+		for word, mask := range &l.entry[succ] {
+			live[word] |= mask
 		}
 	}
 	count := 0
@@ -132,36 +136,22 @@ func (l *liveness) update(b int) bool {
 	for i := block.End - 1; i >= block.Start; i-- {
 		l.counts[i] = uint16(count)
 		for ; len(touches) > 0 && touches[len(touches)-1].at == i; touches = touches[:len(touches)-1] {
-			t := &touches[len(touches)-1]
-			count -= l.registersIn(live[t.cell])
-			if t.kind == reads {
-				live[t.cell] |= t.mask
-			} else if t.kind == starts {
-				live[t.cell] &^= t.mask
+			t := touches[len(touches)-1]
+			before := live[t.word]
+			after := before | t.span.mask()
+			if t.starts {
+				after &^= t.span.mask()
 			}
-			count += l.registersIn(live[t.cell])
+			live[t.word], count = after, count+l.registersIn(after)-l.registersIn(before)
 		}
 	}
-	return l.store(b, &live)
+	changed := l.entry[b] != live
+	l.entry[b] = live
+	return changed
 }
 
-// store keeps what is live at the start of block b. Jump tables make many
-// blocks that only lead on, and those share their successor's set.
-func (l *liveness) store(b int, live *cells) (changed bool) {
-	if old := l.entry[b]; old != nil && *old == *live {
-		return false
-	}
-	if block := &l.graph.Blocks[b]; l.graph.Code[block.Start].Op == decode.Jmpi && len(block.Succs) == 1 {
-		l.entry[b] = l.entry[block.Succs[0]]
-		return l.entry[b] != nil
-	}
-	l.entry[b] = new(*live)
-	return true
-}
-
+// registersIn counts the registers that have a bit in mask: adding all ones
+// below a register's top bit carries into it if any of those is set.
 func (l *liveness) registersIn(mask uint64) int {
-	if l.halves {
-		return int(min(mask>>32, 1) + min(mask<<32, 1))
-	}
-	return int(min(mask, 1))
+	return bits.OnesCount64((mask&^l.tops + ^l.tops | mask) & l.tops)
 }

@@ -71,6 +71,11 @@ func (l *labeller) extend(label string, end int32) {
 func (l *labeller) aftermath(limit int32) {
 	firstStore, lastStore := l.find(l.at, limit, l.storesResult)
 	_, lastProduct := l.find(l.at, firstStore, l.multiplies)
+	if lastProduct >= 0 && l.loopOf(lastProduct) >= 0 {
+		if last := l.Loops[l.loopOf(lastProduct)].Last; last < firstStore {
+			lastProduct = last
+		}
+	}
 	l.extend(Remainder, lastProduct+1)
 	if firstStore < limit {
 		l.extend(PostOps, firstStore)

@@ -45,7 +45,7 @@ func (c *counter) transfer(i int32, m *message.Message) {
 	case message.SpaceScratch:
 		loaded, stored = ScratchLoaded, ScratchStored
 	}
-	spill := c.graph.Facts[i].Spaces == flow.Scratch && isSpill(m, c.stated)
+	spill := m.Space == message.SpaceScratch && isSpill(m, c.stated)
 	switch m.Kind {
 	case message.KindPrefetch:
 		totals[GlobalPrefetched] += size

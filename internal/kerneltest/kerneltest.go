@@ -1,0 +1,159 @@
+// Package kerneltest gives tests kernels: small ones from case files, which
+// need no IGA to read, and the real ones of the corpus.
+package kerneltest
+
+import (
+	"encoding/hex"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/corpus"
+	"github.com/xeisa/xeisa/internal/igatest"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/xe2"
+	"github.com/xeisa/xeisa/xehpc"
+	"github.com/xeisa/xeisa/xehpg"
+)
+
+var assemble = flag.Bool("assemble", false, "have IGA write the hex in case files again")
+
+// A Case is a paragraph of a case file: "# platform: name", and then labels,
+// "hex | text" lines, and the expected results, each after "! ".
+type Case struct {
+	Name     string
+	Platform decode.Platform
+	Code     []byte
+	Want     []string
+}
+
+// Read returns the cases of a file.
+func Read(tb testing.TB, path string) []Case {
+	tb.Helper()
+	text, err := os.ReadFile(path)
+	must(tb, err)
+	var cases []Case
+	paragraphs := strings.Split(strings.TrimSpace(string(text)), "\n\n")
+	for n, paragraph := range paragraphs {
+		lines := strings.Split(paragraph, "\n")
+		platform, name, _ := strings.Cut(strings.TrimPrefix(lines[0], "# "), ": ")
+		c := Case{Name: name}
+		c.Platform, err = load.ParsePlatform(platform)
+		must(tb, err)
+		if *assemble {
+			writeHex(tb, c.Platform, lines)
+			paragraphs[n] = strings.Join(lines, "\n")
+		}
+		c.parse(tb, lines[1:])
+		cases = append(cases, c)
+	}
+	if *assemble {
+		must(tb, os.WriteFile(path, []byte(strings.Join(paragraphs, "\n\n")+"\n"), 0o644))
+	}
+	return cases
+}
+
+func (c *Case) parse(tb testing.TB, lines []string) {
+	for _, line := range lines {
+		if want, ok := strings.CutPrefix(line, "! "); ok {
+			c.Want = append(c.Want, want)
+		} else if digits, _, ok := strings.Cut(line, " | "); ok {
+			word, err := hex.DecodeString(digits)
+			must(tb, err)
+			c.Code = append(c.Code, word...)
+		}
+	}
+}
+
+// writeHex puts each instruction's encoding before its text.
+func writeHex(tb testing.TB, p decode.Platform, lines []string) {
+	var source strings.Builder
+	for _, line := range lines {
+		if line[0] != '#' && line[0] != '!' {
+			fmt.Fprintln(&source, line[strings.Index(line, "|")+1:])
+		}
+	}
+	code := igatest.Assemble(tb, p, source.String())
+	for n, line := range lines {
+		if _, text, ok := strings.Cut(line, "| "); ok && line[0] != '!' {
+			size := 16
+			if strings.Contains(text, "Compacted") {
+				size = 8
+			}
+			lines[n], code = fmt.Sprintf("%x | %s", code[:size], text), code[size:]
+		}
+	}
+}
+
+// Named returns the kernel of one case of a file.
+func Named(tb testing.TB, path, name string) *decode.Kernel {
+	tb.Helper()
+	for _, c := range Read(tb, path) {
+		if c.Name == name {
+			return Decode(tb, c.Platform, c.Code)
+		}
+	}
+	tb.Fatalf("%s has no case %q", path, name)
+	return nil
+}
+
+// Check compares each case's expected results with those that results gives.
+func Check(t *testing.T, path string, results func(*decode.Kernel) []string) {
+	for _, c := range Read(t, path) {
+		t.Run(c.Name, func(t *testing.T) {
+			if got := results(Decode(t, c.Platform, c.Code)); !slices.Equal(got, c.Want) {
+				t.Errorf("got\n! %s\nwant\n! %s", strings.Join(got, "\n! "), strings.Join(c.Want, "\n! "))
+			}
+		})
+	}
+}
+
+// Decode decodes raw code, however much of it is undecodable.
+func Decode(tb testing.TB, p decode.Platform, code []byte) *decode.Kernel {
+	tb.Helper()
+	decoders := [...]func([]byte) (*decode.Kernel, error){decode.XeHPG: xehpg.Decode, decode.XeHPC: xehpc.Decode, decode.Xe2: xe2.Decode}
+	k, err := decoders[p](code)
+	must(tb, err)
+	return k
+}
+
+// EachInCorpus visits the kernels of every nth file of the corpus, from oneDNN and from IGC.
+func EachInCorpus(tb testing.TB, nth int, visit func(path string, k *decode.Kernel)) {
+	tb.Helper()
+	for _, p := range load.Platforms() {
+		paths := slices.Concat(
+			corpus.Glob(tb, "onednn/"+p.String()+"/*/*/*.bin"),
+			corpus.Glob(tb, "igc/"+p.String()+"/*/*.bin"))
+		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, "dnnl_dump_cpu") })
+		for n := 0; n < len(paths); n += nth {
+			kernels, err := load.Decode(paths[n], p)
+			must(tb, err)
+			for _, k := range kernels {
+				visit(paths[n], k)
+			}
+		}
+	}
+}
+
+// Bytes returns the code that k was decoded from.
+func Bytes(k *decode.Kernel) []byte {
+	var code []byte
+	for i := range k.Instructions {
+		in := &k.Instructions[i]
+		for n := range int(in.Size) {
+			code = append(code, byte(in.Raw[n/8]>>(n%8*8)))
+		}
+	}
+	return code
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
