@@ -2,24 +2,16 @@ package diff
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
-	"github.com/xeisa/xeisa/diff/internal/proof"
-	"github.com/xeisa/xeisa/internal/flow"
 )
 
 // explainBranches compares paired branches by where they land.
 func (e *explainer) explainBranches() {
-	firstA, firstB := firstPaired(e.A, e.ToB), firstPaired(e.B, e.ToA)
-	// Two parts correspond if the first paired step of either is in the other.
-	correspond := func(ours, theirs int32) bool {
-		a, b := firstA[ours], firstB[theirs]
-		if a == None || b == None {
-			return a == b
-		}
-		return e.B.PartAt(e.ToB[a]) == e.B.PartAt(b) || e.A.PartAt(e.ToA[b]) == e.A.PartAt(a)
-	}
+	cutsA, cutsB := findCuts(e.A, e.ToB), findCuts(e.B, e.ToA)
+	passed := make([]int32, len(e.B.Parts)+2) // how many labels have moved over each part of B, as differences
 	for _, part := range e.A.Parts {
 		a := part.Last()
 		b := e.ToB[a]
@@ -28,9 +20,12 @@ func (e *explainer) explainBranches() {
 		}
 		for src := range e.A.Code[a].Src {
 			ours, known := e.A.Landing(a, src)
-			if theirs, alsoKnown := e.B.Landing(b, src); known && alsoKnown && !correspond(ours, theirs) {
+			if theirs, alsoKnown := e.B.Landing(b, src); known && alsoKnown && !e.sameCut(cutsA[ours], cutsB[theirs]) {
 				target, _ := e.B.Target(b, src)
 				e.noteControl(a, b, "now goes to "+placeName(e.B, target))
+				before := e.partOfPartner(cutsA[ours])
+				passed[min(before, theirs)]++
+				passed[max(before, theirs)+1]--
 			}
 		}
 		ours, theirs := e.A.TableOf(a), e.B.TableOf(b)
@@ -38,6 +33,14 @@ func (e *explainer) explainBranches() {
 			return e.A.Code[x].PC-e.A.Code[a].PC == e.B.Code[y].PC-e.B.Code[b].PC
 		}) {
 			e.noteControl(a, b, "the entries of its jump table lie at other distances")
+		}
+	}
+	for n := 1; n < len(passed); n++ {
+		passed[n] += passed[n-1]
+	}
+	for _, a := range e.Strays {
+		if b := e.ToB[a]; passed[e.B.PartAt(b)] == 0 {
+			e.note(a, b, ClassControl, describeMove(loopDepth(e.A, a), loopDepth(e.B, b)))
 		}
 	}
 }
@@ -54,41 +57,66 @@ func placeName(o *form.Outline, i int32) string {
 	return fmt.Sprintf("%#x", o.Code[i].PC)
 }
 
-// firstPaired gives, for each part and the end of the code, the first paired step from there on.
-func firstPaired(o *form.Outline, partner []int32) []int32 {
-	first := make([]int32, len(o.Parts)+1)
-	first[len(o.Parts)] = None
-	for n, part := range slices.Backward(o.Parts) {
-		first[n] = first[n+1]
-		if at := slices.IndexFunc(part.Steps, func(i int32) bool { return partner[i] != None }); at >= 0 {
-			first[n] = part.Steps[at]
-		}
+func loopDepth(o *form.Outline, i int32) int32 {
+	if loop := o.Blocks[o.Facts[i].Block].Loop; loop >= 0 {
+		return o.Loops[loop].Depth
 	}
-	return first
+	return 0
 }
 
-// explainOrder reports effects that changed places, each by the one that moved.
-func (e *explainer) explainOrder() {
-	stayed := make([]bool, len(e.ToB))
-	for _, p := range e.backbone {
-		stayed[p.A] = true
+func describeMove(before, after int32) string {
+	switch {
+	case after < before:
+		return "moved out of a loop"
+	case after > before:
+		return "moved into a loop"
 	}
-	blamed := make([]bool, len(e.ToB))
-	for _, part := range e.A.Parts {
-		for _, c := range proof.Crossings(e.Pairing, part.Steps) {
-			if blamed[c.Early] || blamed[c.Late] {
-				continue
+	return "moved to another block"
+}
+
+// A cut is the start of a part, told by the paired steps around it.
+type cut struct {
+	first int32 // the first one from here on, or None
+	// The last counterpart of those before, and the first of those from here on.
+	before, after int32
+}
+
+// findCuts gives the cut of each part, and of the end of the code.
+func findCuts(o *form.Outline, partner []int32) []cut {
+	cuts := make([]cut, len(o.Parts)+1)
+	cuts[len(o.Parts)] = cut{first: None, after: math.MaxInt32}
+	for n, part := range slices.Backward(o.Parts) {
+		cuts[n] = cuts[n+1]
+		for _, i := range slices.Backward(part.Steps) {
+			if partner[i] != None {
+				cuts[n].first, cuts[n].after = i, min(cuts[n].after, partner[i])
 			}
-			mover, passed, way := c.Late, c.Early, "moved before "
-			if stayed[c.Late] && !stayed[c.Early] || stayed[c.Late] == stayed[c.Early] && e.A.Facts[c.Late].Effect > e.A.Facts[c.Early].Effect {
-				mover, passed, way = c.Early, c.Late, "moved after "
-			}
-			class := ClassMemory
-			if e.A.Facts[mover].Effect >= flow.Volatile || e.A.Facts[passed].Effect >= flow.Volatile {
-				class = ClassControl
-			}
-			blamed[mover] = true
-			e.note(mover, e.ToB[mover], class, way+mention(e.B, e.ToB[passed]))
 		}
 	}
+	cuts[0].before = None
+	for n, part := range o.Parts {
+		cuts[n+1].before = cuts[n].before
+		for _, i := range part.Steps {
+			cuts[n+1].before = max(cuts[n+1].before, partner[i])
+		}
+	}
+	return cuts
+}
+
+// sameCut reports whether two cuts have the same paired steps on each side, or
+// lead to parts that begin alike.
+func (e *explainer) sameCut(ours, theirs cut) bool {
+	if ours.first == None || theirs.first == None {
+		return ours.first == theirs.first
+	}
+	return ours.before < theirs.first && ours.after >= theirs.first ||
+		e.partOfPartner(ours) == e.B.PartAt(theirs.first) && e.A.PartAt(e.ToA[theirs.first]) == e.A.PartAt(ours.first)
+}
+
+// partOfPartner gives the part of B that has the first paired step after a cut of A.
+func (e *explainer) partOfPartner(ours cut) int32 {
+	if ours.first == None {
+		return int32(len(e.B.Parts))
+	}
+	return e.B.PartAt(e.ToB[ours.first])
 }

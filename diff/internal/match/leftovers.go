@@ -99,6 +99,25 @@ func (m *matcher) pairByNeighbours(key func(*side, int32) uint64) {
 	}
 }
 
+// pairStrays pairs steps across zones: those that were hoisted or sunk, and those
+// that a label has passed. It returns their instructions of A.
+func (m *matcher) pairStrays() []int32 {
+	candidates := slices.Clone(m.a.freeSteps())
+	if len(candidates) == 0 || len(m.b.freeSteps()) == 0 {
+		return nil
+	}
+	for _, s := range []*side{m.a, m.b} {
+		for _, i := range s.free {
+			s.prints[i].zone = 0
+		}
+	}
+	for _, p := range m.alignGaps((*side).kind) {
+		m.Pair(p.A, p.B)
+	}
+	m.anchorByAncestry()
+	return slices.DeleteFunc(candidates, func(a int32) bool { return m.ToB[a] == form.None })
+}
+
 // looseKind is equal for steps that differ in no more than their sources and modifiers.
 func (s *side) looseKind(i int32) uint64 {
 	in := &s.Code[i]

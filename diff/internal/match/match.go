@@ -19,13 +19,19 @@ import (
 type Proposal struct {
 	*form.Pairing
 	ChainsA, ChainsB *flow.Chains
+	// Strays are the steps of A whose counterparts lie in another part of the control flow.
+	Strays []int32
 	// CutShort says that a bound on work ended a search early.
 	CutShort bool
 }
 
 // Mirror returns the same proposal, seen from B.
 func (p Proposal) Mirror() Proposal {
-	return Proposal{p.Pairing.Mirror(), p.ChainsB, p.ChainsA, p.CutShort}
+	strays := make([]int32, len(p.Strays))
+	for n, a := range p.Strays {
+		strays[n] = p.ToB[a]
+	}
+	return Proposal{p.Pairing.Mirror(), p.ChainsB, p.ChainsA, strays, p.CutShort}
 }
 
 // Lockstep pairs the steps in code order, or returns nil if their shapes differ.
@@ -64,8 +70,9 @@ func Propose(a, b *form.Outline) Proposal {
 	m.pairByOrder()
 	m.repair()
 	m.pairModified()
+	strays := m.pairStrays()
 	m.chooseOrders()
-	return Proposal{m.Pairing, m.a.chains, m.b.chains, m.cutShort}
+	return Proposal{m.Pairing, m.a.chains, m.b.chains, strays, m.cutShort}
 }
 
 // maxRounds bounds how often ancestry is worked out again from the pairs so far.

@@ -58,16 +58,25 @@ type channels struct {
 	parks [][]int32
 	// waiting lists, for each part, the parts that channels can be waiting for while it runs.
 	waiting [][]int32
+	// parksAll is set for each part whose branch leaves no channel enabled.
+	parksAll []bool
 	// tampered is set when the kernel writes its masks itself.
 	tampered bool
 }
 
 func traceChannels(o *form.Outline, work *budget) channels {
-	c := channels{parks: make([][]int32, len(o.Parts)), waiting: make([][]int32, len(o.Parts))}
-	c.tampered = slices.ContainsFunc(o.Steps, func(i int32) bool { return writesState(&o.Code[i]) })
+	c := channels{parks: make([][]int32, len(o.Parts)), waiting: make([][]int32, len(o.Parts)), parksAll: make([]bool, len(o.Parts))}
+	var width uint8
+	for _, i := range o.Steps {
+		in := &o.Code[i]
+		c.tampered = c.tampered || writesState(in)
+		if !in.Options.Has(decode.NoMask) {
+			width = max(width, in.FirstChannel+in.ExecSize)
+		}
+	}
 	var pending []int32
 	for n := range o.Parts {
-		c.parks[n] = parkingPlaces(o, int32(n))
+		c.parks[n], c.parksAll[n] = parkingPlaces(o, int32(n)), takesAll(&o.Code[o.Parts[n].Last()], width)
 		for _, place := range c.parks[n] {
 			for pending = append(pending[:0], o.Parts[n].Succs...); len(pending) > 0 && work.spend(); {
 				next := pending[len(pending)-1]
@@ -112,6 +121,13 @@ func parkingPlaces(o *form.Outline, part int32) []int32 {
 	return append([]int32{jip, uip, next}, o.Parts[part].Succs...)
 }
 
+// takesAll reports whether in is a forward branch that each of width channels takes.
+func takesAll(in *decode.Instruction, width uint8) bool {
+	return (in.Op == decode.Goto || in.Op == decode.Else) && in.Predicate.Control == decode.PredicateNone &&
+		!in.Options.Has(decode.NoMask|decode.BranchControl) && in.FirstChannel == 0 && in.ExecSize >= width &&
+		int64(in.Src[0].Imm) > 0 && int64(in.Src[1].Imm) > 0
+}
+
 // before appends what w, holding at the start of part, can have been just
 // before the branch that ends pred.
 func (c *channels) before(earlier []when, w when, pred, part int32) []when {
@@ -122,7 +138,7 @@ func (c *channels) before(earlier []when, w when, pred, part int32) []when {
 	if place == enabled {
 		place = part
 	}
-	if w.waitsFor == enabled || slices.Contains(c.parks[pred], place) {
+	if w.waitsFor == enabled && !c.parksAll[pred] || slices.Contains(c.parks[pred], place) {
 		earlier = append(earlier, when{w.lanes, enabled})
 	}
 	if slices.Contains(c.waiting[pred], place) {

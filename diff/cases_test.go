@@ -1,0 +1,170 @@
+package diff_test
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/igatest"
+	"github.com/xeisa/xeisa/oracle"
+	"github.com/xeisa/xeisa/xe2"
+)
+
+var update = flag.Bool("update", false, "have IGA assemble the cases again")
+
+// A testCase is two small Xe2 kernels and what their difference is. In a file:
+//
+//	=== name
+//	want: verdict, reported lines, classes
+//	says: a part of some reason (optional)
+//	waits: as written (optional; otherwise IGA adds them)
+//	  a line of both kernels
+//	- a line of A
+//	+ a line of B
+type testCase struct {
+	name, want, says string
+	manualWaits      bool
+	a, b             string
+}
+
+// shorthands stand for the sends that the cases use. Addresses are inputs, in r2 and r4.
+var shorthands = [][2]string{
+	{`\bstore (r\d+)`, "(W) send.ugm (1|M0) null r2 $1:1 0x0 0x0200D584"},
+	{`\bload (r\d+)`, "(W) send.ugm (1|M0) $1 r4 null:0 0x0 0x0210D580"},
+	{`\bscatter (r\d+)`, "send.ugm (16|M0) null r2 $1:1 0x0 0x04000584"},
+	{`\bslmstore (r\d+)`, "(W) send.slm (1|M0) null r2 $1:1 0x0 0x0200D504"},
+	{`\bfence (r\d+)`, "(W) send.slm (1|M0) $1 r0 null:0 0x0 0x0210001F"},
+	{`\bsignal\b`, "(W) send.gtwy (1|M0) null r1 null:0 0x0 0x02000004"},
+}
+
+const endOfThread = "(W) send.gtwy (1|M0) null r0 null:0 0x0 0x02000010 {EOT}\n"
+
+func readCases(tb testing.TB) []testCase {
+	paths, _ := filepath.Glob("testdata/*.cases")
+	var cases []testCase
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		for _, text := range strings.Split("\n"+strings.ReplaceAll(string(data), "\r", ""), "\n=== ")[1:] {
+			cases = append(cases, parseCase(text))
+		}
+	}
+	if len(cases) == 0 {
+		tb.Fatal("no cases in testdata")
+	}
+	return cases
+}
+
+func parseCase(text string) testCase {
+	var c testCase
+	c.name, text, _ = strings.Cut(text, "\n")
+	for line := range strings.Lines(text) {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "want:":
+			c.want = strings.TrimSpace(value)
+		case "says:":
+			c.says = strings.TrimSpace(value)
+		case "waits:":
+			c.manualWaits = true
+		case "-":
+			c.a += expand(value)
+		case "+":
+			c.b += expand(value)
+		case "":
+			c.a, c.b = c.a+expand(value), c.b+expand(value)
+		}
+	}
+	return c
+}
+
+func expand(line string) string {
+	for _, s := range shorthands {
+		line = regexp.MustCompile(s[0]).ReplaceAllString(line, s[1])
+	}
+	return strings.TrimSpace(line) + "\n"
+}
+
+// assembled is IGA's code for each kernel of the cases, by a digest of its text.
+type assembled map[string]string
+
+const assembledPath = "testdata/assembled.txt"
+
+func readAssembled(tb testing.TB) assembled {
+	data, err := os.ReadFile(assembledPath)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	stored := assembled{}
+	for line := range strings.Lines(string(data)) {
+		key, code, _ := strings.Cut(strings.TrimSpace(line), " | ")
+		stored[key] = code
+	}
+	return stored
+}
+
+func (s assembled) code(tb testing.TB, text string, manualWaits bool) []byte {
+	text += endOfThread
+	key := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, text, manualWaits)))
+	if *update {
+		code, err := igatest.Open(tb).Assemble(decode.Xe2, text, oracle.AssembleOptions{AutoSWSB: !manualWaits})
+		if err != nil {
+			tb.Fatalf("%v\n%s", err, text)
+		}
+		s[key] = hex.EncodeToString(code)
+	}
+	code, err := hex.DecodeString(s[key])
+	if err != nil || len(code) == 0 {
+		tb.Fatalf("this case is not assembled: run go test ./diff -run TestCases -update")
+	}
+	return code
+}
+
+func (s assembled) write(t *testing.T) {
+	var text []byte
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		text = fmt.Appendf(text, "%s | %s\n", key, s[key])
+	}
+	if err := os.WriteFile(assembledPath, text, 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func decodeXe2(tb testing.TB, code []byte) *decode.Kernel {
+	k, err := xe2.Decode(code)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return k
+}
+
+func TestCases(t *testing.T) {
+	stored := assembled{}
+	if *update {
+		defer stored.write(t)
+	} else {
+		stored = readAssembled(t)
+	}
+	for _, c := range readCases(t) {
+		t.Run(c.name, func(t *testing.T) {
+			a, b := decodeXe2(t, stored.code(t, c.a, c.manualWaits)), decodeXe2(t, stored.code(t, c.b, c.manualWaits))
+			r := compareBothWays(t, a, b)
+			got := strings.TrimSuffix(fmt.Sprintf("%v, %d, %s", r.Verdict, r.Lines(), strings.Join(r.Classes.Names(), " ")), ", ")
+			said := slices.ContainsFunc(r.Changes, func(change diff.Change) bool { return strings.Contains(change.Reason, c.says) })
+			if got != c.want || c.says != "" && !said {
+				t.Errorf("got %q, want %q saying %q\n%s", got, c.want, c.says, listChanges(a, b, r))
+			}
+		})
+	}
+}

@@ -1,0 +1,35 @@
+package diff
+
+import (
+	"github.com/xeisa/xeisa/diff/internal/proof"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// explainOrder reports effects that changed places, each by the one that moved.
+func (e *explainer) explainOrder() {
+	stayed := make([]bool, len(e.ToB))
+	for _, p := range e.backbone {
+		stayed[p.A] = true
+	}
+	blamed := make([]bool, len(e.ToB))
+	for _, a := range e.Strays {
+		blamed[a] = true
+	}
+	for _, part := range e.A.Parts {
+		for _, c := range proof.Crossings(e.Pairing, part.Steps) {
+			if blamed[c.Early] || blamed[c.Late] {
+				continue
+			}
+			mover, passed, way := c.Late, c.Early, "moved before "
+			if stayed[c.Late] && !stayed[c.Early] || stayed[c.Late] == stayed[c.Early] && e.A.Facts[c.Late].Effect > e.A.Facts[c.Early].Effect {
+				mover, passed, way = c.Early, c.Late, "moved after "
+			}
+			class := ClassMemory
+			if e.A.Facts[mover].Effect >= flow.Volatile || e.A.Facts[passed].Effect >= flow.Volatile {
+				class = ClassControl
+			}
+			blamed[mover] = true
+			e.note(mover, e.ToB[mover], class, way+mention(e.B, e.ToB[passed]))
+		}
+	}
+}
