@@ -167,10 +167,3 @@ func TestNothingIsAllocated(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
-
-func BenchmarkDecodeAndDescribe(b *testing.B) {
-	d, line := immediate(Xe2, UnitUGM, 1, 0x401000, 0x02880203, 0), make([]byte, 0, 128)
-	for b.Loop() {
-		line = Decode(d).AppendDescription(line[:0])
-	}
-}
