@@ -20,7 +20,8 @@ type control struct {
 	// the next block, and a ret nowhere.
 	local       [][]int32
 	calls       []int32 // the blocks that end in a call
-	openReturns []bool  // by block: its ret may go back to unknown code
+	sends       int
+	openReturns []bool // by block: its ret may go back to unknown code
 }
 
 // cutBlocks divides the code into blocks, and finds the roots and jump tables.
@@ -67,8 +68,11 @@ func (c *control) markLeaders() {
 	var farthest int32 // where the last of the waiting channels resume
 	for i := range int32(len(c.Code)) {
 		in := &c.Code[i]
+		if in.Op == decode.Send {
+			c.sends++
+		}
 		switch {
-		case isBranch(in.Op):
+		case in.Op.IsBranch():
 			if farthest > i {
 				c.marks[i] |= passed
 			}
@@ -120,23 +124,19 @@ func concernsAllCode(in *decode.Instruction) bool {
 	return isRegister(&in.Src[0], decode.FileSR) && (in.Src[0].Offset >= threadID || in.ExecSize > 1)
 }
 
-// markFiller finds the instructions that do nothing and guard nothing.
+// markFiller settles which instructions are filler, given the plain nops.
 func (c *control) markFiller() {
-	dead := false // since an EOT or a ret, there has been only filler and no label
+	dead := false // since an EOT or a ret, there has been no label, and only filler and waits
 	for i := range int32(len(c.Code)) {
 		in, facts := &c.Code[i], &c.Facts[i]
 		dead = dead && c.marks[i]&labelled == 0
 		switch {
 		case c.marks[i]&inTable != 0:
-		case in.Op == decode.Nop:
-			facts.Filler = facts.Effect == Pure
-		case dead:
-			facts.Filler = isZeros(in) || isHash(in)
-		}
-		if facts.Filler {
-			facts.Effect = Pure
-		} else {
-			dead = (facts.Effect == End || in.Op == decode.Ret) && !c.fallsThrough(i)
+			facts.Filler = false
+		case dead && (isZeros(in) || isHash(in)):
+			facts.Filler, facts.Effect = true, Pure
+		case !facts.Filler && facts.Effect != Wait:
+			dead = (facts.Effect == End || facts.Effect == Branch && in.Op == decode.Ret) && !c.fallsThrough(i)
 		}
 	}
 	for i := len(c.Code) - 1; i >= 0 && c.marks[i]&inTable == 0 && isZeros(&c.Code[i]); i-- {

@@ -19,7 +19,7 @@ func Build(k *decode.Kernel) *Graph {
 	}
 	c := cutBlocks(g)
 	c.connect()
-	traceFootprints(g, c.openReturns)
+	c.traceFootprints()
 	c.markFiller()
 	for _, table := range g.Tables {
 		if !g.countsEntries(table.Jump) {
@@ -34,22 +34,9 @@ func Build(k *decode.Kernel) *Graph {
 
 func (g *Graph) giveUp(i int32, why string) { g.Opaque = append(g.Opaque, Opacity{i, why}) }
 
-func isBranch(op decode.Op) bool {
-	switch op {
-	case decode.Jmpi, decode.Call, decode.Calla, decode.Ret:
-		return true
-	}
-	return isMasking(op)
-}
-
 // isMasking reports whether op branches by switching channels on and off.
 func isMasking(op decode.Op) bool {
-	switch op {
-	case decode.Goto, decode.Join, decode.If, decode.Else, decode.Endif, decode.While,
-		decode.Break, decode.Cont, decode.Halt, decode.Brc, decode.Brd:
-		return true
-	}
-	return false
+	return op.IsBranch() && op != decode.Jmpi && op != decode.Ret && !isCall(op)
 }
 
 func isCall(op decode.Op) bool { return op == decode.Call || op == decode.Calla }

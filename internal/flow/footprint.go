@@ -19,21 +19,16 @@ type tracer struct {
 }
 
 // traceFootprints gives each instruction its accesses and its effect.
-func traceFootprints(g *Graph, openReturns []bool) {
-	sends := 0
-	for i := range g.Code {
-		if op := g.Code[i].Op; op == decode.Send || op == decode.Sendc {
-			sends++
-		}
-	}
+func (c *control) traceFootprints() {
+	g := c.Graph
 	g.accesses = make([]Access, 0, 7*len(g.Code)/2)
-	g.messages = make([]message.Message, 1, 1+sends)
+	g.messages = make([]message.Message, 1, 1+c.sends)
 	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize(), hasScratch: hasScratch(g.Kernel)}
 	for b := range g.Blocks {
 		t.a0.forget()
 		for i := g.Blocks[b].Start; i < g.Blocks[b].End; i++ {
 			t.begin(i)
-			t.instruction(openReturns[b])
+			t.instruction(c.openReturns[b])
 			t.trackAddresses()
 		}
 	}
@@ -70,7 +65,7 @@ func (t *tracer) instruction(openReturn bool) {
 	case decode.Dpas, decode.Dpasw:
 		t.systolic()
 	default:
-		if isBranch(op) {
+		if op.IsBranch() {
 			t.branch(openReturn)
 		} else {
 			t.arithmetic()
@@ -79,10 +74,13 @@ func (t *tracer) instruction(openReturn bool) {
 }
 
 func (t *tracer) nop() {
-	if t.in.Options.Has(decode.Breakpoint) {
+	switch {
+	case t.in.Options.Has(decode.Breakpoint):
 		t.volatile()
-	} else if t.in.SWSB != (decode.SWSB{}) {
+	case t.in.SWSB != decode.SWSB{}:
 		t.facts.Effect = Wait
+	default:
+		t.facts.Filler = true
 	}
 }
 
@@ -191,7 +189,16 @@ func (t *tracer) systolic() {
 	if followsFloatMode(in) {
 		t.floatMode()
 	}
+	if isDummyDpas(in) {
+		t.kept |= Conditional
+	}
 	t.scalars(Dst, &in.Dst, rows*lanes*elementBytes(&in.Dst), t.kept)
+}
+
+// isDummyDpas recognises the dpas that IGC puts at the head of a chain to work
+// round a hardware fault. The next one still reads the old value of its destination.
+func isDummyDpas(in *decode.Instruction) bool {
+	return in.Options.Has(decode.Atomic) && isRegister(&in.Src[0], decode.FileNull) && in.Src[1].Reg == in.Src[2].Reg
 }
 
 // ProductsPerStage is how many products each channel of a dpas adds at one stage of its depth.

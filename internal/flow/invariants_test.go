@@ -73,18 +73,7 @@ func TestCorpusIsUnderstood(t *testing.T) {
 }
 
 func FuzzBuild(f *testing.F) {
-	for _, c := range slices.Concat(kerneltest.Read(f, controlCases), kerneltest.Read(f, "testdata/footprints.txt")) {
-		f.Add(uint8(c.Platform-decode.XeHPG), c.Code)
-	}
-	f.Fuzz(func(t *testing.T, platform uint8, code []byte) {
-		// Zeros complete a truncated last word.
-		code = append(slices.Clone(code[:len(code)&^7]), make([]byte, 8)...)
-		p, size := decode.XeHPG+decode.Platform(platform%3), 0
-		for size+8 < len(code) {
-			size += 16 - int(code[size+3]>>5&1)*8
-		}
-		checkGraph(t, flow.Build(kerneltest.Decode(t, p, code[:size])))
-	})
+	kerneltest.Fuzz(f, func(t *testing.T, k *decode.Kernel) { checkGraph(t, flow.Build(k)) }, controlCases, "testdata/footprints.txt")
 }
 
 func BenchmarkBuild(b *testing.B) {

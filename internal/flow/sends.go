@@ -105,11 +105,23 @@ func (t *tracer) addressPayload(m *message.Message) {
 		// An LSC fence must send a register but ignores it: IGC may send null.
 	case m.Op == message.OpEndOfThread && m.Src0Len == 1:
 		t.payload(Src0, o, 0, block(endPayload), 0)
+	case t.holdsData(m):
+		t.payload(Src0, o, 0, block(int(m.Src0Len)*t.registerSize), t.read)
 	case isScattered(m) && !m.Header && e.Bytes == lanes*int(m.AddrBytes):
 		t.payload(Src0, o, 0, vector(int(m.AddrBytes), lanes, 1), t.read)
 	default:
 		t.payload(Src0, o, e.Offset, block(e.Bytes), t.read)
 	}
+}
+
+// holdsData reports whether a store's first payload is longer than its addresses
+// need. The two payloads are one message to the unit, so data may start there.
+func (t *tracer) holdsData(m *message.Message) bool {
+	if m.Kind != message.KindStore && m.Kind != message.KindAtomic {
+		return false
+	}
+	lanes := max(int(m.Lanes), t.registerSize/4)
+	return int(m.Src0Len-1)*t.registerSize >= lanes*int(m.AddrBytes)
 }
 
 // isScattered reports whether each channel has an address of its own in a buffer.

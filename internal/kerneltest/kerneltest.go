@@ -112,10 +112,24 @@ func Check(t *testing.T, path string, results func(*decode.Kernel) []string) {
 	}
 }
 
+var decoders = [...]func([]byte) (*decode.Kernel, error){decode.XeHPG: xehpg.Decode, decode.XeHPC: xehpc.Decode, decode.Xe2: xe2.Decode}
+
+// Fuzz checks kernels made of any bytes, starting from the cases of some files.
+func Fuzz(f *testing.F, check func(*testing.T, *decode.Kernel), paths ...string) {
+	for _, path := range paths {
+		for _, c := range Read(f, path) {
+			f.Add(uint8(c.Platform-decode.XeHPG), c.Code)
+		}
+	}
+	f.Fuzz(func(t *testing.T, platform uint8, code []byte) {
+		k, _ := decoders[decode.XeHPG+decode.Platform(platform%3)](code) // all that comes before a truncated word
+		check(t, k)
+	})
+}
+
 // Decode decodes raw code, however much of it is undecodable.
 func Decode(tb testing.TB, p decode.Platform, code []byte) *decode.Kernel {
 	tb.Helper()
-	decoders := [...]func([]byte) (*decode.Kernel, error){decode.XeHPG: xehpg.Decode, decode.XeHPC: xehpc.Decode, decode.Xe2: xe2.Decode}
 	k, err := decoders[p](code)
 	must(tb, err)
 	return k
@@ -143,10 +157,7 @@ func EachInCorpus(tb testing.TB, nth int, visit func(path string, k *decode.Kern
 func Bytes(k *decode.Kernel) []byte {
 	var code []byte
 	for i := range k.Instructions {
-		in := &k.Instructions[i]
-		for n := range int(in.Size) {
-			code = append(code, byte(in.Raw[n/8]>>(n%8*8)))
-		}
+		code = append(code, k.Instructions[i].Bytes()...)
 	}
 	return code
 }

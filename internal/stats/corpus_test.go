@@ -72,21 +72,30 @@ func TestSpillDetectionAgreesWithContainers(t *testing.T) {
 }
 
 func TestCorpusFiguresAreConsistent(t *testing.T) {
-	kerneltest.EachInCorpus(t, 1, func(path string, k *decode.Kernel) {
-		s, next := of(k), int32(0)
-		for _, r := range s.Regions() {
-			if r.Start != next || r.End <= r.Start {
-				t.Errorf("%s: %+v follows a region that ends at %d", path, r, next)
-			}
-			next = r.End
+	kerneltest.EachInCorpus(t, 2, func(path string, k *decode.Kernel) { checkConsistent(t, path, k) })
+}
+
+func FuzzOf(f *testing.F) {
+	kerneltest.Fuzz(f, func(t *testing.T, k *decode.Kernel) { checkConsistent(t, "the input", k) }, figureCases, regionCases, "testdata/live.txt")
+}
+
+func checkConsistent(t *testing.T, name string, k *decode.Kernel) {
+	s, next := of(k), int32(0)
+	for _, r := range s.Regions() {
+		if r.Start != next || r.End <= r.Start {
+			t.Errorf("%s: %+v follows a region that ends at %d", name, r, next)
 		}
-		if int(next) != len(k.Instructions) {
-			t.Errorf("%s: the regions cover %d of %d instructions", path, next, len(k.Instructions))
-		}
-		if live, used := s.Value(stats.PeakLive), s.Value(stats.RegistersUsed); live > used || used > s.Value(stats.Registers) {
-			t.Errorf("%s: %v live and %v used, of %v registers", path, live, used, s.Value(stats.Registers))
-		}
-	})
+		next = r.End
+	}
+	if int(next) != len(k.Instructions) {
+		t.Errorf("%s: the regions cover %d of %d instructions", name, next, len(k.Instructions))
+	}
+	if live, used := s.Value(stats.PeakLive), s.Value(stats.RegistersUsed); live > used || used > s.Value(stats.Registers) {
+		t.Errorf("%s: %v live and %v used, of %v registers", name, live, used, s.Value(stats.Registers))
+	}
+	if moves := stats.Moved(s, s, func(i int32) int32 { return i }); len(moves) > 0 {
+		t.Errorf("%s: against itself, %+v moved", name, moves)
+	}
 }
 
 func BenchmarkOf(b *testing.B) {

@@ -35,9 +35,10 @@ type liveness struct {
 	entry   []dwords // by block, what is live at its start
 	counts  []uint16
 
-	perRegister  int    // dwords
-	tops         uint64 // the last bit of each register in a word
-	unread, seen dwords // while listing touches
+	perRegister  int     // dwords
+	tops         uint64  // the last bit of each register in a word
+	unread, seen dwords  // while listing touches
+	births       []touch // each register's first write, in code order
 }
 
 // liveRegisters returns how many registers are live after each instruction.
@@ -116,6 +117,7 @@ func (l *liveness) widened(t touch) touch {
 	if int(t.word)*64 < payload*l.perRegister || l.seen[t.word]&whole.span.mask() != 0 {
 		return t
 	}
+	l.births = append(l.births, whole)
 	return whole
 }
 
@@ -127,6 +129,10 @@ func (l *liveness) update(b int) bool {
 		for word, mask := range &l.entry[succ] {
 			live[word] |= mask
 		}
+	}
+	// A path may skip a register's first write, but it holds nothing before that.
+	for n := len(l.births) - 1; n >= 0 && l.births[n].at >= block.End && block.Loop < 0; n-- {
+		live[l.births[n].word] &^= l.births[n].span.mask()
 	}
 	count := 0
 	for _, mask := range &live {

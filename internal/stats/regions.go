@@ -23,6 +23,7 @@ const (
 	Compute     = "compute" // in place of a main loop, where the work is unrolled
 	PostOps     = "post-ops"
 	Store       = "store"
+	Exit        = "exit" // what follows the last main loop, if that does the storing
 )
 
 // Regions divides the code by the pattern of ngen's kernels, which have no line
@@ -41,8 +42,10 @@ func (s *Stats) Regions() []Region {
 			l.aftermath(end)
 		}
 	}
-	if len(cores) > 0 && len(l.regions) > 0 {
-		l.extend(l.regions[len(l.regions)-1].Label, end)
+	if last := len(l.regions) - 1; last >= 0 && l.regions[last].Label == Store {
+		l.extend(Store, end)
+	} else if len(s.Loops) > 0 {
+		l.extend(Exit, end)
 	}
 	l.extend(Setup, end)
 	return l.regions
@@ -105,13 +108,13 @@ func (s *Stats) storesResult(i int32) bool {
 }
 
 // multiplies reports whether instruction i is part of the kernel's products.
-// Post-ops use mad as well, but not in loops.
+// Post-ops use mad as well, but seldom in a loop or to accumulate.
 func (s *Stats) multiplies(i int32) bool {
 	in := &s.graph.Code[i]
 	if s.totals[Dpas] > 0 {
 		return in.Op == decode.Dpas || in.Op == decode.Dpasw
 	}
-	return otherMACs(in) > 0 && s.loopOf(i) >= 0
+	return otherMACs(in) > 0 && (s.loopOf(i) >= 0 || len(s.Loops) > 0 && in.Dst.Reg == in.Src[0].Reg)
 }
 
 // payloadEnd is the end of the prologue that loads local ids and arguments:
