@@ -95,7 +95,9 @@ func (k *Kernel) chooseAlone(flag decode.Platform) bool {
 	case flag != 0:
 		k.Platform, c.reason = flag, byFlag
 		if !candidates.has(flag) && (k.Format != Raw || k.trial.mayBeCode()) {
-			c.contradicts = candidates
+			c.contradicts, c.witness = candidates, ""
+		} else if !c.stated.has(flag) {
+			c.contradicts = c.stated
 		}
 		return true
 	case !candidates.single():
@@ -168,6 +170,8 @@ func platformNote(group []*Kernel, all bool) string {
 	c := k.choice
 	files := andOthers(group, (*Kernel).Where)
 	switch {
+	case c.contradicts != 0 && c.reason == byFlag && c.witness != "":
+		return fmt.Sprintf("warning: -p %v may misread %s; going by %s, the likely platform is %v", k.Platform, files, c.witness, c.contradicts)
 	case c.contradicts != 0 && c.reason == byFlag:
 		return fmt.Sprintf("warning: -p %v does not fit %s, and may misread it; the likely platform is %v", k.Platform, files, c.contradicts)
 	case c.contradicts != 0:

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/xeisa/xeisa/decode"
 )
 
 // readGivenLogs returns the log that the user gave for each input, or nil.
@@ -33,10 +35,12 @@ func readGivenLogs(paths []string, inputs int) ([]*verboseLog, error) {
 	return slices.Repeat(append(logs, nil)[:1], inputs), nil
 }
 
-// place is one folder's dumps and the logs that may describe them.
+// place is one folder's files and the logs that may describe them.
 type place struct {
-	files []string
-	logs  []*verboseLog
+	files   []string
+	logs    []*verboseLog
+	kernels []*Kernel // the raw ones that were asked for
+	dir     string
 }
 
 // applyLogs gives raw kernels the device and the labels of their logs.
@@ -44,36 +48,74 @@ func (s *Set) applyLogs(given []*verboseLog, options Options) {
 	if !options.wantsLogs() {
 		return
 	}
-	beside := map[string]*place{}
-	for i, in := range s.Inputs {
-		var dirs []string
-		kernels := map[string][]*Kernel{}
-		for _, k := range in.Kernels {
-			if dir := filepath.Dir(k.Path); k.Format == Raw && k.Err == nil {
-				if kernels[dir] == nil {
-					dirs = append(dirs, dir)
-				}
-				kernels[dir] = append(kernels[dir], k)
-			}
+	places, claims := s.placesOfDumps(given)
+	for _, p := range places {
+		switch {
+		case options.CodeOnly || len(p.logs) == 0:
+		case len(p.logs) == 1:
+			p.label(p.logs[0], claims[p.logs[0]] > 1)
+		default:
+			s.Notes = append(s.Notes, fmt.Sprintf("%s: %d verbose logs, so no labels; choose one with --log", p.dir, len(p.logs)))
 		}
-		places := in.places()
-		for _, dir := range dirs {
-			var p place
-			switch {
-			case in.Folder:
-				p = *places[dir]
-			case in.Path != stdinPath:
-				if beside[dir] == nil {
-					beside[dir] = lookBeside(dir)
-				}
-				p = *beside[dir]
-			}
-			if given[i] != nil {
-				p.logs = given[i : i+1]
-			}
-			s.applyPlace(dir, p, kernels[dir], options)
+		p.nameDevice(options.Platform)
+		for _, log := range p.logs {
+			s.logs = append(s.logs, log.path)
 		}
 	}
+}
+
+// placesOfDumps returns the folders that have raw kernels, and how many of them each log serves.
+func (s *Set) placesOfDumps(given []*verboseLog) ([]*place, map[*verboseLog]int) {
+	type key struct {
+		dir   string
+		given *verboseLog
+	}
+	var places []*place
+	known := map[key]*place{}
+	claims := map[*verboseLog]int{}
+	for i, in := range s.Inputs {
+		within := in.places()
+		for _, k := range in.Kernels {
+			if k.Format != Raw || k.Err != nil {
+				continue
+			}
+			id := key{filepath.Dir(k.Path), given[i]}
+			if k.Path == stdinPath {
+				id.dir = stdinPath
+			}
+			p := known[id]
+			if p == nil {
+				p = in.placeOf(id.dir, within, given[i])
+				known[id], places = p, append(places, p)
+				for _, log := range p.logs {
+					claims[log]++
+				}
+			}
+			p.kernels = append(p.kernels, k)
+		}
+	}
+	return places, claims
+}
+
+// placeOf finds a folder's logs: the one given, its own, or those of the
+// nearest folder above it that is still within the input.
+func (in *Input) placeOf(dir string, within map[string]*place, given *verboseLog) *place {
+	p := &place{dir: dir}
+	switch {
+	case in.Folder:
+		p.files = within[dir].files
+		for below, above := "", dir; above != below && p.logs == nil; below, above = above, filepath.Dir(above) {
+			if within[above] != nil {
+				p.logs = within[above].logs
+			}
+		}
+	case dir != stdinPath:
+		p.lookBeside()
+	}
+	if given != nil {
+		p.logs = []*verboseLog{given}
+	}
+	return p
 }
 
 // places sorts a folder's files by the folder that they are in.
@@ -95,21 +137,19 @@ func (in *Input) places() map[string]*place {
 
 // lookBeside finds the logs beside a file that was named by itself. That
 // folder may hold anything, so only a few likely files are opened.
-func lookBeside(dir string) *place {
+func (p *place) lookBeside() {
 	const mostOpened = 16
-	p := new(place)
-	list, _ := os.ReadDir(dir)
+	list, _ := os.ReadDir(p.dir)
 	opened := 0
 	for _, item := range list {
 		p.files = append(p.files, item.Name())
 		if opened < mostOpened && namedAsLog(item.Name()) {
 			opened++
-			if log := logBeside(filepath.Join(dir, item.Name())); log != nil {
+			if log := logBeside(filepath.Join(p.dir, item.Name())); log != nil {
 				p.logs = append(p.logs, log)
 			}
 		}
 	}
-	return p
 }
 
 func namedAsLog(file string) bool {
@@ -131,26 +171,22 @@ func logBeside(path string) *verboseLog {
 	return log
 }
 
-func (s *Set) applyPlace(dir string, p place, kernels []*Kernel, options Options) {
-	if len(p.logs) == 0 {
-		return
-	}
-	stated, witness, err := hardwareOf(p.logs)
-	var labels map[string]*Label
-	switch {
-	case options.CodeOnly:
-	case len(p.logs) == 1:
-		labels = p.logs[0].labels(p.files)
-	default:
-		if note := fmt.Sprintf("%s: %d verbose logs, so no labels; choose one with --log", dir, len(p.logs)); !slices.Contains(s.Notes, note) {
-			s.Notes = append(s.Notes, note)
+// label makes every label a guess if other folders lay claim to the log too.
+func (p *place) label(log *verboseLog, contested bool) {
+	labels := log.labels(p.files)
+	for _, k := range p.kernels {
+		if k.Label = labels[filepath.Base(k.Path)]; k.Label != nil && contested {
+			k.Label.Guess = true
 		}
 	}
-	for _, k := range kernels {
-		k.Label = labels[filepath.Base(k.Path)]
+}
+
+func (p *place) nameDevice(flag decode.Platform) {
+	stated, witness, err := hardwareOf(p.logs)
+	for _, k := range p.kernels {
 		switch {
 		case k.choice.stated != 0:
-		case err != nil && options.Platform == 0:
+		case err != nil && flag == 0:
 			k.Err = inFile(k.Path, err)
 		default:
 			k.choice.stated, k.choice.witness = stated, witness

@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/parallel"
@@ -22,7 +21,8 @@ import (
 type Options struct {
 	// Platform overrides all other evidence, and selects within a fat binary.
 	Platform decode.Platform
-	// Patterns select kernels by name or file name, with * and ?. None selects all.
+	// Patterns select kernels by name, with * and ?. One that has a dot or a
+	// slash is tried on file names too. None selects all.
 	Patterns []string
 	// Logs are ONEDNN_VERBOSE logs: one for all inputs, or one for each.
 	Logs  []string
@@ -51,6 +51,8 @@ type Set struct {
 	// Notes are lines for standard error: the platform and its evidence, what
 	// was passed over. Those that matter most start with "warning: ".
 	Notes []string
+
+	logs []string
 }
 
 // Input is a file or folder that the user named.
@@ -88,10 +90,10 @@ func (s *Set) Err() error {
 
 // Files lists every file that was read, so that none is written over.
 func (s *Set) Files() []string {
-	var files []string
+	files := slices.Clone(s.logs)
 	for _, in := range s.Inputs {
 		for _, e := range in.entries {
-			if len(e.kernels) > 0 || e.log != nil || !e.inFolder || !isForeign(e.err) {
+			if len(e.kernels) > 0 || e.log != nil || !e.inFolder || !isForeign(e.err) || namedAsDump(e.name()) {
 				files = append(files, e.path)
 			}
 		}
@@ -109,7 +111,7 @@ func Open(paths []string, options Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := new(Set)
+	s := &Set{logs: slices.Clone(options.Logs)}
 	for _, path := range paths {
 		s.Inputs = append(s.Inputs, list(path))
 	}
@@ -118,10 +120,16 @@ func Open(paths []string, options Options) (*Set, error) {
 	s.applyLogs(logs, options)
 	s.choosePlatforms(options)
 	for _, in := range s.Inputs {
-		in.settle(options)
+		in.settle()
+	}
+	if options.Related {
+		s.narrowFatBinaries()
+	}
+	if err := s.selectKernels(options); err != nil {
+		return nil, err
 	}
 	s.Notes = append(s.Notes, platformNotes(s.Kernels())...)
-	return s, s.checkPatterns(options.Patterns)
+	return s, nil
 }
 
 // Decode returns the decoded kernels of one file or folder, or the first
@@ -202,8 +210,8 @@ func (s *Set) collect(options Options) {
 	}
 }
 
-// settle decides whether the input can be used, and selects its kernels.
-func (in *Input) settle(options Options) {
+// settle decides whether the input can be used.
+func (in *Input) settle() {
 	readable := slices.ContainsFunc(in.Kernels, func(k *Kernel) bool { return k.Err == nil })
 	switch {
 	case in.Err != nil:
@@ -212,9 +220,9 @@ func (in *Input) settle(options Options) {
 	case !readable && (!in.Folder || allSameCause(in.Kernels)):
 		in.Err = in.Kernels[0].Err
 	}
-	in.Kernels = slices.DeleteFunc(in.Kernels, func(k *Kernel) bool {
-		return in.Err != nil || !k.selectedBy(options.Patterns)
-	})
+	if in.Err != nil {
+		in.Kernels = nil
+	}
 }
 
 // allSameCause spares the user one line for each of a thousand dumps.
@@ -224,38 +232,6 @@ func allSameCause(kernels []*Kernel) bool {
 		e, ok := errors.AsType[*Error](k.Err)
 		return !ok || first == nil || e.Cause != first.Cause
 	})
-}
-
-func (k *Kernel) selectedBy(patterns []string) bool {
-	// An unreadable container may hold any kernel.
-	if len(patterns) == 0 || k.Err != nil && !namedAsDump(filepath.Base(k.Path)) {
-		return true
-	}
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		return matches(pattern, k.Name) || matches(pattern, k.Rel) || matches(pattern, filepath.Base(k.Path))
-	})
-}
-
-func (s *Set) checkPatterns(patterns []string) error {
-	if len(patterns) == 0 || len(s.Inputs) == 0 || len(s.Kernels()) > 0 || s.Err() != nil {
-		return nil
-	}
-	const most = 8
-	var names []string
-	for _, e := range s.Inputs[0].entries {
-		for _, k := range e.kernels {
-			if len(names) <= most && !slices.Contains(names, k.Name) {
-				names = append(names, k.Name)
-			}
-		}
-	}
-	if len(names) > most {
-		names[most] = "..."
-	}
-	return &Error{
-		displayPath(s.Inputs[0].Path), fmt.Sprintf("no kernel matches %q", strings.Join(patterns, ",")),
-		"-k takes a name, with * and ? as wildcards, out of " + strings.Join(names, ", "),
-	}
 }
 
 func count(n int, noun string) string {
