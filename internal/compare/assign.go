@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -47,8 +48,8 @@ func (e edge) doubt(a, b, rival *item) string {
 		return ""
 	case e.likeness < littleInCommon:
 		return fmt.Sprintf("only %d%% alike", int(100*e.likeness))
-	case rival != nil:
-		return rival.Rel + " fits about as well"
+	case rival != nil || a.lost != nil:
+		return cmp.Or(rival, a.lost).Rel + " fits about as well"
 	case a.Name != b.Name:
 		return "the names differ and so does the code"
 	}

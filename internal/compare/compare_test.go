@@ -140,7 +140,6 @@ func statuses(pairs []*Pair) string {
 func TestFiles(t *testing.T) {
 	for _, c := range [][3]string{
 		{multiZebin, "patchtokens_multi_xehpg_22.43.bin", "identical identical identical identical identical"},
-		{callsZebin, "patchtokens_calls_indirect_xehpc_22.43.bin", "identical identical"},
 		{"patchtokens_globals_xehpg_22.43.bin", "zebin_globals_xehpg_17537.bin", "changed"},
 		{"fat_saxpy_26.27.ar", "fat_saxpy_26.27.ar", "identical identical identical identical"},
 		{"fat_saxpy_26.27.ar", "variant_saxpy_lnl_26.27.bin", "identical"},

@@ -23,19 +23,11 @@ func TestReversedCounters(t *testing.T) {
 		if got := statuses(matchPaths(t, dir, loadtest.Folder(t, reversed))); got != same {
 			t.Errorf("%s: %s", dir, got)
 		}
-		reversed[dump("gen_conv", len(kernels))] = loadtest.Read(t, filepath.Join(dir, "../conv-f16-mb16ic3oc64ih224k7s2", firstOf(t, dir, "../conv-f16-mb16ic3oc64ih224k7s2/*gen_conv*")))
+		reversed[dump("gen_conv", len(kernels))] = loadtest.Read(t, corpus.Glob(t, "onednn/"+kernels[0].PlatformName()+"/3.12/conv-f16-mb16ic3oc64ih224k7s2/*gen_conv*")[0])
 		if got := statuses(matchPaths(t, dir, loadtest.Folder(t, reversed))); got != same+" added" {
 			t.Errorf("%s with one more: %s", dir, got)
 		}
 	}
-}
-
-func firstOf(t *testing.T, dir, pattern string) string {
-	paths, _ := filepath.Glob(filepath.Join(dir, pattern))
-	if len(paths) == 0 {
-		t.Fatalf("nothing matches %s in %s", pattern, dir)
-	}
-	return filepath.Base(paths[0])
 }
 
 // Without the logs, the code alone must find the kernel of the same problem.
@@ -50,8 +42,8 @@ func TestReleasesPairByProblem(t *testing.T) {
 	for _, p := range Match(set.Inputs[0], set.Inputs[1]) {
 		if p.A == nil || p.B == nil {
 			t.Errorf("%s is not paired", p.Kernel().Path)
-		} else if path.Dir(p.A.Rel) != path.Dir(p.B.Rel) || problems[p.A] != problems[p.B] && p.Doubt == "" {
-			t.Errorf("%s (%s) is paired with %s (%s)", p.A.Rel, problems[p.A], p.B.Rel, problems[p.B])
+		} else if a, b := problems[p.A], problems[p.B]; path.Dir(p.A.Rel) != path.Dir(p.B.Rel) || a != b && a != "" && b != "" {
+			t.Errorf("%s (%s) is paired with %s (%s)", p.A.Rel, a, p.B.Rel, b)
 		}
 	}
 }

@@ -23,6 +23,7 @@ type item struct {
 	sketch  *sketch     // made when first needed
 	partner *item
 	doubt   string
+	lost    *item // went to another kernel that it fitted no better
 }
 
 // group is the kernels of either side that may be paired with each other.

@@ -107,11 +107,19 @@ func (g group) pairNeighbours(least float64) (paired bool) {
 	}
 	all := slices.Concat(neighbours...)
 	slices.SortStableFunc(all, byCost)
+	type choice struct {
+		edge
+		*item
+	}
+	taken := make([]choice, len(x.kernels))
 	for _, n := range all {
 		a, b := &as[n.a], &x.kernels[n.b]
+		if last := taken[n.b]; len(*a) > 0 && len(*b) == 0 && last.nearly(n.cost-last.cost) {
+			(*a)[0].lost = last.item
+		}
 		for ; len(*a) > 0 && len(*b) > 0; *a, *b = (*a)[1:], (*b)[1:] {
 			link((*a)[0], (*b)[0], n.doubt((*a)[0], (*b)[0], x.rival(n, neighbours[n.a])))
-			paired = true
+			taken[n.b], paired = choice{n.edge, (*b)[0]}, true
 		}
 	}
 	return paired

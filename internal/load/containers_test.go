@@ -148,6 +148,15 @@ func TestImagesAndSamplers(t *testing.T) {
 	}
 }
 
+func TestAnUnusedBindingTableIsLeftOut(t *testing.T) {
+	for sample, used := range map[string]bool{"bare_saxpy_xehpg_22.43.gen": true, "O0_saxpy_xehpc_22.43.bin": false} {
+		arguments := decoded(t, loadtest.Sample(t, sample))[0].Resources.Arguments
+		if slices.ContainsFunc(arguments, func(s decode.Setting) bool { return s.Name == "binding table" }) != used {
+			t.Errorf("%s has %v", sample, arguments)
+		}
+	}
+}
+
 func TestDigestSeesWhatMatters(t *testing.T) {
 	digest := func(data []byte) load.Digest {
 		d, err := loadtest.Open(t, load.Options{Stdin: bytes.NewReader(data)}, "-").Kernels()[0].Digest()

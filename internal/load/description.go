@@ -20,6 +20,8 @@ type description struct {
 	statesSpill                           bool
 }
 
+const bindingTable = "binding table"
+
 // record is one flat mapping. What is false or empty is absent.
 type record map[string]string
 
@@ -131,7 +133,7 @@ func (d *description) addBuffers(r *decode.Resources, n *numbers) {
 func (d *description) arguments() []decode.Setting {
 	var settings []decode.Setting
 	bind := func(index, name string) {
-		settings = append(settings, decode.Setting{Name: "binding table", Value: cmp.Or(index, "0") + ": " + name})
+		settings = append(settings, decode.Setting{Name: bindingTable, Value: cmp.Or(index, "0") + ": " + name})
 	}
 	for _, b := range d.bindings {
 		bind(b["bti_value"], "argument "+cmp.Or(b["arg_index"], "0"))

@@ -3,9 +3,11 @@ package load
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"sort"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
 )
 
 // Kernel is a kernel that has been found but not decoded. It holds little, so
@@ -98,7 +100,30 @@ func (k *Kernel) Decode() (*decode.Kernel, error) {
 	decoded.Entries = k.facts.entries
 	decoded.Resources = k.facts.resources
 	decoded.Relocations = atInstructions(k.facts.relocations, decoded.Instructions)
+	// Some compilers bind every buffer, whether or not the code goes through the table.
+	if r := &decoded.Resources; slices.ContainsFunc(r.Arguments, isBindingTable) && k.Library == nil && !mayUseBindingTable(decoded.Instructions) {
+		r.Arguments = slices.DeleteFunc(slices.Clone(r.Arguments), isBindingTable)
+	}
 	return decoded, err
+}
+
+func isBindingTable(s decode.Setting) bool { return s.Name == bindingTable }
+
+// mayUseBindingTable answers yes for whatever it does not understand.
+func mayUseBindingTable(code []decode.Instruction) bool {
+	const stateless = 255
+	for i := range code {
+		in := &code[i]
+		if in.Op != decode.Send && in.Op != decode.Sendc && in.Op != decode.Invalid {
+			continue
+		}
+		m := in.Message()
+		plain := slices.Contains([]message.Unit{message.UnitUGM, message.UnitUGML, message.UnitSLM, message.UnitGTWY}, m.Unit)
+		if !plain || !m.Understood || m.Model == message.ModelBTI && (m.SurfaceInRegister || m.Surface != stateless) {
+			return true
+		}
+	}
+	return false
 }
 
 // atInstructions moves each relocation from the bytes that it patches to the
