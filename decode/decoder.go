@@ -20,9 +20,10 @@ type Decoder struct {
 	// made when its first word is met, so a short run pays for few.
 	plans     [4 << 7]atomic.Pointer[plan]
 	expanders [isa.Forms]func() *expander
+	memories  sync.Pool // of *memory
 
-	compacted, flag, invert, eot uint64 // masks in the word's lower half
-	immediates                   uint8  // place of the two bits that announce immediates
+	compacted, flag, invert uint64 // masks in the word's lower half
+	immediates              uint8  // place of the two bits that announce immediates
 }
 
 // NewDecoder returns a decoder for a platform's tables, which must not change
@@ -33,9 +34,9 @@ func NewDecoder(tables *isa.Set) *Decoder {
 		compacted:  tables.Compacted.Mask()[0],
 		flag:       tables.Flag.Mask()[0],
 		invert:     tables.Invert.Mask()[0],
-		eot:        tables.Send.EOT.Mask()[0],
 		immediates: tables.Basic.Src0.IsImmediate.Bits[0].Low,
 	}
+	d.memories.New = func() any { return newMemory(d) }
 	for form, c := range tables.Compactions {
 		if c != nil {
 			d.expanders[form] = sync.OnceValue(func() *expander { return newExpander(tables, isa.Form(form)) })
@@ -64,10 +65,12 @@ func (e *TruncatedError) Error() string {
 func (d *Decoder) Decode(code []byte) (*Kernel, error) {
 	n, err := d.Count(code)
 	k := &Kernel{Platform: d.Platform(), Instructions: make([]Instruction, n)}
+	m := d.memories.Get().(*memory)
+	defer d.memories.Put(m)
 	pc := uint32(0)
 	for i := range k.Instructions {
 		in := &k.Instructions[i]
-		d.decode(in, d.wordAt(code, pc), pc)
+		m.decode(in, d.wordAt(code, pc), pc)
 		pc += uint32(in.Size)
 	}
 	return k, err
@@ -75,8 +78,8 @@ func (d *Decoder) Decode(code []byte) (*Kernel, error) {
 
 // Count returns the number of whole words in code, and the error that Decode would.
 func (d *Decoder) Count(code []byte) (words int, err error) {
-	if uint64(len(code)) > math.MaxInt32 {
-		return 0, fmt.Errorf("%d bytes of code are more than a branch can span", len(code))
+	if err := checkSize(code); err != nil {
+		return 0, err
 	}
 	for pc := 0; pc < len(code); words++ {
 		size := d.sizeAt(code, pc)
@@ -88,10 +91,17 @@ func (d *Decoder) Count(code []byte) (words int, err error) {
 	return words, nil
 }
 
+func checkSize(code []byte) error {
+	if uint64(len(code)) >= math.MaxInt32 {
+		return fmt.Errorf("%d bytes of code are more than a branch can span", len(code))
+	}
+	return nil
+}
+
 // tailError judges what follows the last whole word. Eight zero bytes are how
 // compilers fill up code that has an odd number of compacted words.
 func tailError(code []byte, pc int) error {
-	if tail := code[pc:]; len(tail) == 8 && binary.LittleEndian.Uint64(tail) == 0 {
+	if tail := code[pc:]; len(tail) == 0 || len(tail) == 8 && binary.LittleEndian.Uint64(tail) == 0 {
 		return nil
 	}
 	return &TruncatedError{uint32(pc), len(code) - pc}
@@ -123,10 +133,17 @@ func (d *Decoder) DecodeWord(w Word) (in Instruction) {
 // Instruction. Count tells whether a truncated one follows them.
 func (d *Decoder) Instructions(code []byte) iter.Seq[*Instruction] {
 	return func(yield func(*Instruction) bool) {
+		if checkSize(code) != nil {
+			return
+		}
+		m := d.memories.Get().(*memory)
+		defer d.memories.Put(m)
 		var in Instruction
-		for pc := 0; pc <= math.MaxInt32 && d.sizeAt(code, pc) != 0; pc += int(in.Size) {
-			d.decode(&in, d.wordAt(code, uint32(pc)), uint32(pc))
-			if !yield(&in) {
+		for pc, size := 0, 0; ; pc += size {
+			if size = d.sizeAt(code, pc); size == 0 {
+				return
+			}
+			if m.decode(&in, d.wordAt(code, uint32(pc)), uint32(pc)); !yield(&in) {
 				return
 			}
 		}
@@ -175,27 +192,43 @@ func (d *Decoder) planFor(w isa.Word) *plan {
 
 // decode sets every field of in.
 func (d *Decoder) decode(in *Instruction, raw isa.Word, pc uint32) {
-	w, size, fault := raw, uint8(16), Fault(0)
-	if raw[0]&d.compacted != 0 {
-		size = 8
-		w, fault = d.expand(raw[0])
-	}
-	var s slots
-	var p *plan
+	w, fault := d.fullSize(raw)
 	if fault == 0 {
-		p = d.planFor(w)
-		if fault = p.fault; fault == 0 {
-			fault = p.run(&s, w)
-		}
+		fault = d.decodeFields(in, d.planFor(w), w)
 	}
 	if fault != 0 {
-		*in = Instruction{Raw: Word(raw), PC: pc, Size: size, Platform: d.Platform(), Fault: fault}
-		return
+		*in = Instruction{Fault: fault}
 	}
-	in.Raw, in.PC, in.Size, in.Platform, in.Fault = Word(raw), pc, size, d.Platform(), 0
+	d.place(in, raw, pc)
+}
+
+// fullSize returns a word in the full-size layout. If it was compacted, it still says so.
+func (d *Decoder) fullSize(raw isa.Word) (isa.Word, Fault) {
+	if raw[0]&d.compacted == 0 {
+		return raw, 0
+	}
+	w, fault := d.expand(raw[0])
+	w[0] |= d.compacted
+	return w, fault
+}
+
+// place sets the fields that say where and how an instruction is encoded.
+func (d *Decoder) place(in *Instruction, raw isa.Word, pc uint32) {
+	in.Raw[0], in.Raw[1], in.PC, in.Size, in.Platform = raw[0], raw[1], pc, 16, d.Platform()
+	if raw[0]&d.compacted != 0 {
+		in.Size = 8
+	}
+}
+
+// decodeFields sets all other fields, unless there is a fault.
+func (d *Decoder) decodeFields(in *Instruction, p *plan, w isa.Word) Fault {
+	var s slots
+	if fault := p.run(&s, w); fault != 0 {
+		return fault
+	}
 	p.unpack(in, &s)
 	d.findStray(in, p, w)
-	in.Send = SendFields{}
+	in.Send, in.Fault = SendFields{}, 0
 	switch p.form {
 	case isa.FormSend:
 		d.unpackSend(in, &s)
@@ -203,6 +236,7 @@ func (d *Decoder) decode(in *Instruction, raw isa.Word, pc uint32) {
 		in.Src[0].widenTernary()
 		in.Src[2].widenTernary()
 	}
+	return 0
 }
 
 func (d *Decoder) findStray(in *Instruction, p *plan, w isa.Word) {
@@ -215,7 +249,7 @@ func (d *Decoder) findStray(in *Instruction, p *plan, w isa.Word) {
 			stray[0] |= w[0] & d.flag
 		}
 	}
-	if in.Size == 8 {
+	if w[0]&d.compacted != 0 {
 		// The tables fill in fields that the word at hand does not have.
 		stray = stray.And(p.unlisted)
 	}

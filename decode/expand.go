@@ -4,29 +4,36 @@ import "github.com/xeisa/xeisa/internal/isa"
 
 // An expander turns the compacted words of one form into full-size ones.
 type expander struct {
-	copies []isa.Copy
+	copies []move
 	tables []expandedTable
 	// The source that may be an immediate, if there is one.
-	owner  isa.Owner
-	source *isa.Operand
-	imm    isa.Bits
+	owner       isa.Owner
+	source      *isa.Operand
+	isImmediate uint64
+	imm         isa.Bits
 }
 
 type expandedTable struct {
-	index isa.Bits
+	index [2]move // an index has at most two spans
 	rows  []isa.Word
 }
 
 func newExpander(set *isa.Set, form isa.Form) *expander {
 	c := set.Compactions[form]
-	e := &expander{copies: c.Copies, imm: c.Immediate}
-	e.owner, e.source = set.ImmediateSource(form)
+	e := &expander{imm: c.Immediate}
+	if e.owner, e.source = set.ImmediateSource(form); e.source != nil {
+		e.isImmediate = e.source.IsImmediate.Bits.Mask()[0]
+	}
+	for _, copied := range c.Copies {
+		e.copies = appendMoves(e.copies, copied.From, placeInWord(copied.To))
+	}
 	for _, t := range c.Tables {
-		rows := make([]isa.Word, len(t.Rows))
-		for i := range rows {
-			rows[i] = t.Row(i)
+		table := expandedTable{rows: make([]isa.Word, len(t.Rows))}
+		copy(table.index[:], appendMoves(nil, t.Index, place{}))
+		for i := range table.rows {
+			table.rows[i] = t.Row(i)
 		}
-		e.tables = append(e.tables, expandedTable{t.Index, rows})
+		e.tables = append(e.tables, table)
 	}
 	return e
 }
@@ -40,17 +47,24 @@ func (d *Decoder) expand(compacted uint64) (w isa.Word, fault Fault) {
 	case d.expanders[form] == nil:
 		return w, faultIn(isa.Name{Role: isa.Compacted})
 	}
-	e, c := d.expanders[form](), isa.Word{compacted}
-	for i := range e.copies {
-		w = e.copies[i].To.With(w, e.copies[i].From.Get(c))
-	}
+	e := d.expanders[form]()
+	var low, high uint64
 	for i := range e.tables {
-		w = w.Or(e.tables[i].rows[e.tables[i].index.Get(c)])
+		t := &e.tables[i]
+		row := &t.rows[t.index[0].of(compacted)|t.index[1].of(compacted)]
+		low, high = low|row[0], high|row[1]
 	}
-	if e.source == nil || e.source.IsImmediate.Bits.Get(w) == 0 {
+	for _, m := range e.copies {
+		if m.to == 0 {
+			low |= m.of(compacted)
+		} else {
+			high |= m.of(compacted)
+		}
+	}
+	if w = (isa.Word{low, high}); low&e.isImmediate == 0 {
 		return w, 0
 	}
-	imm, ok := isa.WidenImmediate(e.source.Type.Get(w), e.imm.Get(c))
+	imm, ok := isa.WidenImmediate(e.source.Type.Get(w), e.imm.Get(isa.Word{compacted}))
 	if !ok {
 		return w, faultIn(isa.Name{Owner: e.owner, Role: isa.Type})
 	}

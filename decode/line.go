@@ -1,6 +1,9 @@
 package decode
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // line builds one line of a listing in IGA's columns.
 //
@@ -26,15 +29,22 @@ const (
 	descriptorColumn = 10
 )
 
-// block is a text of up to 15 bytes that one store writes.
-type block struct {
-	text [15]byte
-	n    uint8
-}
+// block is a text of up to 7 bytes that one store writes, with its length in the eighth.
+type block uint64
 
 func blockOf(s string) (b block) {
-	b.n = uint8(copy(b.text[:], s))
+	for i := range len(s) {
+		b = b.plus(s[i])
+	}
 	return b
+}
+
+func (b block) plus(c byte) block { return b + block(c)<<(b>>56*8) + 1<<56 }
+
+// put writes a block at n and returns its end. Code that writes many keeps the end in a variable.
+func (l *line) put(n uint8, b block) uint8 {
+	binary.LittleEndian.PutUint64(l.buf[n:], uint64(b))
+	return n + uint8(b>>56)
 }
 
 func (l *line) bytes() []byte { return l.buf[:l.n] }
@@ -44,18 +54,19 @@ func (l *line) byte(c byte) {
 	l.n++
 }
 
-func (l *line) block(b *block) {
-	n := l.n
-	*(*[15]byte)(l.buf[n:]) = b.text
-	l.n = n + b.n
-}
+func (l *line) block(b block) { l.n = l.put(l.n, b) }
 
 func (l *line) string(s string) { l.n += uint8(copy(l.buf[l.n:], s)) }
 
 // spaces writes up to 32 spaces.
 func (l *line) spaces(count int) {
+	const eight = 0x2020202020202020
 	n := l.n
-	*(*[32]byte)(l.buf[n:]) = [32]byte([]byte("                                "))
+	to := l.buf[n:][:32]
+	binary.LittleEndian.PutUint64(to, eight)
+	binary.LittleEndian.PutUint64(to[8:], eight)
+	binary.LittleEndian.PutUint64(to[16:], eight)
+	binary.LittleEndian.PutUint64(to[24:], eight)
 	l.n = n + uint8(count)
 }
 
@@ -65,12 +76,6 @@ func (l *line) pad(width int, used uint8, gap int) {
 	short := width - int(used) - l.debt
 	l.debt = max(-short, 0)
 	l.spaces(max(short, 0) + gap)
-}
-
-func (l *line) trim() {
-	for l.n > 0 && l.buf[l.n-1] == ' ' {
-		l.n--
-	}
 }
 
 func (l *line) decimal(v int64) {

@@ -1,11 +1,10 @@
 package decode
 
 import (
+	"encoding/binary"
 	"io"
 	"iter"
 	"slices"
-
-	"github.com/xeisa/xeisa/internal/isa"
 )
 
 // Listing writes whole kernels, labels included. The zero value gives IGA's
@@ -18,27 +17,34 @@ type Listing struct {
 }
 
 // WriteCode lists machine code without holding its instructions, and returns
-// how many words were undecodable. The error is the writer's, or else a
-// *TruncatedError, which comes after all whole words have been listed.
+// how many words were undecodable. The error is the writer's, or else the one
+// that Decode would return, which comes after all whole words have been listed.
 func (l Listing) WriteCode(w io.Writer, d *Decoder, code []byte) (undecodable int, err error) {
-	_, truncated := d.Count(code)
-	var labels []int32
-	if !l.NumericLabels {
-		labels = labelsOf(d.blockEnds(code))
+	if err := checkSize(code); err != nil {
+		return 0, err
 	}
-	if undecodable, err = l.write(w, d.Instructions(code), labels, len(code)); err != nil {
+	out := l.start(w, d, func() []int32 { return labelsOf(d.blockEnds(code)) })
+	m := d.memories.Get().(*memory)
+	defer d.memories.Put(m)
+	pc := 0
+	for size := d.sizeAt(code, 0); size != 0 && out.err == nil; size = d.sizeAt(code, pc) {
+		out.word(m, d.wordAt(code, uint32(pc)), uint32(pc))
+		pc += size
+	}
+	if undecodable, err = out.finish(pc == 0); err != nil {
 		return undecodable, err
 	}
-	return undecodable, truncated
+	return undecodable, tailError(code, pc)
 }
 
 // WriteKernel is like WriteCode, for a kernel that has been decoded.
 func (l Listing) WriteKernel(w io.Writer, k *Kernel) (undecodable int, err error) {
-	var labels []int32
-	if !l.NumericLabels {
-		labels = k.Labels()
+	out := l.start(w, nil, k.Labels)
+	for i := 0; i < len(k.Instructions) && out.err == nil; i++ {
+		out.prepare(k.Instructions[i].PC)
+		out.instruction(&k.Instructions[i])
 	}
-	return l.write(w, k.all, labels, 16*len(k.Instructions))
+	return out.finish(len(k.Instructions) == 0)
 }
 
 // Labels returns the offsets that have a label in the kernel's listing, in
@@ -57,16 +63,23 @@ func (k *Kernel) all(yield func(*Instruction) bool) {
 // blockEnds yields the branches and EOTs of code, without decoding the rest.
 func (d *Decoder) blockEnds(code []byte) iter.Seq[*Instruction] {
 	return func(yield func(*Instruction) bool) {
+		var ends [opcodeMask + 1]uint64 // for each opcode, the bits of which any makes it one
+		for opcode := range ends {
+			switch op := Op(d.set.Operations[opcode].Op); {
+			case op.is(branch):
+				ends[opcode] = opcodeMask
+			case op.is(sends):
+				ends[opcode] = d.set.Send.EOT.Mask()[0]
+			}
+		}
 		var in Instruction
-		for pc, size := 0, 0; ; pc += size {
-			if size = d.sizeAt(code, pc); size == 0 {
+		for pc := 0; pc+8 <= len(code); pc += 8 {
+			low := binary.LittleEndian.Uint64(code[pc:])
+			if low&ends[low&opcodeMask] != 0 && d.DecodeAt(&in, code, uint32(pc)) == nil && !yield(&in) {
 				return
 			}
-			op := &d.set.Operations[code[pc]&opcodeMask]
-			if Op(op.Op).is(branch) || op.Form == isa.FormSend && d.wordAt(code, uint32(pc))[0]&d.eot != 0 {
-				if d.decode(&in, d.wordAt(code, uint32(pc)), uint32(pc)); !yield(&in) {
-					return
-				}
+			if low&d.compacted == 0 {
+				pc += 8
 			}
 		}
 	}
@@ -87,45 +100,4 @@ func labelsOf(instructions iter.Seq[*Instruction]) []int32 {
 	}
 	slices.Sort(labels)
 	return slices.Compact(labels)
-}
-
-// A listing is written in pieces of about this size.
-const flushSize = 60 << 10
-
-func (l Listing) write(w io.Writer, instructions iter.Seq[*Instruction], labels []int32, codeSize int) (undecodable int, err error) {
-	if codeSize == 0 {
-		return 0, nil
-	}
-	const textPerByte, longestLine = 8, 1024
-	p := printer{Syntax: l.Syntax, words: sharedWords()}
-	buf := make([]byte, 0, min(codeSize*textPerByte, flushSize)+longestLine)
-	for in := range instructions {
-		for ; len(labels) > 0 && labels[0] <= int32(in.PC); labels = labels[1:] {
-			buf = p.appendLabel(buf, labels[0])
-		}
-		if l.Before != nil {
-			buf = l.Before(buf, in)
-		}
-		buf = append(p.append(buf, in), '\n')
-		if in.Op == Invalid {
-			undecodable++
-		}
-		if len(buf) >= flushSize {
-			if _, err := w.Write(buf); err != nil {
-				return undecodable, err
-			}
-			buf = buf[:0]
-		}
-	}
-	for _, pc := range labels {
-		buf = p.appendLabel(buf, pc)
-	}
-	_, err = w.Write(buf)
-	return undecodable, err
-}
-
-func (l *line) appendLabel(dst []byte, pc int32) []byte {
-	l.n = 0
-	l.label(pc)
-	return append(append(dst, l.bytes()...), ":\n"...)
 }

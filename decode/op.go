@@ -126,13 +126,17 @@ const (
 	noRegions          // the sources' regions are not printed
 	systolic
 	sends
+	suffixed
+
+	// functions is the operations that may have a dot after their mnemonic.
+	functions = branch | systolic | sends | suffixed
 )
 
 var opClasses = [256]opClass{
 	Brc: branch, Brd: branch, Break: branch, Call: branch, Calla: branch, Cont: branch, Else: branch, Endif: branch,
 	Goto: branch, Halt: branch, If: branch, Join: branch, Ret: branch, While: branch, Jmpi: branch | noExecSize,
-	And: logic, Or: logic, Xor: logic, Not: logic, Bfn: logic,
-	Invalid: noExecSize, Illegal: noExecSize, Nop: noExecSize, Sync: noExecSize,
+	And: logic, Or: logic, Xor: logic, Not: logic, Bfn: logic | suffixed, Math: suffixed,
+	Invalid: noExecSize, Illegal: noExecSize, Nop: noExecSize, Sync: noExecSize | suffixed,
 	Madm: noRegions, Dpas: systolic, Dpasw: systolic, Send: sends, Sendc: sends,
 }
 

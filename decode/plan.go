@@ -18,6 +18,7 @@ type plan struct {
 	lookups []lookup
 
 	listed, unlisted isa.Word
+	allocated        isa.Word // the numbers of general registers, and SWSB
 	op               Op
 	form             isa.Form
 	fault            Fault    // if the selectors alone make the word undecodable
@@ -47,6 +48,8 @@ type move struct {
 	from, to, rotate uint8
 }
 
+func (m move) of(slot uint64) uint64 { return bits.RotateLeft64(slot, int(m.rotate)) & m.mask }
+
 // A lookup adds the meaning of some bits of one slot to another.
 type lookup struct {
 	values    isa.Values
@@ -59,57 +62,62 @@ type lookup struct {
 // place is where in the slots a field goes. Slot 0 is nowhere.
 type place struct{ slot, shift uint8 }
 
-func option(o Options) place { return place{slotControl, 32 + uint8(bits.TrailingZeros16(uint16(o)))} }
+// places gives each role's place, for an operand that of the destination. unpack undoes it.
+var places = [isa.Roles]place{
+	isa.ArchRegister: {slotHeads, 8},
+	isa.Register:     {slotHeads, 16},
+	isa.Offset:       {slotHeads, 24},
+	isa.Address:      {slotHeads, 24},
+	isa.Type:         {slotHeads, 32},
+	isa.Modifier:     {slotHeads, 40},
+	isa.Vertical:     {slotHeads, 48},
+	isa.Width:        {slotHeads, 56},
+	isa.Horizontal:   {slotTails, 0},
+	isa.Macro:        {slotTails, 8},
+	isa.Immediate:    {slotImms, 0},
+	isa.Displacement: {slotImms, 0},
+	isa.Target:       {slotImms, 0},
 
-// placeOf returns a field's place; unpack undoes it.
+	isa.MathFunction: {slotFunction, 0},
+	isa.SyncFunction: {slotFunction, 8},
+	isa.TruthTable:   {slotFunction, 16},
+	isa.Depth:        {slotFunction, 24},
+	isa.Repeat:       {slotFunction, 32},
+	isa.ExecSize:     {slotFunction, 40},
+	isa.FirstChannel: {slotFunction, 48},
+	isa.Predicate:    {slotFunction, 56},
+	isa.Invert:       {slotControl, 0},
+	isa.Condition:    {slotControl, 8},
+	isa.Flag:         {slotControl, 16},
+	isa.SWSB:         {slotControl, 48},
+
+	isa.Desc:             {slotDescriptors, 0},
+	isa.ExDesc:           {slotDescriptors, 32},
+	isa.ExOffset:         {slotSend, 0},
+	isa.Unit:             {slotSend, 32},
+	isa.ExDescAddress:    {slotSend, 40},
+	isa.Src1Length:       {slotSend, 48},
+	isa.DescInRegister:   {slotSend, 56},
+	isa.ExDescInRegister: {slotSend, 57},
+}
+
+var optionOf = [isa.Roles]Options{
+	isa.NoMask: NoMask, isa.Saturate: Saturate, isa.BranchControl: BranchControl, isa.AccWrEn: AccWrEn,
+	isa.Atomic: Atomic, isa.Breakpoint: Breakpoint, isa.EOT: EOT, isa.Serialize: Serialize, isa.ExBSO: ExBSO, isa.CPS: CPS,
+}
+
 func placeOf(n isa.Name) place {
-	head, tail := slotHeads+uint8(n.Owner-isa.Dst), 16*uint8(n.Owner-isa.Dst)
-	return [isa.Roles]place{
-		isa.ArchRegister:  {head, 8},
-		isa.Register:      {head, 16},
-		isa.Offset:        {head, 24},
-		isa.Address:       {head, 24},
-		isa.Type:          {head, 32},
-		isa.Modifier:      {head, 40},
-		isa.Vertical:      {head, 48},
-		isa.Width:         {head, 56},
-		isa.Horizontal:    {slotTails, tail},
-		isa.Macro:         {slotTails, tail + 8},
-		isa.Immediate:     {head + 4, 0},
-		isa.Displacement:  {head + 4, 0},
-		isa.Target:        {head + 4, 0},
-		isa.MathFunction:  {slotFunction, 0},
-		isa.SyncFunction:  {slotFunction, 8},
-		isa.TruthTable:    {slotFunction, 16},
-		isa.Depth:         {slotFunction, 24},
-		isa.Repeat:        {slotFunction, 32},
-		isa.ExecSize:      {slotFunction, 40},
-		isa.FirstChannel:  {slotFunction, 48},
-		isa.Predicate:     {slotFunction, 56},
-		isa.Invert:        {slotControl, 0},
-		isa.Condition:     {slotControl, 8},
-		isa.Flag:          {slotControl, 16},
-		isa.NoMask:        option(NoMask),
-		isa.Saturate:      option(Saturate),
-		isa.BranchControl: option(BranchControl),
-		isa.AccWrEn:       option(AccWrEn),
-		isa.Atomic:        option(Atomic),
-		isa.Breakpoint:    option(Breakpoint),
-		isa.EOT:           option(EOT),
-		isa.Serialize:     option(Serialize),
-		isa.ExBSO:         option(ExBSO),
-		isa.CPS:           option(CPS),
-		isa.SWSB:          {slotControl, 48},
-
-		isa.Desc:             {slotDescriptors, 0},
-		isa.ExDesc:           {slotDescriptors, 32},
-		isa.ExOffset:         {slotSend, 0},
-		isa.Unit:             {slotSend, 32},
-		isa.ExDescAddress:    {slotSend, 40},
-		isa.Src1Length:       {slotSend, 48},
-		isa.DescInRegister:   {slotSend, 56},
-		isa.ExDescInRegister: {slotSend, 57},
-	}[n.Role]
+	if o := optionOf[n.Role]; o != 0 {
+		return place{slotControl, 32 + uint8(bits.TrailingZeros16(uint16(o)))}
+	}
+	p, operand := places[n.Role], uint8(n.Owner-isa.Dst)
+	switch p.slot {
+	case slotHeads, slotImms:
+		p.slot += operand
+	case slotTails:
+		p.shift += 16 * operand
+	}
+	return p
 }
 
 // planner records a walk as a plan.
@@ -143,6 +151,11 @@ func (p *planner) add(f isa.Field) {
 	}
 	p.listed = p.listed.Or(mask)
 	p.has[f.Owner][f.Role] = true
+	if f.Role == isa.Register || f.Role == isa.SWSB {
+		p.allocated = p.allocated.Or(mask)
+	} else {
+		p.allocated = p.allocated.AndNot(mask) // a UIP may overlap a register
+	}
 	to := placeOf(f.Name)
 	switch {
 	case f.Role == isa.ImmediateCopy:
@@ -151,7 +164,7 @@ func (p *planner) add(f isa.Field) {
 		p.selectors = p.selectors.Or(mask)
 		p.settle(f, to)
 	case f.Values == nil:
-		p.move(f.Bits, to)
+		p.moves = appendMoves(p.moves, f.Bits, to)
 	default:
 		p.lookup(f, to)
 	}
@@ -180,19 +193,23 @@ func (p *planner) settle(f isa.Field, to place) {
 	p.slots[to.slot] |= value << to.shift
 }
 
-func (p *planner) move(from isa.Bits, to place) {
+// placeInWord returns where a field's first span starts.
+func placeInWord(b isa.Bits) place { return place{b[0].Low / 64, b[0].Low % 64} }
+
+func appendMoves(moves []move, from isa.Bits, to place) []move {
 	for _, s := range from {
 		at := to.shift + s.Shift
-		p.moves = append(p.moves, move{mask: s.Ones() << at, from: s.Low / 64, to: to.slot, rotate: (at - s.Low) % 64})
+		moves = append(moves, move{mask: s.Ones() << at, from: s.Low / 64, to: to.slot, rotate: (at - s.Low) % 64})
 	}
+	return moves
 }
 
 func (p *planner) lookup(f isa.Field, to place) {
-	from := place{f.Bits[0].Low / 64, f.Bits[0].Low % 64}
+	from := placeInWord(f.Bits)
 	if len(f.Bits) > 1 {
 		from = place{slotScratch, p.scratch}
 		p.scratch += f.Bits.Width()
-		p.move(f.Bits, from)
+		p.moves = appendMoves(p.moves, f.Bits, from)
 	}
 	p.lookups = append(p.lookups, lookup{
 		values: f.Values, from: from.slot, low: from.shift, mask: 1<<f.Bits.Width() - 1, to: to, name: f.Name,
@@ -258,10 +275,13 @@ func kindOf(has *[isa.Roles]bool) OperandKind {
 
 // run fills in the slots, and returns the first field with a reserved encoding, if any.
 func (p *plan) run(s *slots, w isa.Word) Fault {
+	if p.fault != 0 {
+		return p.fault
+	}
 	*s = p.slots
 	s[0], s[1] = w[0], w[1]
 	for _, m := range p.moves {
-		s[m.to&15] |= bits.RotateLeft64(s[m.from&15], int(m.rotate)) & m.mask
+		s[m.to&15] |= m.of(s[m.from&15])
 	}
 	for i := range p.lookups {
 		l := &p.lookups[i]
@@ -284,16 +304,19 @@ func (p *plan) unpack(in *Instruction, s *slots) {
 	in.Condition = Condition(c >> 8)
 	in.Flag = Flag{Reg: uint8(c>>16) >> 1, Sub: uint8(c>>16) & 1}
 	in.Options = Options(c >> 32)
-	wait := isa.Wait(c >> 48)
-	in.SWSB = swsbOf(wait)
-	if wait == isa.NoAccSBSet {
-		in.Options |= NoAccSBSet
-	}
+	in.setWait(isa.Wait(c >> 48))
 	tails := s[slotTails]
 	in.Dst.unpack(s[slotImms], p.signShift[0], s[slotHeads], tails)
 	in.Src[0].unpack(s[slotImms+1], p.signShift[1], s[slotHeads+1], tails>>16)
 	in.Src[1].unpack(s[slotImms+2], p.signShift[2], s[slotHeads+2], tails>>32)
 	in.Src[2].unpack(s[slotImms+3], p.signShift[3], s[slotHeads+3], tails>>48)
+}
+
+func (in *Instruction) setWait(w isa.Wait) {
+	in.SWSB = swsbOf(w)
+	if w == isa.NoAccSBSet {
+		in.Options |= NoAccSBSet
+	}
 }
 
 func swsbOf(w isa.Wait) SWSB {

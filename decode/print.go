@@ -84,13 +84,16 @@ type printer struct {
 	*words
 	Syntax
 	marks        [markCount]struct{ start, end uint8 }
+	end          uint8 // of the text so far, without the padding after it
 	prefixLength int
 }
 
 // mark notes that a part of the line runs from start to here.
-func (p *printer) mark(part int, start uint8) { p.marks[part].start, p.marks[part].end = start, p.n }
+func (p *printer) mark(part int, start uint8) {
+	p.marks[part].start, p.marks[part].end, p.end = start, p.n, p.n
+}
 
-func (p *printer) number(v uint8) { p.block(&p.numbers[v]) }
+func (p *printer) number(v uint8) { p.block(p.numbers[v]) }
 
 func (p *printer) append(dst []byte, in *Instruction) []byte {
 	if p.PC || p.Bits {
@@ -123,7 +126,7 @@ func (p *printer) append(dst []byte, in *Instruction) []byte {
 	case Bfn:
 		return append(append(append(dst, p.bytes()...), " // "...), bfnComments[in.Table]...)
 	}
-	p.trim()
+	p.n = p.end
 	return append(dst, p.bytes()...)
 }
 
@@ -161,7 +164,7 @@ func (p *printer) predicate(in *Instruction) {
 	if in.Predicate.Control == PredicateNone {
 		p.spaces(predicateColumn + 1)
 		if noMask {
-			copy(p.buf[:], "(W)")
+			copy(p.buf[:3], "(W)")
 		}
 		return
 	}
@@ -174,7 +177,7 @@ func (p *printer) predicate(in *Instruction) {
 		p.byte('~')
 	}
 	p.flag(markPredicate, in.Flag)
-	p.block(&p.predicates[in.Predicate.Control&15])
+	p.block(p.predicates[in.Predicate.Control&15])
 	p.byte(')')
 	p.pad(predicateColumn, p.n, 1)
 }
@@ -190,8 +193,11 @@ func (p *printer) flag(part int, f Flag) {
 
 func (p *printer) operation(in *Instruction) {
 	start := p.n
-	p.block(&p.ops[in.Op&127])
-	p.function(in)
+	p.block(p.ops[in.Op&127])
+	if in.Op.is(functions) {
+		p.function(in)
+	}
+	p.end = p.n
 	p.byte(' ')
 	if !in.Op.is(noExecSize) {
 		p.execSize(in)
@@ -200,12 +206,10 @@ func (p *printer) operation(in *Instruction) {
 }
 
 func (p *printer) execSize(in *Instruction) {
-	p.byte('(')
-	p.number(in.ExecSize)
-	p.byte('|')
-	p.byte('M')
-	p.number(in.FirstChannel)
-	p.byte(')')
+	const open, middle, closing = 1<<56 | '(', 2<<56 | 'M'<<8 | '|', 1<<56 | ')'
+	n := p.put(p.put(p.n, open), p.numbers[in.ExecSize])
+	n = p.put(p.put(n, middle), p.numbers[in.FirstChannel])
+	p.n = p.put(n, closing)
 }
 
 // function writes what follows the mnemonic after a dot. A function that IGA
@@ -258,7 +262,7 @@ func (p *printer) systolicShape(depth, repeat uint8) {
 func (p *printer) condition(in *Instruction) {
 	start := p.n
 	if in.Condition != ConditionNone {
-		p.block(&p.conditions[in.Condition&15])
+		p.block(p.conditions[in.Condition&15])
 		p.flag(markCondition, in.Flag)
 	}
 	p.pad(conditionColumn, p.n-start, 0)
@@ -284,7 +288,7 @@ func (p *printer) options(in *Instruction) {
 	p.byte('{')
 	p.switches(in.Options & earlyOptions)
 	if in.Size == 8 {
-		p.string("Compacted,")
+		p.n += uint8(copy(p.buf[p.n:][:10], "Compacted,"))
 	}
 	p.switches(in.Options & lateOptions)
 	p.waits(in.SWSB)
@@ -302,14 +306,14 @@ func (p *printer) switches(o Options) {
 // waits writes the scoreboard annotations, with a comma after each.
 func (p *printer) waits(s SWSB) {
 	if s.Pipe != PipeNone {
-		p.block(&p.pipes[s.Pipe&7])
+		p.block(p.pipes[s.Pipe&7])
 		p.number(s.Distance)
 		p.byte(',')
 	}
 	if s.Mode != TokenNone {
 		p.byte('$')
 		p.number(s.Token)
-		p.block(&p.modes[s.Mode&3])
+		p.block(p.modes[s.Mode&3])
 		p.byte(',')
 	}
 }

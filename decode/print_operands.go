@@ -46,11 +46,10 @@ func (p *printer) destination(in *Instruction) {
 	macro := in.Op == Madm || in.Math.isMacro()
 	if h := o.Region.Horizontal; h != NoStride && in.Op != Madm && !(macro && h == 1) {
 		p.byte('<')
-		p.number(h)
-		p.byte('>')
+		p.block(p.horizontals[h])
 	}
 	if !in.Op.is(branch) {
-		p.block(&p.types[o.Type&31])
+		p.typeSuffix(o.Type)
 	}
 	p.mark(markDst, operand)
 	p.pad(dstColumn, p.n-start, 2)
@@ -68,7 +67,7 @@ func (p *printer) source(in *Instruction, i int) {
 			counted = p.n
 		}
 		if in.Op != Sync || o.Type != UD {
-			p.block(&p.types[o.Type&31])
+			p.typeSuffix(o.Type)
 		}
 	default:
 		if o.Modifier != 0 {
@@ -79,11 +78,18 @@ func (p *printer) source(in *Instruction, i int) {
 			p.region(o.Region)
 		}
 		if !in.Op.is(branch) && (in.Op != Sync || o.File != FileNull) {
-			p.block(&p.types[o.Type&31])
+			p.typeSuffix(o.Type)
 		}
 	}
 	p.mark(markSrc+i, start)
 	p.pad(srcColumn, p.n-counted, 0)
+}
+
+func (p *printer) typeSuffix(t Type) {
+	if t == TypeNone {
+		p.string(":Type::INVALID") // as IGA prints the factors of dpas that it cannot name
+	}
+	p.block(p.types[t&31])
 }
 
 func (p *printer) modifier(op Op, m Modifier) {
@@ -101,8 +107,12 @@ func (p *printer) modifier(op Op, m Modifier) {
 // location writes a register or an indirect address. A subregister of 0 is
 // written only if always is set, and only in a file that has subregisters.
 func (p *printer) location(platform Platform, o *Operand, always bool) {
-	if o.Kind == Indirect {
+	switch {
+	case o.Kind == Indirect:
 		p.address(o)
+		return
+	case o.File == FileGRF && always && o.Macro == MacroNone && o.Type != TypeNone: // the common case, made short
+		p.n = p.put(p.put(p.n, p.registers[o.Reg]), p.numbers[o.element()])
 		return
 	}
 	p.register(o)
@@ -116,7 +126,7 @@ func (p *printer) location(platform Platform, o *Operand, always bool) {
 
 // register writes a register's name without a subregister.
 func (p *printer) register(o *Operand) {
-	p.block(&p.files[o.File&31])
+	p.block(p.files[o.File&31])
 	if o.File.isNumbered() {
 		p.number(o.Reg)
 	}
@@ -138,10 +148,12 @@ func (o *Operand) subRegister(platform Platform) uint8 {
 		unscaled |= 1<<FileFC | 1<<FileMsg
 	}
 	if o.Type == TypeNone || unscaled>>(o.File&31)&1 != 0 {
-		return o.Offset / uint8(platform.RegisterSize()/32)
+		return o.Offset >> (platform.RegisterSize() / 64)
 	}
-	return uint8(uint(o.Offset) << 3 >> (typeShifts[o.Type&31] & 7))
+	return o.element()
 }
+
+func (o *Operand) element() uint8 { return uint8(uint(o.Offset) << 3 >> (typeShifts[o.Type&31] & 7)) }
 
 func (p *printer) address(o *Operand) {
 	p.string("r[a0.")
@@ -154,17 +166,7 @@ func (p *printer) address(o *Operand) {
 }
 
 func (p *printer) region(r Region) {
-	p.byte('<')
-	if r.Vertical < VxH {
-		p.number(r.Vertical)
-		p.byte(';')
-	}
-	if r.Width != NoStride {
-		p.number(r.Width)
-		p.byte(',')
-	}
-	p.number(r.Horizontal)
-	p.byte('>')
+	p.n = p.put(p.put(p.put(p.n, p.verticals[r.Vertical]), p.widths[r.Width]), p.horizontals[r.Horizontal])
 }
 
 // immediate writes an immediate without its type, and reports whether it is a number.

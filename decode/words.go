@@ -1,27 +1,42 @@
 package decode
 
-import (
-	"strconv"
-	"sync"
-)
+import "sync"
 
 // words holds the pieces of the syntax as blocks, indexed by the values they stand for.
 type words struct {
-	numbers    [256]block // "12"
-	ops        [128]block
-	files      [32]block
-	types      [32]block // ":ud"
-	conditions [16]block // "(eq)"
-	predicates [16]block // ".anyv"
-	pipes      [8]block  // "F@"
-	modes      [4]block  // ".dst"
+	numbers     [256]block // "12"
+	registers   [256]block // "r12."
+	verticals   [256]block // "<8;"
+	widths      [256]block // "8,"
+	horizontals [256]block // "1>"
+	ops         [128]block
+	files       [32]block
+	types       [32]block // ":ud"
+	conditions  [16]block // "(eq)"
+	predicates  [16]block // ".anyv"
+	pipes       [8]block  // "F@"
+	modes       [4]block  // ".dst"
 }
 
 var sharedWords = sync.OnceValue(func() *words {
 	w := new(words)
 	for i := range w.numbers {
-		w.numbers[i].n = uint8(len(strconv.AppendInt(w.numbers[i].text[:0], int64(i), 10)))
+		number := func(b block) block {
+			if i >= 100 {
+				b = b.plus('0' + byte(i/100))
+			}
+			if i >= 10 {
+				b = b.plus('0' + byte(i/10%10))
+			}
+			return b.plus('0' + byte(i%10))
+		}
+		w.numbers[i] = number(0)
+		w.registers[i] = number(blockOf("r")).plus('.')
+		w.verticals[i] = number(blockOf("<")).plus(';')
+		w.widths[i], w.horizontals[i] = w.numbers[i].plus(','), w.numbers[i].plus('>')
 	}
+	w.verticals[NoStride], w.verticals[VxH], w.widths[NoStride] = blockOf("<"), blockOf("<"), 0
+
 	fill := func(blocks []block, before string, names []string, after string) {
 		for i, name := range names {
 			blocks[i] = blockOf(before + name + after)
@@ -29,11 +44,10 @@ var sharedWords = sync.OnceValue(func() *words {
 	}
 	fill(w.ops[:], "", opNames[:], "")
 	fill(w.files[:], "", fileNames[:], "")
-	fill(w.types[:], ":", typeNames[:], "")
+	fill(w.types[U1:], ":", typeNames[U1:], "")
 	fill(w.conditions[:], "(", conditionNames[:], ")")
 	fill(w.predicates[PredicateAnyV:], ".", predicateNames[PredicateAnyV:], "")
 	fill(w.pipes[PipeOwn:], "", []string{"", "A", "F", "I", "L", "M"}, "@")
 	fill(w.modes[TokenSrc:], ".", tokenModeNames[TokenSrc:], "")
-	w.types[TypeNone] = blockOf(":Type::INVALID") // as IGA prints the factors of dpas that it cannot name
 	return w
 })
