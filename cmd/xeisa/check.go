@@ -1,0 +1,95 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/hazard"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/report"
+)
+
+func checkCommand() cli.Command {
+	return cli.Command{
+		Name:    "check",
+		Args:    "PATH...",
+		Summary: "find missing scoreboard waits",
+		About: `Find read-after-write (RAW), write-after-write (WAW) and write-after-read (WAR) dependencies that no
+token wait or in-order distance covers, across blocks and around loops.`,
+		Examples: []cli.Example{
+			{Line: "check dumps/", Purpose: "every kernel of a run"},
+			{Line: "check --format json kernel.bin", Purpose: "findings for a script"},
+		},
+		Exits:  [2]string{"clean", "findings"},
+		Define: new(checker).define,
+	}
+}
+
+// checker is a run of check.
+type checker struct{ session }
+
+// checked is what is kept of one kernel.
+type checked struct {
+	text     string
+	findings int
+	warning  string // of what could not be checked
+	err      error
+}
+
+func (c *checker) define(flags *pflag.FlagSet) cli.Action {
+	c.defineOutput(flags, "text", "json")
+	c.defineInput(flags)
+	return c.action(c.run)
+}
+
+func (c *checker) run(paths []string) (cli.Status, error) {
+	if err := c.open(paths, load.Options{}); err != nil {
+		return cli.Trouble, err
+	}
+	all := eachKernel(&c.session, "checking", c.check)
+	if len(all) == 0 && len(c.errs) > 0 {
+		return cli.Trouble, nil
+	}
+	var texts []string
+	findings, faulty := 0, 0
+	for _, one := range all {
+		texts, findings, faulty = append(texts, one.text), findings+one.findings, faulty+min(one.findings, 1)
+		if c.fail(one.err); one.warning != "" {
+			c.note(one.warning)
+		}
+	}
+	return statusIf(findings > 0), c.write(func(w *bufio.Writer) error {
+		switch kernels := report.Count(len(all), "kernel"); {
+		case c.format == "json":
+			report.WriteDocument(w, texts, c.errs)
+		case findings == 0:
+			fmt.Fprintf(w, "%s checked: no missing wait\n", kernels)
+		default:
+			fmt.Fprintf(w, "%s%s checked: %s in %d\n", strings.Join(texts, ""), kernels, report.Count(findings, "missing wait"), faulty)
+		}
+		return nil
+	})
+}
+
+func (c *checker) check(side *report.Side) checked {
+	r, k := hazard.Analyze(side.Graph), side.Kernel
+	one := checked{findings: len(r.Findings)}
+	if c.format == "json" {
+		one.text = string(side.CheckJSON(&r))
+	} else {
+		one.text = side.CheckText(&r, c.colour())
+	}
+	if r.Incomplete {
+		one.err = fmt.Errorf("%s: %s: the bound on work was reached, so not all of it is checked", k.Where(), k.Name)
+	}
+	if n := countUndecodable(side.Graph.Kernel); n > 0 {
+		one.warning = fmt.Sprintf("warning: %s: %s: %s not checked", k.Where(), k.Name, report.Count(n, "undecodable word"))
+	} else if opaque := side.Graph.Opaque; len(opaque) > 0 {
+		one.warning = fmt.Sprintf("warning: %s: %s: paths from %#x may be unchecked: %s", k.Where(), k.Name, side.Graph.Code[opaque[0].At].PC, opaque[0].Why)
+	}
+	return one
+}

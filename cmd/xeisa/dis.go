@@ -1,0 +1,201 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"runtime"
+	"sync"
+
+	"github.com/spf13/pflag"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/parallel"
+	"github.com/xeisa/xeisa/internal/plain"
+	"github.com/xeisa/xeisa/internal/report"
+)
+
+func disCommand() cli.Command {
+	return cli.Command{
+		Name:    "dis",
+		Args:    "PATH...",
+		Summary: "list machine code as IGA does",
+		About: `List kernels in IGA's syntax, which 'iga64 -a' assembles. A path is a raw dump, a zebin or
+patch-token binary, a fat binary, a folder, or - for standard input. With -p, any bytes are listed.`,
+		Examples: []cli.Example{
+			{Line: "dis dnnl_dump_gpu_gemm_kernel.0.bin", Purpose: "a dump, with its platform worked out"},
+			{Line: "dis -p bmg --pc --ldst kernel.bin", Purpose: "with offsets, and sends as loads and stores"},
+			{Line: "dis --source --source-path src -k sgemm program.bin", Purpose: "one kernel of a binary built with -g, with its source"},
+			{Line: "dis --format dot kernel.bin | dot -Tsvg > flow.svg", Purpose: "a picture of the control flow"},
+		},
+		Exits:  [2]string{"listed", "listed, with undecodable words"},
+		Define: new(lister).define,
+	}
+}
+
+// lister is a run of dis.
+type lister struct {
+	session
+	syntax                    decode.Syntax
+	source, canonical, unfold bool
+	several                   bool
+}
+
+func (l *lister) define(flags *pflag.FlagSet) cli.Action {
+	flags.BoolVarP(&l.syntax.NumericLabels, "numeric-labels", "n", false, "give branch distances in bytes in place of labels")
+	flags.BoolVar(&l.syntax.PC, "pc", false, "show each instruction's offset")
+	flags.BoolVar(&l.syntax.Bits, "bits", false, "show each instruction's encoding")
+	flags.BoolVar(&l.syntax.LoadStore, "ldst", false, "write sends in IGA's load and store syntax")
+	flags.BoolVar(&l.source, "source", false, "interleave source lines, or heuristic regions for ngen's kernels")
+	flags.BoolVar(&l.canonical, "canonical", false, "list without registers, waits, compaction and offsets, for git's textconv")
+	flags.BoolVar(&l.unfold, "unfold", false, "in dot, show every instruction of long blocks")
+	l.defineOutput(flags, "text", "json", "dot")
+	l.defineInput(flags)
+	return l.action(l.run)
+}
+
+func (l *lister) run(paths []string) (cli.Status, error) {
+	if l.canonical && (l.format != "text" || l.source || l.syntax != decode.Syntax{}) {
+		return cli.Trouble, cli.Usagef("--canonical is a form of its own, and takes no other format or listing flag")
+	}
+	l.source = l.source || len(l.dirs) > 0 && !l.canonical
+	if err := l.open(paths, load.Options{AnyBytes: true, CodeOnly: l.isPlain() && len(l.logs) == 0}); err != nil {
+		return cli.Trouble, err
+	}
+	kernels := l.set.Kernels()
+	if len(kernels) == 0 {
+		return cli.Trouble, nil
+	}
+	l.several = len(kernels) > 1 || len(paths) > 1 || l.set.Inputs[0].Folder
+	undecodable := 0
+	err := l.write(func(w *bufio.Writer) (err error) {
+		undecodable, err = l.listAll(w, kernels)
+		return err
+	})
+	if l.source {
+		l.noteSources(true)
+	}
+	if undecodable > 0 {
+		l.note("warning: " + report.Count(undecodable, "undecodable word"))
+	}
+	return statusIf(undecodable > 0), err
+}
+
+// isPlain says that the listing needs nothing but the code, and can be streamed.
+func (l *lister) isPlain() bool { return l.format == "text" && !l.source && !l.canonical }
+
+// listed is what came of listing one kernel.
+type listed struct {
+	undecodable int
+	err         error         // of the kernel, not of the output
+	text        *bytes.Buffer // where it was listed ahead of its turn
+}
+
+// listAll lists the kernels in order. With several kernels and cores, each is
+// listed into memory first.
+func (l *lister) listAll(w *bufio.Writer, kernels []*load.Kernel) (undecodable int, err error) {
+	var document *report.Document
+	if l.format == "json" {
+		document = report.NewDocument(w)
+	}
+	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	ahead := len(kernels) > 1 && (runtime.GOMAXPROCS(0) > 1 || document != nil)
+	done := 0
+	for result := range parallel.Map(kernels, func(k *load.Kernel) (result listed) {
+		if !ahead && document == nil {
+			return l.list(w, k)
+		}
+		text := buffers.Get().(*bytes.Buffer)
+		buffered(text, func(w *bufio.Writer) error { result = l.list(w, k); return nil })
+		result.text = text
+		return result
+	}) {
+		if result.text != nil {
+			if document != nil && result.text.Len() > 0 {
+				document.Next()
+			}
+			result.text.WriteTo(w)
+			result.text.Reset()
+			buffers.Put(result.text)
+		}
+		if _, err := w.Write(nil); err != nil {
+			return undecodable, err
+		}
+		if result.err != nil {
+			w.Flush() // so that on a terminal the error follows what was listed
+			l.fail(result.err)
+		}
+		undecodable, done = undecodable+result.undecodable, done+1
+		l.progress.show("listing", done, len(kernels))
+	}
+	if document != nil {
+		document.Close(l.errs)
+	}
+	return undecodable, nil
+}
+
+func (l *lister) list(w *bufio.Writer, k *load.Kernel) listed {
+	if l.isPlain() {
+		return l.stream(w, k)
+	}
+	decoded, err := k.Decode()
+	if decoded == nil {
+		return listed{err: err}
+	}
+	var side *report.Side
+	if l.source || l.format != "json" {
+		side = report.NewSide(k, flow.Build(decoded), l.sources)
+	}
+	switch {
+	case l.format == "json":
+		report.WriteListingJSON(w, k, decoded, l.syntax, side)
+	case l.format == "dot":
+		side.WriteDot(w, l.unfold)
+	case l.canonical:
+		l.canonicalHeading(w, k)
+		side.WriteCanonical(w)
+	default:
+		l.heading(w, k)
+		decode.Listing{Syntax: l.syntax, Before: side.Annotator()}.WriteKernel(w, decoded)
+	}
+	return listed{undecodable: countUndecodable(decoded), err: err}
+}
+
+func countUndecodable(k *decode.Kernel) (n int) {
+	for i := range k.Instructions {
+		if k.Instructions[i].Op == decode.Invalid {
+			n++
+		}
+	}
+	return n
+}
+
+func (l *lister) stream(w *bufio.Writer, k *load.Kernel) listed {
+	code, err := k.Code()
+	if err != nil {
+		return listed{err: err}
+	}
+	l.heading(w, k)
+	undecodable, err := decode.Listing{Syntax: l.syntax}.WriteCode(w, load.Decoder(k.Platform), code)
+	if _, truncated := errors.AsType[*decode.TruncatedError](err); truncated {
+		_, err = k.Decode() // for its account of the file and the cure
+		return listed{undecodable: undecodable, err: err}
+	}
+	return listed{undecodable: undecodable}
+}
+
+func (l *lister) heading(w *bufio.Writer, k *load.Kernel) {
+	if l.several {
+		w.WriteString(report.Heading(k))
+	}
+}
+
+// canonicalHeading leaves the path out, since git gives each side a file of another name.
+func (l *lister) canonicalHeading(w *bufio.Writer, k *load.Kernel) {
+	if l.several || k.Format != load.Raw {
+		w.WriteString("// " + plain.Text(k.Name) + " (" + k.PlatformName() + ")\n")
+	}
+}

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/report"
+)
+
+func explainCommand() cli.Command {
+	return cli.Command{
+		Name:    "explain",
+		Args:    "HEX [HEX]",
+		Summary: "take an instruction word apart, or compare two",
+		About: `Show each field's bits, value and meaning, the expansion of a compacted word, a send's message, and
+set bits that no field explains. Given two words, show the fields that differ.
+
+HEX is a word's 8 or 16 bytes in the order of the code, with or without blanks. With 0x before it,
+or with the backticks that 'dis --bits' prints, it is one number, most significant digit first.`,
+		Examples: []cli.Example{
+			{Line: "explain -p xe2 " + exampleWord, Purpose: "one word"},
+			{Line: `explain -p xe2 "$(xxd -p -s 0x40 -l 16 a.bin)" "$(xxd -p -s 0x40 -l 16 b.bin)"`, Purpose: "the words at 0x40 of two dumps"},
+		},
+		Exits:  [2]string{"explained", "undecodable"},
+		Define: new(explainer).define,
+	}
+}
+
+const exampleWord = "6619008020820130003000" + "02c4140040"
+
+// explainer is a run of explain.
+type explainer struct{ session }
+
+func (e *explainer) define(flags *pflag.FlagSet) cli.Action {
+	e.defineOutput(flags, "text", "json")
+	return e.action(e.run)
+}
+
+func (e *explainer) run(args []string) (cli.Status, error) {
+	if len(args) > 2 && len(args[0]) < 16 {
+		args = []string{strings.Join(args, " ")} // one word, pasted without quotes
+	}
+	if len(args) < 1 || len(args) > 2 {
+		return cli.Trouble, cli.Usagef("give one word in hex, or two to compare")
+	}
+	words := make([]decode.Word, len(args))
+	for n, arg := range args {
+		var err error
+		if words[n], err = e.parseWord(arg); err != nil {
+			return cli.Trouble, cli.Usagef("%q: %v", arg, err)
+		}
+	}
+	platform, err := e.platformOf(words)
+	if err != nil {
+		return cli.Trouble, err
+	}
+	var all []decode.Explanation
+	for _, w := range words {
+		all = append(all, load.Decoder(platform).Explain(w))
+	}
+	undecodable := slices.ContainsFunc(all, func(x decode.Explanation) bool { return x.Instruction.Op == decode.Invalid })
+	return statusIf(undecodable), e.write(func(w *bufio.Writer) error {
+		switch {
+		case e.format == "json":
+			report.WriteExplainJSON(w, all)
+		case len(all) == 1:
+			w.WriteString(report.ExplainText(&all[0], e.colour()))
+		default:
+			w.WriteString(report.CompareWordsText(&all[0], &all[1], e.colour()))
+		}
+		return nil
+	})
+}
+
+func (e *explainer) parseWord(text string) (decode.Word, error) {
+	bytes, err := parseBytes(text)
+	if err != nil {
+		return decode.Word{}, err
+	}
+	const compactedBit = 1 << 29
+	w := decode.Word{binary.LittleEndian.Uint64(bytes)}
+	switch compacted := w[0]&compactedBit != 0; {
+	case len(bytes) == 8 && !compacted:
+		return w, fmt.Errorf("8 bytes, but bit 29 is clear, so the word has 16")
+	case len(bytes) == 16 && compacted:
+		e.note("warning: bit 29 is set, so the word is compacted and ends after 8 bytes")
+	case len(bytes) == 16:
+		w[1] = binary.LittleEndian.Uint64(bytes[8:])
+	}
+	return w, nil
+}
+
+// parseBytes returns 8 or 16 bytes in the order of the code. Where text is a
+// list of numbers with 0x, each is little-endian and the first comes first.
+func parseBytes(text string) ([]byte, error) {
+	var all []byte
+	for _, field := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" ,\t\r\n", r) }) {
+		digits, isNumber := strings.CutPrefix(field, "0x")
+		bytes, err := hex.DecodeString(strings.ReplaceAll(strings.ReplaceAll(digits, "`", ""), "_", ""))
+		if err != nil {
+			return nil, fmt.Errorf("not pairs of hex digits")
+		}
+		if isNumber || strings.Contains(digits, "`") {
+			slices.Reverse(bytes)
+		}
+		all = append(all, bytes...)
+	}
+	if len(all) != 8 && len(all) != 16 {
+		return nil, fmt.Errorf("%s, but a word has 16, or 8 if compacted", report.Count(len(all), "byte"))
+	}
+	return all, nil
+}
+
+// platformOf returns the flag's platform, or else the newest that reads the
+// words best, if all that read them as well agree.
+func (e *explainer) platformOf(words []decode.Word) (decode.Platform, error) {
+	if e.platform.Platform != 0 {
+		return e.platform.Platform, nil
+	}
+	var names, readings []string
+	var chosen decode.Platform
+	least := 0
+	for _, p := range load.Platforms() {
+		reading, faults := readAs(p, words)
+		if chosen == 0 || faults < least {
+			names, readings, least = nil, nil, faults
+		}
+		if faults == least {
+			names, readings, chosen = append(names, p.String()), append(readings, reading), p
+		}
+	}
+	candidates := strings.Join(names, " or ")
+	if len(slices.Compact(readings)) > 1 {
+		return 0, fmt.Errorf("may be %s, which read it differently; give the platform with -p", candidates)
+	}
+	e.note(fmt.Sprintf("platform %s: no other explains more bits; the fields shown are %v's", candidates, chosen))
+	return chosen, nil
+}
+
+// readAs returns the words' text on a platform, and a measure of what it fails to explain.
+func readAs(p decode.Platform, words []decode.Word) (text string, faults int) {
+	for _, w := range words {
+		switch in := load.Decoder(p).DecodeWord(w); {
+		case in.Op == decode.Invalid:
+			faults += len(words) + 1
+			continue
+		case in.Stray != decode.Word{}:
+			faults++
+			fallthrough
+		default:
+			text += strings.Join(strings.Fields(in.String()), " ") + "\n"
+		}
+	}
+	return text, faults
+}

@@ -1,0 +1,198 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/parallel"
+	"github.com/xeisa/xeisa/internal/report"
+)
+
+// session is one run of a command: the flags that all commands share, and
+// what has gone wrong so far.
+type session struct {
+	platform             platformFlag
+	patterns, logs, dirs []string
+	format, output, when string
+	quiet                bool
+
+	env      *cli.Env
+	progress progress
+	set      *load.Set
+	sources  *report.Sources
+	errs     []error
+}
+
+// defineOutput declares the flags that every command has. The first format is the default.
+func (s *session) defineOutput(flags *pflag.FlagSet, formats ...string) {
+	flags.VarP(&s.platform, "platform", "p", "the `NAME` of the hardware: xehpg, xehpc, xe2 or a product, such as a770, pvc or bmg (default: worked out)")
+	cli.Offer(flags, "platform", load.PlatformNames()...)
+	s.format, s.when = formats[0], "auto"
+	cli.Choice(flags, &s.format, "format", "f", "the `FORMAT` of the output: "+strings.Join(formats, ", "), formats...)
+	flags.StringVarP(&s.output, "output", "o", "", "write to `FILE`, whole or not at all")
+	cli.Choice(flags, &s.when, "color", "", "`WHEN` to use colour: always, never, or auto for a terminal without NO_COLOR", "auto", "always", "never")
+	flags.BoolVarP(&s.quiet, "quiet", "q", false, "leave out notes and progress; keep warnings and errors")
+}
+
+// defineInput declares the flags of the commands that read kernels.
+func (s *session) defineInput(flags *pflag.FlagSet) {
+	flags.StringArrayVarP(&s.patterns, "kernel", "k", nil, "take only kernels whose name or file matches `PATTERN`, with * and ?; may be repeated")
+	flags.StringArrayVar(&s.logs, "log", nil, "label dumps from the ONEDNN_VERBOSE log in `FILE`; give one, or one for each input (default: found beside the dumps)")
+	flags.StringArrayVar(&s.dirs, "source-path", nil, "look for moved source files in `DIR`; may be repeated")
+}
+
+// action makes a command's action of run. Whatever went wrong on the way
+// makes the status Trouble, and a closed pipe is not worth a word.
+func (s *session) action(run func(args []string) (cli.Status, error)) cli.Action {
+	return func(env *cli.Env, args []string) (cli.Status, error) {
+		s.env, s.sources = env, report.NewSources(s.dirs...)
+		if !s.quiet && cli.IsTerminal(env.Stderr) {
+			s.progress = progress{terminal: env.Stderr, due: time.Now().Add(progressDelay)}
+		}
+		status, err := run(args)
+		s.progress.clear()
+		if errors.Is(err, syscall.EPIPE) || err == nil && len(s.errs) > 0 {
+			return cli.Trouble, nil
+		}
+		return status, err
+	}
+}
+
+func (s *session) note(text string) {
+	if !s.quiet || strings.HasPrefix(text, "warning: ") {
+		s.progress.clear()
+		s.env.Notef("%s", text)
+	}
+}
+
+// fail reports trouble that does not stop the rest of the work.
+func (s *session) fail(err error) {
+	if err != nil {
+		s.progress.clear()
+		s.env.Notef("%v", err)
+		s.errs = append(s.errs, err)
+	}
+}
+
+func (s *session) noteSources(asked bool) {
+	for _, note := range s.sources.Notes(asked) {
+		s.note(note)
+	}
+}
+
+// open reads the inputs, and reports those that cannot be used.
+func (s *session) open(paths []string, options load.Options) error {
+	if len(paths) == 0 {
+		return cli.Usagef("name a file or a folder, or - for standard input")
+	}
+	options.Platform, options.Patterns, options.Logs, options.Stdin = s.platform.Platform, s.patterns, s.logs, s.env.Stdin
+	options.Progress = func(done, total int) { s.progress.show("reading", done, total) }
+	set, err := load.Open(paths, options)
+	if err != nil {
+		return err
+	}
+	s.set = set
+	for _, in := range set.Inputs {
+		s.fail(in.Err)
+	}
+	if len(s.errs) == 0 || !options.Related {
+		for _, note := range set.Notes {
+			s.note(note)
+		}
+	}
+	return nil
+}
+
+// kernels returns the kernels of all inputs, without the compilers' placeholders.
+func (s *session) kernels() []*load.Kernel {
+	return slices.DeleteFunc(s.set.Kernels(), func(k *load.Kernel) bool { return k.Stub })
+}
+
+// eachKernel decodes every kernel on all cores, and returns in order what use
+// makes of those that can be read.
+func eachKernel[T any](s *session, verb string, use func(*report.Side) T) []T {
+	type outcome struct {
+		value T
+		err   error
+	}
+	var values []T
+	kernels, done := s.kernels(), 0
+	for o := range parallel.Map(kernels, func(k *load.Kernel) outcome {
+		decoded, err := k.Decode()
+		if err != nil {
+			return outcome{err: err}
+		}
+		return outcome{value: use(report.NewSide(k, flow.Build(decoded), s.sources))}
+	}) {
+		if s.fail(o.err); o.err == nil {
+			values = append(values, o.value)
+		}
+		done++
+		s.progress.show(verb, done, len(kernels))
+	}
+	return values
+}
+
+func (s *session) toTerminal() bool {
+	return (s.output == "" || s.output == "-") && cli.IsTerminal(s.env.Stdout)
+}
+
+func (s *session) colour() report.Colour {
+	return s.format == "text" && report.Colour(s.when == "always" || s.when == "auto" && s.toTerminal() && os.Getenv("NO_COLOR") == "")
+}
+
+// write gives its argument the output.
+func (s *session) write(write func(*bufio.Writer) error) error {
+	inputs := s.logs
+	if s.set != nil {
+		inputs = append(s.set.Files(), inputs...)
+	}
+	if s.toTerminal() {
+		// The output shows progress itself, and the two would garble each other.
+		s.progress.clear()
+		s.progress.terminal = nil
+	}
+	return writeTo(s.output, s.env.Stdout, inputs, write)
+}
+
+// platformFlag is the value of -p.
+type platformFlag struct{ decode.Platform }
+
+func (p *platformFlag) Type() string { return "string" }
+
+func (p *platformFlag) String() string {
+	if p.Platform == 0 {
+		return ""
+	}
+	return p.Platform.String()
+}
+
+func (p *platformFlag) Set(name string) (err error) {
+	p.Platform, err = load.ParsePlatform(name)
+	if _, unknown := errors.AsType[*load.UnknownPlatformError](err); !unknown {
+		return err
+	}
+	names := load.PlatformNames()
+	if cli.Suggest(name, names) == "" {
+		names = names[:len(load.Platforms())]
+	}
+	return cli.Unknown("platform", name, names)
+}
+
+func statusIf(found bool) cli.Status {
+	if found {
+		return cli.Found
+	}
+	return cli.OK
+}

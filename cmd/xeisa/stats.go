@@ -1,0 +1,166 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/report"
+	"github.com/xeisa/xeisa/internal/stats"
+)
+
+func statsCommand() cli.Command {
+	return cli.Command{
+		Name:    "stats",
+		Args:    "PATH...",
+		Summary: "count what kernels and their loops contain",
+		About: `Show a kernel's figures beside those of its loops, or a table of many kernels with the heaviest
+arithmetic first. Every figure is static, and is marked as counted, metadata or heuristic.`,
+		Examples: []cli.Example{
+			{Line: "stats kernel.bin", Purpose: "one kernel and its loops"},
+			{Line: "stats --sort spills,instructions dumps/", Purpose: "a folder, with the kernels that spill first"},
+			{Line: "stats --by-line --source-path src program.bin", Purpose: "instructions and spills for each source line"},
+		},
+		Exits:  [2]string{"counted"},
+		Define: new(counter).define,
+	}
+}
+
+// counter is a run of stats.
+type counter struct {
+	session
+	sortBy         []string
+	byLine, unfold bool
+}
+
+// counted is what is kept of one kernel.
+type counted struct {
+	row  *report.StatsRow
+	text string
+}
+
+func (c *counter) define(flags *pflag.FlagSet) cli.Action {
+	flags.StringSliceVar(&c.sortBy, "sort", nil, "order kernels by `KEYS`: name, or figures such as instructions, spills or peak_live, the largest first")
+	cli.Offer(flags, "sort", append(metricKeys(), "name")...)
+	flags.BoolVar(&c.byLine, "by-line", false, "count instructions and spills by source line, or by heuristic region for ngen's kernels")
+	flags.BoolVar(&c.unfold, "unfold", false, "show all figures of every kernel and loop")
+	c.defineOutput(flags, "text", "json")
+	c.defineInput(flags)
+	return c.action(c.run)
+}
+
+func (c *counter) run(paths []string) (cli.Status, error) {
+	order, err := parseOrder(c.sortBy)
+	if err != nil {
+		return cli.Trouble, cli.Usagef("--sort: %v", err)
+	}
+	if err := c.open(paths, load.Options{}); err != nil {
+		return cli.Trouble, err
+	}
+	titles, colour := c.titles(), c.colour()
+	detailed := c.unfold || c.byLine || len(c.kernels()) == 1 || len(paths) == 1 && !c.set.Inputs[0].Folder
+	all := eachKernel(&c.session, "counting", func(side *report.Side) counted {
+		one := counted{row: side.StatsRow(titles[side.Kernel])}
+		switch {
+		case c.format == "json":
+			one.text = string(side.StatsJSON(c.byLine))
+		case c.byLine:
+			one.text = side.StatsHeading(colour) + side.LinesText(colour)
+		case detailed:
+			one.text = side.StatsHeading(colour) + side.StatsText(c.unfold, colour)
+		}
+		return one
+	})
+	c.noteSources(c.byLine)
+	if len(all) == 0 && len(c.errs) > 0 {
+		return cli.Trouble, nil
+	}
+	if len(c.sortBy) > 0 || c.format == "text" && !c.byLine {
+		slices.SortStableFunc(all, func(a, b counted) int { return order.compare(a.row, b.row) })
+	}
+	return cli.OK, c.write(func(w *bufio.Writer) error {
+		c.writeAll(w, all, order)
+		return nil
+	})
+}
+
+func (c *counter) writeAll(w *bufio.Writer, all []counted, order order) {
+	var rows []*report.StatsRow
+	var texts []string
+	for _, one := range all {
+		if rows = append(rows, one.row); one.text != "" {
+			texts = append(texts, one.text)
+		}
+	}
+	if c.format == "json" {
+		report.WriteDocument(w, texts, c.errs)
+		return
+	}
+	if len(rows) > 1 && !c.byLine {
+		texts = slices.Insert(texts, 0, report.StatsTable(rows, order.metrics, c.colour()))
+	}
+	w.WriteString(strings.Join(texts, "\n"))
+}
+
+// titles names each kernel, with its input's path where there are several.
+func (c *counter) titles() map[*load.Kernel]string {
+	titles, several := map[*load.Kernel]string{}, len(c.set.Inputs) > 1
+	for _, in := range c.set.Inputs {
+		dir := in.Path
+		if !in.Folder {
+			dir = filepath.Dir(dir)
+		}
+		for _, k := range in.Kernels {
+			if titles[k] = report.Title(k, in.Folder || several); several {
+				titles[k] = path.Join(filepath.ToSlash(dir), titles[k])
+			}
+		}
+	}
+	return titles
+}
+
+// order is the value of --sort: figures, the largest first, and then perhaps the name.
+type order struct {
+	metrics []stats.Metric
+	byName  bool
+}
+
+func parseOrder(keys []string) (order, error) {
+	if len(keys) == 0 {
+		return order{metrics: []stats.Metric{stats.DpasMACs, stats.OtherMACs, stats.Instructions}}, nil
+	}
+	var o order
+	for _, key := range keys {
+		if key = strings.ToLower(key); key == "name" || key == "kernel" {
+			o.byName = true
+			continue
+		}
+		metric, err := parseMetric(key)
+		if err != nil {
+			return o, err
+		}
+		if !o.byName {
+			o.metrics = append(o.metrics, metric)
+		}
+	}
+	return o, nil
+}
+
+func (o order) compare(a, b *report.StatsRow) int {
+	for _, m := range o.metrics {
+		if c := cmp.Compare(b.Scope.Value(m), a.Scope.Value(m)); c != 0 {
+			return c
+		}
+	}
+	if o.byName {
+		return cmp.Compare(a.Title, b.Title)
+	}
+	return 0
+}

@@ -1,0 +1,77 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xeisa/xeisa/diff"
+)
+
+// Cause is a group of like changes.
+type Cause struct {
+	Text    string // the first one's reason, or else "mov added"
+	Classes diff.Classes
+	Count   int
+
+	kind      string // Text without its numbers
+	explained bool   // Text is a reason
+	wholesale bool   // it concerns the whole kernel
+}
+
+func (c Cause) String() string {
+	if c.Count > 1 {
+		return strconv.Itoa(c.Count) + " x " + c.Text
+	}
+	return c.Text
+}
+
+// rank puts first what a reader most needs to know.
+func (c Cause) rank() int {
+	for rank, applies := range [...]bool{
+		c.Classes&diff.ClassHazard != 0,
+		c.wholesale,
+		c.Classes&diff.ClassNumerics != 0 && c.Classes&diff.ClassDataflow == 0,
+		c.Classes&(diff.ClassMemory|diff.ClassControl) != 0,
+		c.Classes&diff.ClassDataflow == 0,
+	} {
+		if applies {
+			return rank
+		}
+	}
+	return 5
+}
+
+// causes groups the changes.
+func (p *Pair) causes() []Cause {
+	var causes []Cause
+	index := map[string]int{}
+	for _, change := range p.Result.Changes {
+		row := diff.Row{A: int32(change.A), B: int32(change.B)}
+		c := Cause{Text: change.Reason, explained: change.Reason != "", wholesale: row.A == diff.None && row.B == diff.None}
+		if c.kind = withoutNumbers(c.Text); !c.explained && !c.wholesale {
+			c.Text = p.mnemonic(row) + " " + kindOfRow(row)
+			c.kind = c.Text
+		}
+		n, seen := index[c.kind]
+		if !seen || c.wholesale {
+			n, causes = len(causes), append(causes, c)
+			index[c.kind] = n
+		}
+		causes[n].Count++
+		causes[n].Classes |= change.Classes
+	}
+	slices.SortStableFunc(causes, func(a, b Cause) int {
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.Count, a.Count))
+	})
+	return causes
+}
+
+// classList is "[constant, numerics]", after a blank.
+func classList(classes diff.Classes) string {
+	if classes == 0 {
+		return ""
+	}
+	return " [" + strings.Join(classes.Names(), ", ") + "]"
+}

@@ -1,0 +1,267 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/compare"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/plain"
+)
+
+// Layout says how to show a comparison as text.
+type Layout struct {
+	View
+	Colour Colour
+	// MaxLines, if not 0, is about how many lines of hunks a kernel may take.
+	MaxLines int
+	Brief    bool // no hunks
+}
+
+// textWriter writes the text of one pair.
+type textWriter struct {
+	*Pair
+	Layout
+	strings.Builder
+	lines       int
+	offsetWidth int
+}
+
+// Text returns the pair's whole report: files, verdict, summary and hunks.
+func (p *Pair) Text(l Layout) string {
+	w := &textWriter{Pair: p, Layout: l}
+	w.line(l.Colour.paint(bold, "--- "+where(p.Pairing.A)))
+	w.line(l.Colour.paint(bold, "+++ "+where(p.Pairing.B)))
+	w.line(l.Colour.paint(bold, plain.Text(p.Title())+": ") + l.Colour.paint(statusStyle(p.Status), p.Outcome()))
+	for _, fact := range p.Summary(l.Unfold) {
+		for n, line := range fact.Lines {
+			if n > 0 {
+				fact.Topic = ""
+			}
+			w.line("  " + l.Colour.paint(faint, padded(fact.Topic, len("set aside")+2)) + plain.Text(line))
+		}
+	}
+	if p.Result != nil && !l.Brief && p.Pairing.DuplicateOf == nil {
+		w.hunks()
+	}
+	return w.String()
+}
+
+func where(k *load.Kernel) string {
+	if k == nil {
+		return "(none)"
+	}
+	return plain.Text(k.Where())
+}
+
+func statusStyle(s compare.Status) style {
+	switch s {
+	case compare.Identical, compare.Equivalent:
+		return green
+	case compare.Unreadable:
+		return red
+	}
+	return yellow
+}
+
+func (w *textWriter) line(text string) {
+	w.WriteString(text)
+	w.WriteByte('\n')
+	w.lines++
+}
+
+func (w *textWriter) hunks() {
+	for _, s := range [...]*Side{w.A, w.B} {
+		if code := s.Graph.Code; len(code) > 0 {
+			w.offsetWidth = max(w.offsetWidth, len(hex(code[len(code)-1].PC)))
+		}
+	}
+	w.lines = 0
+	hunks := w.Hunks(w.View)
+	for n, hunk := range hunks {
+		for i, item := range hunk.Items {
+			if w.MaxLines > 0 && w.lines >= w.MaxLines {
+				if rest := w.changesIn(hunk.Items[i:], hunks[n+1:]); rest > 0 {
+					w.line(w.Colour.paint(cyan, "... and "+Count(rest, "more change")+" (--unfold shows all)"))
+					return
+				}
+			}
+			if i == 0 {
+				w.heading(hunk, n == 0)
+			}
+			w.item(item)
+		}
+	}
+}
+
+func (p *Pair) changesIn(items []Item, hunks []Hunk) (n int) {
+	for _, item := range items {
+		if p.Result.Rows[item.Row].Change != diff.None {
+			n += 1 + len(item.Folded)
+		}
+	}
+	for _, hunk := range hunks {
+		n += p.changesIn(hunk.Items, nil)
+	}
+	return n
+}
+
+func (w *textWriter) heading(hunk Hunk, first bool) {
+	if first {
+		w.line("")
+	}
+	offsets := ""
+	if i := slices.IndexFunc(hunk.Items, func(item Item) bool { return w.Result.Rows[item.Row].A != diff.None }); i >= 0 {
+		offsets = " -" + hex(w.A.Graph.Code[w.Result.Rows[hunk.Items[i].Row].A].PC)
+	}
+	if i := slices.IndexFunc(hunk.Items, func(item Item) bool { return w.Result.Rows[item.Row].B != diff.None }); i >= 0 {
+		offsets += " +" + hex(w.B.Graph.Code[w.Result.Rows[hunk.Items[i].Row].B].PC)
+	}
+	lines := w.HunkLines(hunk)
+	about := slices.DeleteFunc([]string{hunk.Place, plain.Text(abridged(lines, mostFigures))}, func(s string) bool { return s == "" })
+	w.line(w.Colour.paint(cyan, strings.TrimSpace("@@"+offsets+" @@ "+strings.Join(about, ", "))))
+}
+
+// HunkLines names the source lines of a hunk's changes: "sgemm.cl:12".
+func (p *Pair) HunkLines(hunk Hunk) []string {
+	var lines []string
+	for _, item := range hunk.Items {
+		row := p.Result.Rows[item.Row]
+		side, i := p.newer(row)
+		at, ok := side.Position(i)
+		if !ok && row.A != diff.None {
+			at, ok = p.A.Position(row.A)
+		}
+		if ok && row.Change != diff.None && !slices.Contains(lines, shortPosition(at)) {
+			lines = append(lines, shortPosition(at))
+		}
+	}
+	return lines
+}
+
+func (w *textWriter) item(item Item) {
+	row := w.Result.Rows[item.Row]
+	switch {
+	case row.Change != diff.None:
+		change := w.Result.Changes[row.Change]
+		if w.goesWithoutSaying(row, change.Reason) {
+			change.Reason = ""
+		}
+		w.change(row, [2]string{"-", "+"}, [2]style{red, green}, change.Reason)
+	case w.Strict && row.Noise != 0:
+		w.change(row, [2]string{"<", ">"}, [2]style{faint, faint}, "set aside: "+strings.Join(row.Noise.Names(), ", "))
+	case row.B != diff.None:
+		w.line(w.Colour.paint(faint, w.margin(" ", w.B, row.B)+w.B.Text(row.B)))
+	}
+	if len(item.Folded) > 0 {
+		side, last := w.newer(w.Result.Rows[item.Folded[len(item.Folded)-1]])
+		text := fmt.Sprintf("%s, the last at %s", w.FoldText(item), hex(side.Graph.Code[last].PC))
+		w.line(w.Colour.paint(cyan, padded("  ...", w.offsetWidth+4)+text))
+	}
+}
+
+// goesWithoutSaying is true of "load added" under an added line that says "load".
+func (p *Pair) goesWithoutSaying(row diff.Row, reason string) bool {
+	what, ok := strings.CutSuffix(reason, " "+kindOfRow(row))
+	side, i := p.newer(row)
+	return ok && strings.Contains(side.Text(i), "; "+what)
+}
+
+func (w *textWriter) margin(sign string, s *Side, i int32) string {
+	return sign + " " + padded(hex(s.Graph.Code[i].PC), w.offsetWidth+2)
+}
+
+// change writes a row's sides, and under them carets for its marks and its reason.
+func (w *textWriter) change(row diff.Row, signs [2]string, styles [2]style, reason string) {
+	var marks [2][]Span
+	if row.A != diff.None && row.B != diff.None {
+		marks[0], marks[1] = w.Marks(row)
+	}
+	carets := ""
+	for n, side := range [...]*Side{w.A, w.B} {
+		i := [...]int32{row.A, row.B}[n]
+		if i == diff.None {
+			continue
+		}
+		w.line(w.Colour.paint(styles[n], w.margin(signs[n], side, i)) + w.marked(side.Text(i), marks[n], styles[n]))
+		if carets = caretLine(marks[n]); n == 0 && carets != "" && len(marks[1]) == 0 {
+			w.remark(carets, "")
+		}
+	}
+	if carets == "" && reason != "" {
+		carets = strings.Repeat(" ", predicateWidth) + "^"
+	}
+	w.remark(carets, reason)
+}
+
+// A reason that would pass this column goes before its carets, if it fits there.
+const farthestReason = 100
+
+func (w *textWriter) remark(carets, reason string) {
+	if carets == "" {
+		return
+	}
+	reason = plain.Text(reason)
+	indent := len(carets) - len(strings.TrimLeft(carets, " "))
+	switch {
+	case reason == "":
+	case len(carets)+len(reason) > farthestReason && indent > width(reason):
+		carets = carets[:indent-width(reason)-1] + reason + carets[indent-1:]
+	default:
+		carets += " " + reason
+	}
+	w.line(strings.Repeat(" ", w.offsetWidth+4) + w.Colour.paint(yellow, carets))
+}
+
+func caretLine(marks []Span) string {
+	var line []byte
+	for _, m := range marks {
+		line = append(line, strings.Repeat(" ", m.Start-len(line))+strings.Repeat("^", m.End-m.Start)...)
+	}
+	return string(line)
+}
+
+func (w *textWriter) marked(text string, marks []Span, s style) string {
+	var b strings.Builder
+	at := 0
+	for _, m := range marks {
+		b.WriteString(w.Colour.paint(s, text[at:m.Start]) + w.Colour.paint(s+";"+reverse, text[m.Start:m.End]))
+		at = m.End
+	}
+	return b.String() + w.Colour.paint(s, text[at:])
+}
+
+// StepHeading is the line that sums up a step: its inputs, verdict and counts.
+func (c *Comparison) StepHeading(step int, colour Colour) string {
+	entries, text := c.Steps[step], plain.Text(c.Paths[step]+" -> "+c.Paths[step+1])+": "
+	if len(c.Steps) > 1 {
+		text = fmt.Sprintf("step %d, %s", step+1, text)
+	}
+	verdict := Verdict(entries)
+	return colour.paint(bold, text) + colour.paint(statusStyle(verdict), verdict.String()) + " (" + Tally(entries) + ")"
+}
+
+// WriteText writes the report, given what Pair.Text returned for each entry
+// that has details.
+func (c *Comparison) WriteText(w *bufio.Writer, details []string, l Layout) {
+	if len(details) == 1 {
+		w.WriteString(details[0])
+		return
+	}
+	w.WriteString(c.Overview(l))
+	for step, entries := range c.Steps {
+		text := details[:len(entries)]
+		details = details[len(entries):]
+		if len(c.Steps) > 1 && slices.Max(append(text[:len(text):len(text)], "")) != "" {
+			w.WriteString("\n=== " + c.StepHeading(step, l.Colour) + "\n")
+		}
+		for _, text := range text {
+			if text != "" {
+				w.WriteString("\n" + text)
+			}
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"io"
+
+	"github.com/xeisa/xeisa/internal/load"
+)
+
+// schema is the version of the JSON. It goes up only if a key goes or changes its meaning.
+const schema = 1
+
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// marshal encodes one of this package's own types, which cannot fail.
+func marshal[T any](value T) []byte {
+	var b bytes.Buffer
+	if err := newEncoder(&b).Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSuffix(b.Bytes(), []byte("\n"))
+}
+
+// Document writes the object that every command's JSON is, a kernel at a
+// time. Errors stay in the writer until it is flushed.
+type Document struct {
+	w       *bufio.Writer
+	kernels int
+}
+
+// NewDocument starts a document with nothing but its schema before its kernels.
+func NewDocument(w *bufio.Writer) *Document {
+	return newDocument(w, struct {
+		Schema int `json:"schema"`
+	}{schema})
+}
+
+func newDocument[T any](w *bufio.Writer, head T) *Document {
+	w.Write(bytes.TrimSuffix(marshal(head), []byte("}")))
+	w.WriteString(`,"kernels":[`)
+	return &Document{w: w}
+}
+
+// Next starts a kernel, whose object the caller then writes.
+func (d *Document) Next() {
+	if d.kernels++; d.kernels > 1 {
+		d.w.WriteByte(',')
+	}
+	d.w.WriteByte('\n')
+}
+
+// Close ends the document with what could not be read.
+func (d *Document) Close(errs []error) {
+	texts := make([]string, len(errs))
+	for n, err := range errs {
+		texts[n] = err.Error()
+	}
+	d.w.WriteString("\n],\"errors\":")
+	d.w.Write(marshal(texts))
+	d.w.WriteString("}\n")
+}
+
+// WriteDocument writes a whole document from its kernels' objects.
+func WriteDocument(w *bufio.Writer, kernels []string, errs []error) {
+	d := NewDocument(w)
+	for _, k := range kernels {
+		d.Next()
+		w.WriteString(k)
+	}
+	d.Close(errs)
+}
+
+// kernelJSON is what every command says of a kernel.
+type kernelJSON struct {
+	Name      string         `json:"name"`
+	Platform  string         `json:"platform"`
+	Path      string         `json:"path"`
+	Member    string         `json:"member,omitzero"`
+	Container string         `json:"container"`
+	Primitive *primitiveJSON `json:"primitive,omitzero"`
+}
+
+type primitiveJSON struct {
+	Kind           string `json:"kind"`
+	Implementation string `json:"implementation"`
+	Problem        string `json:"problem"`
+	Details        string `json:"details"`
+	Executions     *int   `json:"executions,omitzero"`
+	Guess          bool   `json:"guess"`
+}
+
+func describeKernel(k *load.Kernel) *kernelJSON {
+	if k == nil {
+		return nil
+	}
+	j := &kernelJSON{Name: k.Name, Platform: k.PlatformName(), Path: k.Path, Member: k.Member, Container: k.Format.String()}
+	if l := k.Label; l != nil {
+		j.Primitive = &primitiveJSON{Kind: l.Primitive, Implementation: l.Implementation, Problem: l.Problem, Details: l.Details, Guess: l.Guess}
+		if l.Executions >= 0 {
+			j.Primitive.Executions = &l.Executions
+		}
+	}
+	return j
+}
+
+// originJSON says where an instruction comes from, as far as that is known.
+type originJSON struct {
+	Source *sourceJSON `json:"source,omitzero"`
+	Region string      `json:"region,omitzero"`
+}
+
+type sourceJSON struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text,omitzero"`
+}
+
+func (s *Side) origin(i int32, withText bool) originJSON {
+	j := originJSON{Region: s.Region(i)}
+	if at, ok := s.Position(i); ok {
+		j.Source = &sourceJSON{File: at.File, Line: at.Line}
+		if withText {
+			j.Source.Text, _ = s.SourceText(at)
+		}
+	}
+	return j
+}
+
+// instructionJSON is an instruction that a report points at.
+type instructionJSON struct {
+	PC   uint32  `json:"pc"`
+	Text string  `json:"text"`
+	Loop *uint32 `json:"loop,omitzero"`
+	originJSON
+}
+
+func (s *Side) instructionJSON(i int32) *instructionJSON {
+	if i < 0 {
+		return nil
+	}
+	j := &instructionJSON{PC: s.Graph.Code[i].PC, Text: s.Graph.Code[i].String(), originJSON: s.origin(i, false)}
+	j.Loop = s.loopJSON(s.loop(i))
+	return j
+}
+
+func (s *Side) loopJSON(loop int32) *uint32 {
+	if loop < 0 {
+		return nil
+	}
+	return new(s.loopPC(loop))
+}

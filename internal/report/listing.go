@@ -1,0 +1,98 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"strconv"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/plain"
+)
+
+// Heading is the comment that goes before each of several kernels in a listing.
+func Heading(k *load.Kernel) string {
+	text := "// " + k.Name + " (" + k.PlatformName() + ", " + k.Where() + ")"
+	if k.Label != nil {
+		text += ": " + k.Label.String()
+	}
+	return plain.Text(text) + "\n"
+}
+
+// Annotator returns a decode.Listing's Before hook that puts a comment wherever
+// the source line or the region changes.
+func (s *Side) Annotator() func(dst []byte, in *decode.Instruction) []byte {
+	var line load.Position
+	var region string
+	return func(dst []byte, in *decode.Instruction) []byte {
+		i, _ := s.Graph.IndexAt(in.PC)
+		if next := s.Region(i); next != region {
+			region, dst = next, append(dst, "// "+next+" (heuristic)\n"...)
+		}
+		at, ok := s.Position(i)
+		switch {
+		case at == line:
+		case !ok:
+			dst = append(dst, "// (no source line)\n"...)
+		default:
+			dst = append(dst, "// "+plain.Text(at.File)+":"+strconv.Itoa(at.Line)+"\n"...)
+			if text, ok := s.SourceText(at); ok && plain.Line(text) != "" {
+				dst = append(dst, "// "+plain.Line(text)+"\n"...)
+			}
+		}
+		line = at
+		return dst
+	}
+}
+
+type listingJSON struct {
+	*kernelJSON
+	Entries     []entryJSON      `json:"entries,omitzero"`
+	Relocations []relocationJSON `json:"relocations,omitzero"`
+}
+
+type entryJSON struct {
+	Name     string `json:"name"`
+	PC       uint32 `json:"pc"`
+	Function bool   `json:"function"`
+}
+
+type relocationJSON struct {
+	PC     uint32 `json:"pc"`
+	Type   uint32 `json:"type"`
+	Symbol string `json:"symbol"`
+	Addend int64  `json:"addend"`
+}
+
+type listedJSON struct {
+	decode.InstructionJSON
+	originJSON
+}
+
+// WriteListingJSON writes a kernel's object, an instruction a line. The side
+// may be nil; if not, it says where each instruction comes from.
+func WriteListingJSON(w *bufio.Writer, k *load.Kernel, decoded *decode.Kernel, syntax decode.Syntax, side *Side) {
+	head := listingJSON{kernelJSON: describeKernel(k)}
+	for _, e := range decoded.Entries {
+		head.Entries = append(head.Entries, entryJSON(e))
+	}
+	for _, r := range decoded.Relocations {
+		head.Relocations = append(head.Relocations, relocationJSON(r))
+	}
+	w.Write(bytes.TrimSuffix(marshal(head), []byte("}")))
+	w.WriteString(`,"instructions":[` + "\n")
+	encoder := newEncoder(w)
+	for i := range decoded.Instructions {
+		j := listedJSON{InstructionJSON: syntax.JSON(&decoded.Instructions[i])}
+		if side != nil {
+			j.originJSON = side.origin(int32(i), true)
+		}
+		if i > 0 {
+			w.WriteByte(',')
+		}
+		if encoder.Encode(&j) != nil {
+			return // the writer keeps its error
+		}
+	}
+	w.WriteString("]}")
+}

@@ -1,0 +1,108 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/stats"
+)
+
+// Sources finds source text for any number of kernels at once, and remembers
+// what it lacked so that this can be said once.
+type Sources struct {
+	files *load.Sources
+
+	mu           sync.Mutex
+	withoutLines map[string]bool // files
+	damage       []string
+}
+
+// NewSources looks for moved source files in dirs.
+func NewSources(dirs ...string) *Sources {
+	return &Sources{files: load.NewSources(dirs...), withoutLines: map[string]bool{}}
+}
+
+func (s *Sources) linesOf(k *load.Kernel) *load.Lines {
+	lines, err := k.Lines()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil {
+		s.damage = append(s.damage, err.Error())
+	} else if lines == nil && !k.Stub {
+		s.withoutLines[k.Where()] = true
+	}
+	return lines
+}
+
+// Notes says what could not be shown. Kernels without debug data are
+// mentioned only if the user asked for source lines.
+func (s *Sources) Notes(asked bool) []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	notes := slices.Compact(slices.Sorted(slices.Values(s.damage)))
+	var bare []string
+	for file := range s.withoutLines {
+		bare = append(bare, file)
+	}
+	if asked && len(bare) > 0 {
+		notes = append(notes, "no debug data in "+firstOf(bare)+", so no source lines; build with -g (oneDNN's dumps never have any)")
+	}
+	if missing := s.files.Missing(); len(missing) > 0 {
+		notes = append(notes, "source not found: "+firstOf(missing)+"; give its folder with --source-path")
+	}
+	return notes
+}
+
+func firstOf(files []string) string {
+	if len(files) == 1 {
+		return files[0]
+	}
+	return slices.Min(files) + " and " + Count(len(files)-1, "more file")
+}
+
+// findOrigins reads the line table, or guesses at regions where ngen wrote the code.
+func (s *Side) findOrigins() {
+	if s.hasOrigins {
+		return
+	}
+	s.hasOrigins, s.lines = true, s.sources.linesOf(s.Kernel)
+	if s.lines == nil && s.looksGenerated() {
+		s.regions = s.Stats().Regions()
+	}
+}
+
+// looksGenerated takes raw dumps, and code that is never compacted, for ngen's.
+func (s *Side) looksGenerated() bool {
+	return s.Kernel.Format == load.Raw && !strings.HasSuffix(s.Kernel.Path, ".dat") ||
+		!slices.ContainsFunc(s.Graph.Code, func(in decode.Instruction) bool { return in.Size == 8 })
+}
+
+// Position returns the source line of instruction i, if the kernel has debug data for it.
+func (s *Side) Position(i int32) (load.Position, bool) {
+	s.findOrigins()
+	return s.lines.At(s.Graph.Code[i].PC)
+}
+
+// SourceText returns a line of source, if its file can be found. It is the user's text.
+func (s *Side) SourceText(at load.Position) (string, bool) { return s.sources.files.Text(at) }
+
+// Region returns the heuristic label of the code around instruction i. Only
+// ngen's kernels have one.
+func (s *Side) Region(i int32) string {
+	s.findOrigins()
+	n, _ := slices.BinarySearchFunc(s.regions, i+1, func(r stats.Region, end int32) int { return cmp.Compare(r.End, end) })
+	if n == len(s.regions) {
+		return ""
+	}
+	return s.regions[n].Label
+}
+
+// shortPosition is a position without its folder, which may be of any system.
+func shortPosition(at load.Position) string {
+	return at.File[strings.LastIndexAny(at.File, `/\`)+1:] + ":" + strconv.Itoa(at.Line)
+}

@@ -1,0 +1,209 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xeisa/xeisa/internal/plain"
+	"github.com/xeisa/xeisa/internal/stats"
+)
+
+// How many loops stand beside a kernel's figures, and how many opcodes are named.
+const loopsAbreast, mostOpcodes = 3, 10
+
+// StatsHeading names the kernel whose figures follow.
+func (s *Side) StatsHeading(colour Colour) string {
+	return colour.paint(bold, strings.TrimSpace(strings.TrimPrefix(Heading(s.Kernel), "//"))) + "\n"
+}
+
+// StatsText shows a kernel's figures beside those of its heaviest loops, or unfolded, of all.
+func (s *Side) StatsText(unfold bool, colour Colour) string {
+	loops := s.heaviestLoops()
+	shown := loops
+	if !unfold {
+		shown = loops[:min(len(loops), loopsAbreast)]
+	}
+	text := s.figureTable(-1, shown[:min(len(shown), loopsAbreast)]).text(colour)
+	for rest := range slices.Chunk(shown[min(len(shown), loopsAbreast):], loopsAbreast+1) {
+		text += "\n" + s.figureTable(rest[0], rest[1:]).text(colour)
+	}
+	text += "\n" + s.opcodeTable(shown, unfold).text(colour)
+	if len(loops) > 1 {
+		text += "\n" + s.loopTable().text(colour)
+	}
+	return text
+}
+
+// heaviestLoops orders the loops: the innermost first, by their arithmetic and then their size.
+func (s *Side) heaviestLoops() []int32 {
+	all := s.Stats().Loops
+	loops := make([]int32, len(all))
+	for n := range loops {
+		loops[n] = int32(n)
+	}
+	weight := func(n int32) float64 {
+		if !all[n].Innermost {
+			return 0
+		}
+		return all[n].Value(stats.DpasMACs) + all[n].Value(stats.OtherMACs) + all[n].Value(stats.Instructions)
+	}
+	slices.SortStableFunc(loops, func(a, b int32) int { return cmp.Compare(weight(b), weight(a)) })
+	return loops
+}
+
+// scope returns a loop's name and figures, or the kernel's for -1.
+func (s *Side) scope(loop int32) (string, *stats.Scope) {
+	if loop < 0 {
+		return "kernel", &s.Stats().Scope
+	}
+	return s.LoopName(loop), &s.Stats().Loops[loop].Scope
+}
+
+// figureTable has a column for each scope, and a row for each figure that is not 0 in all.
+func (s *Side) figureTable(first int32, others []int32) *table {
+	t := &table{columns: make([]column, 2), indent: "  "}
+	var scopes []*stats.Scope
+	for _, loop := range append([]int32{first}, others...) {
+		name, scope := s.scope(loop)
+		t.columns, scopes = append(t.columns, column{name, numbers}), append(scopes, scope)
+	}
+	t.columns = append(t.columns, column{"basis", words})
+	group := ""
+	for _, m := range stats.Metrics() {
+		d, worthShowing := m.Definition(), m == stats.Spills && first < 0
+		row := []cell{{d.Group, faint}, {text: labelWithUnit(d)}}
+		for _, scope := range scopes {
+			f, ok := scope.Figure(m)
+			if row = append(row, cell{}); ok {
+				row[len(row)-1].text, d.Basis = number(f.Value), f.Basis
+				worthShowing = worthShowing || f.Value != 0
+			}
+		}
+		if d.Group == group {
+			row[0].text = ""
+		}
+		if worthShowing {
+			t.add(append(row, cell{d.Basis.String(), faint})...)
+			group = d.Group
+		}
+	}
+	return t
+}
+
+func labelWithUnit(d stats.Definition) string {
+	if unit(d) == "" {
+		return d.Label
+	}
+	return d.Label + " (" + d.Unit + ")"
+}
+
+func (s *Side) opcodeTable(loops []int32, unfold bool) *table {
+	t := &table{columns: []column{{"opcodes", words}, {}}, indent: "  "}
+	for _, loop := range append([]int32{-1}, loops...) {
+		name, scope := s.scope(loop)
+		var counts []string
+		for _, c := range scope.Opcodes() {
+			counts = append(counts, c.Op.String()+" "+strconv.Itoa(c.Count))
+		}
+		most := mostOpcodes
+		if unfold {
+			most = len(counts)
+		}
+		t.add(cells(name, abridged(counts, most))...)
+	}
+	return t
+}
+
+func (s *Side) loopTable() *table {
+	metrics := []stats.Metric{stats.Instructions, stats.Dpas, stats.DpasMACs, stats.OtherMACs, stats.Movs, stats.Sends, stats.Barriers, stats.Spills, stats.Fills}
+	t := &table{columns: slices.Concat([]column{{"loops", words}}, metricColumns(metrics), []column{{"where", words}}), indent: "  "}
+	loops := slices.Clone(s.heaviestLoops())
+	all := s.Stats().Loops
+	slices.SortFunc(loops, func(a, b int32) int { return cmp.Or(cmp.Compare(all[a].First, all[b].First), cmp.Compare(a, b)) })
+	const deepest = 8
+	for _, n := range loops {
+		where := s.origins(all[n].First, all[n].Last)
+		name := strings.Repeat("  ", min(int(all[n].Depth)-1, deepest)) + s.LoopName(n)
+		t.add(slices.Concat(cells(name), metricCells(&all[n].Scope, metrics), cells(where))...)
+	}
+	return t
+}
+
+// origins names the region of a loop, or the source line of its last branch.
+func (s *Side) origins(first, last int32) string {
+	if at, ok := s.Position(last); ok {
+		return shortPosition(at)
+	}
+	if region := s.Region(first); region != "" {
+		return region + " (heuristic)"
+	}
+	return ""
+}
+
+func metricColumns(metrics []stats.Metric) []column {
+	columns := make([]column, len(metrics))
+	for n, m := range metrics {
+		columns[n] = column{m.Definition().Key, numbers}
+	}
+	return columns
+}
+
+// metricCells leaves zeros blank, so that what is there stands out.
+func metricCells(scope *stats.Scope, metrics []stats.Metric) []cell {
+	row := make([]cell, len(metrics))
+	for n, m := range metrics {
+		if f, ok := scope.Figure(m); ok && f.Value != 0 {
+			row[n].text = value(f.Definition, f.Value)
+		}
+	}
+	return row
+}
+
+// StatsRow is what a table of many kernels keeps of one.
+type StatsRow struct {
+	Title string
+	Scope stats.Scope
+	Label [2]string // the runs and the primitive
+}
+
+// StatsRow returns the kernel's row.
+func (s *Side) StatsRow(title string) *StatsRow {
+	runs, primitive := labelCells(s.Kernel.Label)
+	return &StatsRow{title, s.Stats().Scope, [2]string{runs, primitive}}
+}
+
+// StatsTable shows a row for each kernel, with the usual figures and any others asked for.
+func StatsTable(rows []*StatsRow, others []stats.Metric, colour Colour) string {
+	metrics := []stats.Metric{
+		stats.Instructions, stats.Loops, stats.Dpas, stats.DpasDensity, stats.DpasMACs, stats.OtherMACs,
+		stats.Sends, stats.RegistersUsed, stats.SLMSize, stats.SpillSize, stats.Spills,
+	}
+	for _, m := range others {
+		if !slices.Contains(metrics, m) {
+			metrics = append(metrics, m)
+		}
+	}
+	t := &table{columns: slices.Concat([]column{{"kernel", names}}, metricColumns(metrics), []column{{"runs", numbers}, {"primitive", words}})}
+	for _, row := range rows {
+		t.add(slices.Concat(cells(row.Title), metricCells(&row.Scope, metrics), cells(row.Label[:]...))...)
+	}
+	return t.text(colour) + colour.paint(faint, "\nStatic figures: ~ is a heuristic, *_size is metadata, the rest is counted. A blank is 0.") + "\n"
+}
+
+// LinesText shows instructions and spills by source line, or else by region.
+func (s *Side) LinesText(colour Colour) string {
+	t := &table{columns: []column{{"line", words}, {"instructions", numbers}, {"spills", numbers}, {"fills", numbers}, {"source", words}}, indent: "  "}
+	estimate := func(n int) string { return value(stats.Spills.Definition(), float64(n)) }
+	for _, l := range s.byLine() {
+		name, text := "(no line)", ""
+		if l.Region != "" {
+			t.columns[0].heading, name = "region (heuristic)", l.Region
+		} else if l.File != "" {
+			name, text = shortPosition(l.at()), strings.TrimSpace(plain.Line(l.Text))
+		}
+		t.add(cells(name, strconv.Itoa(l.Instructions), estimate(l.Spills), estimate(l.Fills), text)...)
+	}
+	return t.text(colour)
+}

@@ -1,0 +1,58 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Count is a number with its noun, which takes an s unless there is one.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func hex(pc uint32) string { return "0x" + strconv.FormatUint(uint64(pc), 16) }
+
+func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+
+func signed(n int) string {
+	if n < 0 {
+		return strconv.Itoa(n)
+	}
+	return "+" + strconv.Itoa(n)
+}
+
+// tally is a count of something that needs no plural.
+type tally struct {
+	n    int
+	what string
+}
+
+// tallies lists the counts that are not zero: "3 added, 1 removed".
+func tallies(all ...tally) string {
+	var parts []string
+	for _, t := range all {
+		if t.n > 0 {
+			parts = append(parts, strconv.Itoa(t.n)+" "+t.what)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// abridged joins the first items and counts the rest.
+func abridged(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return strings.Join(items[:most], ", ") + ", " + strconv.Itoa(len(items)-most) + " more"
+}
+
+// clipped shortens text to at most width characters.
+func clipped(text string, width int) string {
+	if runes := []rune(text); len(runes) > width {
+		return string(runes[:width-3]) + "..."
+	}
+	return text
+}
