@@ -130,7 +130,9 @@ func (s *Side) Place(i int32) string {
 	return strings.Join(parts, ", ")
 }
 
-func (s *Side) samePlace(i, j int32) bool { return s.loop(i) == s.loop(j) && s.Region(i) == s.Region(j) }
+func (s *Side) samePlace(i, j int32) bool {
+	return s.loop(i) == s.loop(j) && s.Region(i) == s.Region(j)
+}
 
 // Title names a kernel among the others of its input. It is the user's text.
 func Title(k *load.Kernel, inFolder bool) string {
