@@ -78,8 +78,8 @@ func readLines(format Format, data []byte) (tables lineTables, err error) {
 	})
 	for _, l := range tables {
 		slices.SortStableFunc(l.rows, func(a, b lineRow) int {
-			if a.pc == b.pc && a.end != b.end { // one sequence starts where another ends
-				return map[bool]int{true: -1, false: 1}[a.end]
+			if a.pc == b.pc && a.end != b.end { // one sequence starts where another ends, and an end has no line
+				return cmp.Compare(a.Line, b.Line)
 			}
 			return cmp.Compare(a.pc, b.pc)
 		})

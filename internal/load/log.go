@@ -84,7 +84,12 @@ func (p *logParser) addLine(line []byte) {
 	text := strings.ReplaceAll(string(line), "dnnl_verbose,", logMarker)
 	for _, record := range strings.Split(text, logMarker)[1:] {
 		p.lines++
-		p.addRecord(strings.Split(strings.TrimSpace(record), ","))
+		// A log that was pasted from a web page has other kinds of blank.
+		fields := strings.Split(strings.ReplaceAll(record, "\u00a0", " "), ",")
+		for i := range fields {
+			fields[i] = strings.TrimSpace(fields[i])
+		}
+		p.addRecord(fields)
 	}
 }
 

@@ -44,6 +44,7 @@ func TestLogsAsTheyAreSaved(t *testing.T) {
 		"plain":            log,
 		"CRLF":             replace("\n", "\r\n"),
 		"CR":               replace("\n", "\r"),
+		"pasted":           bytes.ReplaceAll(replace(",", ", "), []byte(" "), []byte("\u00a0")),
 		"BOM":              append([]byte("\ufeff"), log...),
 		"PowerShell":       utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16 BE":        utf16(unicode.BigEndian, unicode.UseBOM),
