@@ -34,6 +34,7 @@ type Mutant struct {
 
 // New prepares to mutate a kernel.
 func New(iga *oracle.Library, k *decode.Kernel) (*Mutator, error) {
+	k = assemblable(k)
 	m := &Mutator{iga: iga, kernel: k}
 	compacted, err := m.assemble(k, oracle.AssembleOptions{AutoCompact: true})
 	if err != nil {
@@ -43,6 +44,18 @@ func New(iga *oracle.Library, k *decode.Kernel) (*Mutator, error) {
 		m.compactable = append(m.compactable, in.Size == 8 && !in.Op.IsBranch() && sameFields(k.Instructions[i], in))
 	}
 	return m, nil
+}
+
+// assemblable gives each EOT a token. Older IGC leaves it out, which IGA lists
+// but does not take back.
+func assemblable(k *decode.Kernel) *decode.Kernel {
+	e := newEdit(k)
+	for i := range int32(len(e.Code)) {
+		if in := &e.Code[i]; in.Options.Has(decode.EOT) && in.SWSB.Mode == decode.TokenNone {
+			e.change(i).SWSB.Mode = decode.TokenSet
+		}
+	}
+	return e.kernel()
 }
 
 // Noisy returns the kernel with noise, and so with the same meaning.

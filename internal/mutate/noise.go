@@ -109,8 +109,8 @@ func (e *edit) registerConstraints() (joined, fixed [256]bool) {
 			if a.Start >= flow.AccBase {
 				continue
 			}
-			first, last := int(a.Start)/size, min((a.End()-1)/size, len(joined)-1)
-			for r := first; r <= last; r++ {
+			first, last := operandSpan(&e.Code[i], a, size)
+			for r := first; r <= min(last, len(joined)-1); r++ {
 				joined[r] = joined[r] || r > first
 				fixed[r] = fixed[r] || e.Code[i].Options.Has(decode.EOT)
 				written[r] = written[r] || a.IsWrite()
@@ -122,6 +122,19 @@ func (e *edit) registerConstraints() (joined, fixed [256]bool) {
 		fixed[r] = fixed[r] || r < inputs || r == 127 || read[r] && !written[r]
 	}
 	return joined, fixed
+}
+
+// operandSpan gives the registers of the operand that an access is part of.
+func operandSpan(in *decode.Instruction, a flow.Access, registerSize int) (first, last int) {
+	first, last = int(a.Start)/registerSize, (a.End()-1)/registerSize
+	if in.Op != decode.Send && in.Op != decode.Sendc {
+		return first, last
+	}
+	length := in.Send.DstLen
+	if first = int(in.Dst.Reg); !a.IsWrite() {
+		first, length = int(in.Src[a.Role].Reg), [...]int8{in.Send.Src0Len, in.Send.Src1Len}[a.Role]
+	}
+	return first, max(last, first+int(length)-1)
 }
 
 // renumberTokens keeps to the first 16 tokens if the kernel does.
