@@ -93,7 +93,9 @@ func (d *differ) run(paths []string) (cli.Status, error) {
 func (d *differ) chooseLayout(pairs int) {
 	d.several = pairs > 1
 	d.inFolder = slices.ContainsFunc(d.set.Inputs, func(in *load.Input) bool { return in.Folder })
-	d.layout.Colour = d.colour()
+	if d.layout.Colour = d.colour(); d.toTerminal() {
+		d.layout.Width = cli.Width(d.env.Stdout)
+	}
 	switch {
 	case d.format == "markdown" && (d.several || !d.layout.Unfold):
 		d.layout.MaxLines = report.CommentLines

@@ -35,7 +35,7 @@ or with the backticks that 'dis --bits' prints, it is one number, most significa
 	}
 }
 
-const exampleWord = "6619008020820130003000" + "02c4140040"
+const exampleWord = "660900802082018000800002c4140040"
 
 // explainer is a run of explain.
 type explainer struct{ session }
@@ -140,7 +140,7 @@ func (e *explainer) platformOf(words []decode.Word) (decode.Platform, error) {
 	}
 	candidates := strings.Join(names, " or ")
 	if len(slices.Compact(readings)) > 1 {
-		return 0, fmt.Errorf("may be %s, which read it differently; give the platform with -p", candidates)
+		return 0, fmt.Errorf("the word may be %s, which read it differently; give the platform with -p", candidates)
 	}
 	e.note(fmt.Sprintf("platform %s: no other explains more bits; the fields shown are %v's", candidates, chosen))
 	return chosen, nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -119,8 +120,10 @@ func isChanged(p *report.Pair) string {
 	return p.Outcome()
 }
 
-func changesNumerics(p *report.Pair) string {
-	if n := slices.IndexFunc(p.Causes, func(c report.Cause) bool { return c.Classes&diff.ClassNumerics != 0 }); n >= 0 {
+func changesNumerics(p *report.Pair) string { return firstCause(p, diff.ClassNumerics) }
+
+func firstCause(p *report.Pair, class diff.Classes) string {
+	if n := slices.IndexFunc(p.Causes, func(c report.Cause) bool { return c.Classes&class != 0 }); n >= 0 {
 		return p.Causes[n].String()
 	}
 	return ""
@@ -133,15 +136,10 @@ func addsHazard(p *report.Pair) string {
 			return findings[0].String()
 		}
 	}
-	if p.Result == nil {
+	if !p.NewHazard {
 		return ""
 	}
-	for _, c := range p.Result.Changes {
-		if c.Classes&diff.ClassHazard != 0 && !strings.Contains(c.Reason, "now waits") && !strings.Contains(c.Reason, "old kernel") {
-			return c.Reason
-		}
-	}
-	return ""
+	return cmp.Or(firstCause(p, diff.ClassHazard), p.Outcome())
 }
 
 // spillsMore takes a new kernel that spills for one that spills more.

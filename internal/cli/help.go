@@ -45,7 +45,7 @@ func (c Command) help(program string, flags *pflag.FlagSet) string {
 	if about == "" {
 		about = c.Summary
 	}
-	fmt.Fprintf(&b, "%s\n\nFlags:\n%s", strings.TrimSpace(about), flags.FlagUsagesWrapped(helpWidth))
+	fmt.Fprintf(&b, "%s\n\nFlags:\n%s", strings.TrimSpace(about), flagUsages(flags))
 	writeExamples(&b, program, c.Examples)
 	if c.Exits[OK] != "" {
 		fmt.Fprintf(&b, "\nExit status: 0 %s", c.Exits[OK])
@@ -55,6 +55,12 @@ func (c Command) help(program string, flags *pflag.FlagSet) string {
 		b.WriteString("; 2 trouble.\n")
 	}
 	return b.String()
+}
+
+// flagUsages blanks out what pflag says of every switch.
+func flagUsages(flags *pflag.FlagSet) string {
+	const optionalValue = "[=true|false]"
+	return strings.ReplaceAll(flags.FlagUsagesWrapped(helpWidth), optionalValue, strings.Repeat(" ", len(optionalValue)))
 }
 
 func writeExamples(b *strings.Builder, program string, examples []Example) {

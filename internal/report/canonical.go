@@ -15,17 +15,17 @@ import (
 )
 
 // canonical is a listing that stays the same when only registers, waits,
-// compaction, filler or offsets change. In place of its register, a source
-// names the instructions that wrote it, counted from the reader, so that
-// swapped operands still show and an edit changes few other lines.
+// compaction, filler or offsets change. A value is named after the shape of
+// the instruction that writes it, and a source counts back to its writer among
+// those of that name. So swapped operands still show, and an edit changes few
+// other lines.
 type canonical struct {
 	*Side
-	chains *flow.Chains
-	// ordinal is how many listed instructions of the same operation come before each.
-	ordinal []int32
-	// seen is how many of each operation have been listed.
-	seen    [256]int32
-	targets []int32 // the offsets that branches go to, in order
+	chains  *flow.Chains
+	names   []string         // of what each instruction writes
+	ordinal []int32          // how many instructions of the same name come before each
+	seen    map[string]int32 // how many of each name have been listed
+	targets []int32          // the offsets that branches go to, in order
 }
 
 // WriteCanonical writes the kernel's canonical listing.
@@ -34,36 +34,50 @@ func (s *Side) WriteCanonical(w *bufio.Writer) {
 	writeResources(w, &s.Graph.Kernel.Resources)
 	labels, findings := c.targets, hazard.Check(s.Graph)
 	for i := range int32(len(s.Graph.Code)) {
-		in := &s.Graph.Code[i]
-		for ; len(labels) > 0 && labels[0] <= int32(in.PC); labels = labels[1:] {
+		for ; len(labels) > 0 && labels[0] <= int32(s.Graph.Code[i].PC); labels = labels[1:] {
 			w.WriteString("L:\n")
 		}
 		for ; len(findings) > 0 && findings[0].Consumer <= i; findings = findings[1:] {
 			fmt.Fprintf(w, "// %v hazard: no wait for %s\n", findings[0].Kind, c.reference(findings[0].Producer))
 		}
-		if c.listed(i) {
+		if facts := s.Graph.Facts[i]; !facts.Filler && facts.Effect != flow.Wait {
 			w.WriteString(c.line(i, len(c.targets)-len(labels)) + "\n")
-			c.seen[in.Op]++
 		}
+		c.seen[c.names[i]]++
 	}
 }
 
 func newCanonical(s *Side) *canonical {
-	c := &canonical{Side: s, chains: flow.DefUse(s.Graph), ordinal: make([]int32, len(s.Graph.Code))}
-	var seen [len(c.seen)]int32
-	for i, in := range s.Graph.Code {
-		if c.ordinal[i] = seen[in.Op]; c.listed(int32(i)) {
-			seen[in.Op]++
+	code := s.Graph.Code
+	c := &canonical{Side: s, chains: flow.DefUse(s.Graph), names: make([]string, len(code)), ordinal: make([]int32, len(code)), seen: map[string]int32{}}
+	for i := range code {
+		if !s.Graph.Facts[i].Filler {
+			c.names[i] = shapeName(&code[i])
 		}
-		for n := range in.Src {
-			if target, ok := targetOf(&in, n); ok {
+		c.ordinal[i] = c.seen[c.names[i]]
+		c.seen[c.names[i]]++
+		for n := range code[i].Src {
+			if target, ok := targetOf(&code[i], n); ok {
 				c.targets = append(c.targets, target)
 			}
 		}
 	}
+	clear(c.seen)
 	slices.Sort(c.targets)
 	c.targets = slices.Compact(c.targets)
 	return c
+}
+
+// shapeName is the operation with a digest of its sizes and types, such as
+// "mul_3f". Constants stay out of it, so that editing one renames nothing.
+func shapeName(in *decode.Instruction) string {
+	shape := []byte{in.ExecSize, in.FirstChannel, byte(in.Options & decode.NoMask), byte(in.Send.Unit), byte(in.Send.DstLen), byte(in.Dst.Type), in.Dst.Region.Horizontal}
+	for _, src := range in.Src {
+		if shape = append(shape, byte(src.Kind)); src.Kind == decode.Direct {
+			shape = append(shape, byte(src.Type), src.Region.Vertical)
+		}
+	}
+	return fmt.Sprintf("%v_%02x", in.Op, byte(crc32.ChecksumIEEE(shape)))
 }
 
 func targetOf(in *decode.Instruction, src int) (int32, bool) {
@@ -85,10 +99,6 @@ func writeResources(w *bufio.Writer, r *decode.Resources) {
 	for _, d := range r.Data {
 		fmt.Fprintf(w, "// %s: %d bytes, CRC %08x\n", plain.Text(d.Name), len(d.Bytes), crc32.ChecksumIEEE(d.Bytes))
 	}
-}
-
-func (c *canonical) listed(i int32) bool {
-	return !c.Graph.Facts[i].Filler && c.Graph.Facts[i].Effect != flow.Wait
 }
 
 // line is instruction i, which has the given number of labels before it.
@@ -129,13 +139,13 @@ func roleAt(s *decode.Spans, at int) (flow.Role, bool) {
 // mostWriters is how many of a source's writers are named.
 const mostWriters = 3
 
-// valueName stands for a register: "_" where it is written, else its writers.
+// valueName stands for a register: by the instruction's own name where it is written, else by its writers.
 func (c *canonical) valueName(i int32, role flow.Role, register string) string {
 	if register[0] == 'a' && !isNumbered(register, "acc") {
 		return register
 	}
 	if role >= flow.Dst {
-		return "_"
+		return c.names[i]
 	}
 	var writers []string
 	input := false
@@ -151,21 +161,26 @@ func (c *canonical) valueName(i int32, role flow.Role, register string) string {
 		}
 	}
 	// Beside a writer, what is there on entry is junk that a payload has room for.
-	if len(writers) == 0 && input {
+	switch {
+	case len(writers) == 0 && input:
 		return register
-	}
-	if len(writers) == 1 {
+	case len(writers) == 0:
+		return "_"
+	case len(writers) == 1:
 		return writers[0]
 	}
 	slices.Sort(writers)
 	return "(" + strings.ReplaceAll(abridged(slices.Compact(writers), mostWriters), ", ", "|") + ")"
 }
 
-// reference is "mul-2" for the second mul before the instruction being listed,
-// and "mul+1" for the first from there on.
+// reference is "mul_3f" for the last of that name before the instruction being
+// listed, "mul_3f-2" for the one before, and "mul_3f+1" for the first from there on.
 func (c *canonical) reference(writer int32) string {
-	op := c.Graph.Code[writer].Op
-	return op.String() + distance(c.ordinal[writer], c.seen[op])
+	name := c.names[writer]
+	if c.ordinal[writer] == c.seen[name]-1 {
+		return name
+	}
+	return name + distance(c.ordinal[writer], c.seen[name])
 }
 
 // distance counts from the gap after the first before items, with no zero.

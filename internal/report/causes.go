@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,9 +12,10 @@ import (
 
 // Cause is a group of like changes.
 type Cause struct {
-	Text    string // the first one's reason, or else "mov added"
+	Text    string // the first one's first reason, or else "mov added"
 	Classes diff.Classes
 	Count   int
+	Changes []int32 // indices in the result's Changes
 
 	kind      string // Text without its numbers
 	explained bool   // Text is a reason
@@ -34,22 +36,26 @@ func (c Cause) rank() int {
 		c.wholesale,
 		c.Classes&diff.ClassNumerics != 0 && c.Classes&diff.ClassDataflow == 0,
 		c.Classes&(diff.ClassMemory|diff.ClassControl) != 0,
+		c.Classes&diff.ClassNumerics != 0,
 		c.Classes&diff.ClassDataflow == 0,
 	} {
 		if applies {
 			return rank
 		}
 	}
-	return 5
+	return math.MaxInt
 }
 
 // causes groups the changes.
 func (p *Pair) causes() []Cause {
 	var causes []Cause
 	index := map[string]int{}
-	for _, change := range p.Result.Changes {
+	for at, change := range p.Result.Changes {
 		row := diff.Row{A: int32(change.A), B: int32(change.B)}
 		c := Cause{Text: change.Reason, explained: change.Reason != "", wholesale: row.A == diff.None && row.B == diff.None}
+		if !c.wholesale {
+			c.Text, _, _ = strings.Cut(c.Text, "; ")
+		}
 		if c.kind = withoutNumbers(c.Text); !c.explained && !c.wholesale {
 			c.Text = p.mnemonic(row) + " " + kindOfRow(row)
 			c.kind = c.Text
@@ -60,6 +66,7 @@ func (p *Pair) causes() []Cause {
 			index[c.kind] = n
 		}
 		causes[n].Count++
+		causes[n].Changes = append(causes[n].Changes, int32(at))
 		causes[n].Classes |= change.Classes
 	}
 	slices.SortStableFunc(causes, func(a, b Cause) int {

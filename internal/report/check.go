@@ -20,7 +20,7 @@ func (s *Side) CheckText(r *hazard.Report, colour Colour) string {
 			if at, ok := s.Position(i); ok {
 				place = strings.TrimPrefix(place+", "+shortPosition(at), ", ")
 			}
-			t.add(cell{[...]string{"producer", "consumer"}[n], faint}, cell{text: hex(s.Graph.Code[i].PC)}, cell{text: s.Text(i)}, cell{place, faint})
+			t.add(cell{[...]string{"producer", "consumer"}[n], faint}, cell{text: Hex(s.Graph.Code[i].PC)}, cell{text: s.Text(i)}, cell{place, faint})
 		}
 		b.WriteString(t.text(colour) + "\n")
 	}

@@ -67,7 +67,7 @@ func Findings(entries []*Entry) []string {
 			lines = append(lines, fmt.Sprintf("%s in %s", what, Count(n, "kernel")))
 		}
 	}
-	add(countFunc(entries, func(e *Entry) bool { return e.Classes&diff.ClassHazard != 0 }), "hazards changed")
+	add(countFunc(entries, func(e *Entry) bool { return e.NewHazard }), "new hazards")
 	add(countFunc(entries, func(e *Entry) bool { return e.Spills[1] > e.Spills[0] }), "more spills")
 	add(countFunc(entries, func(e *Entry) bool { return e.Classes&diff.ClassNumerics != 0 }), diff.NumericsChanged.String())
 	for _, c := range sharedCauses(entries) {
@@ -76,7 +76,7 @@ func Findings(entries []*Entry) []string {
 	return lines
 }
 
-// sharedCauses counts the kernels whose first cause is word for word the same.
+// sharedCauses counts the kernels whose main causes include one that is word for word the same.
 func sharedCauses(entries []*Entry) []Cause {
 	kernels := map[string]int{}
 	for _, e := range entries {
@@ -102,6 +102,9 @@ const mostIdentical = 30
 // Overview returns the text that goes before the details of several kernels.
 func (c *Comparison) Overview(l Layout) string {
 	t, left := c.table(func(identical int) bool { return l.Unfold || identical <= mostIdentical })
+	if len(c.Steps) == 1 && !l.Unfold {
+		t.limit = l.Width
+	}
 	text := t.text(l.Colour)
 	if left > 0 {
 		text += l.Colour.paint(faint, fmt.Sprintf("(%s not listed; --unfold lists all)", Count(left, "identical kernel"))) + "\n"
@@ -189,7 +192,10 @@ func (e *Entry) changes() string {
 			parts = append(parts, t.what+strconv.Itoa(t.n))
 		}
 	}
-	parts = append(parts, (e.Classes & (diff.ClassNumerics | diff.ClassHazard)).Names()...)
+	parts = append(parts, (e.Classes & diff.ClassNumerics).Names()...)
+	if e.NewHazard {
+		parts = append(parts, "hazard")
+	}
 	if e.Spills[1] > e.Spills[0] {
 		parts = append(parts, "spills")
 	}
@@ -203,7 +209,7 @@ func (e *Entry) gist() string {
 	case e.Pairing.Doubt != "":
 		return "doubtful pairing"
 	case len(remarks) > 0:
-		return remarks[0]
+		return clipped(remarks[0], causeWidth)
 	case len(e.Causes) > 0:
 		return clipped(e.Causes[0].String(), causeWidth)
 	}

@@ -21,16 +21,17 @@ type stepJSON struct {
 }
 
 type pairJSON struct {
-	Name     string   `json:"name"`
-	Platform string   `json:"platform"`
-	Step     int      `json:"step"`
-	Verdict  string   `json:"verdict"`
-	Added    int      `json:"added"`
-	Removed  int      `json:"removed"`
-	Modified int      `json:"modified"`
-	Classes  []string `json:"classes"`
-	Numerics string   `json:"numerics"`
-	CutShort bool     `json:"cut_short"`
+	Name      string   `json:"name"`
+	Platform  string   `json:"platform"`
+	Step      int      `json:"step"`
+	Verdict   string   `json:"verdict"`
+	Added     int      `json:"added"`
+	Removed   int      `json:"removed"`
+	Modified  int      `json:"modified"`
+	Classes   []string `json:"classes"`
+	Numerics  string   `json:"numerics"`
+	NewHazard bool     `json:"new_hazard"`
+	CutShort  bool     `json:"cut_short"`
 
 	Before      *kernelJSON `json:"before,omitzero"`
 	After       *kernelJSON `json:"after,omitzero"`
@@ -100,7 +101,7 @@ func (p *Pair) JSON(step int, l Layout) []byte {
 	}
 	if r := p.Result; r != nil {
 		j.Numerics = [...]string{diff.NumericsUnproved: "unproved", diff.NumericsChanged: "changed", diff.NumericsSame: "same"}[r.Numerics]
-		j.CutShort, j.SetAside = r.CutShort, setAsideJSON(r.SetAside)
+		j.NewHazard, j.CutShort, j.SetAside = r.NewHazard, r.CutShort, setAsideJSON(r.SetAside)
 		if !l.Brief {
 			p.addRows(&j, l.Strict)
 		}

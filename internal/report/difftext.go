@@ -19,6 +19,7 @@ type Layout struct {
 	// MaxLines, if not 0, is about how many lines of hunks a kernel may take.
 	MaxLines int
 	Brief    bool // no hunks
+	Width    int  // of the terminal, at which the rows of a table are cut; or 0
 }
 
 // textWriter writes the text of one pair.
@@ -76,7 +77,7 @@ func (w *textWriter) line(text string) {
 func (w *textWriter) hunks() {
 	for _, s := range [...]*Side{w.A, w.B} {
 		if code := s.Graph.Code; len(code) > 0 {
-			w.offsetWidth = max(w.offsetWidth, len(hex(code[len(code)-1].PC)))
+			w.offsetWidth = max(w.offsetWidth, len(Hex(code[len(code)-1].PC)))
 		}
 	}
 	w.lines = 0
@@ -109,19 +110,21 @@ func (p *Pair) changesIn(items []Item, hunks []Hunk) (n int) {
 	return n
 }
 
+const mostSourceLines = 4
+
 func (w *textWriter) heading(hunk Hunk, first bool) {
 	if first {
 		w.line("")
 	}
 	offsets := ""
 	if i := slices.IndexFunc(hunk.Items, func(item Item) bool { return w.Result.Rows[item.Row].A != diff.None }); i >= 0 {
-		offsets = " -" + hex(w.A.Graph.Code[w.Result.Rows[hunk.Items[i].Row].A].PC)
+		offsets = " -" + Hex(w.A.Graph.Code[w.Result.Rows[hunk.Items[i].Row].A].PC)
 	}
 	if i := slices.IndexFunc(hunk.Items, func(item Item) bool { return w.Result.Rows[item.Row].B != diff.None }); i >= 0 {
-		offsets += " +" + hex(w.B.Graph.Code[w.Result.Rows[hunk.Items[i].Row].B].PC)
+		offsets += " +" + Hex(w.B.Graph.Code[w.Result.Rows[hunk.Items[i].Row].B].PC)
 	}
 	lines := w.HunkLines(hunk)
-	about := slices.DeleteFunc([]string{hunk.Place, plain.Text(abridged(lines, mostFigures))}, func(s string) bool { return s == "" })
+	about := slices.DeleteFunc([]string{hunk.Place, plain.Text(abridged(lines, mostSourceLines))}, func(s string) bool { return s == "" })
 	w.line(w.Colour.paint(cyan, strings.TrimSpace("@@"+offsets+" @@ "+strings.Join(about, ", "))))
 }
 
@@ -158,7 +161,7 @@ func (w *textWriter) item(item Item) {
 	}
 	if len(item.Folded) > 0 {
 		side, last := w.newer(w.Result.Rows[item.Folded[len(item.Folded)-1]])
-		text := fmt.Sprintf("%s, the last at %s", w.FoldText(item), hex(side.Graph.Code[last].PC))
+		text := fmt.Sprintf("%s, the last at %s", w.FoldText(item), Hex(side.Graph.Code[last].PC))
 		w.line(w.Colour.paint(cyan, padded("  ...", w.offsetWidth+4)+text))
 	}
 }
@@ -171,7 +174,7 @@ func (p *Pair) goesWithoutSaying(row diff.Row, reason string) bool {
 }
 
 func (w *textWriter) margin(sign string, s *Side, i int32) string {
-	return sign + " " + padded(hex(s.Graph.Code[i].PC), w.offsetWidth+2)
+	return sign + " " + padded(Hex(s.Graph.Code[i].PC), w.offsetWidth+2)
 }
 
 // change writes a row's sides, and under them carets for its marks and its reason.
@@ -204,16 +207,27 @@ func (w *textWriter) remark(carets, reason string) {
 	if carets == "" {
 		return
 	}
-	reason = plain.Text(reason)
-	indent := len(carets) - len(strings.TrimLeft(carets, " "))
+	reasons := []string{plain.Text(reason)}
+	if len(reason) > farthestReason/2 {
+		reasons = strings.Split(reasons[0], "; ")
+	}
+	reason, margin := reasons[0], strings.Repeat(" ", w.offsetWidth+4)
+	column, indent := len(carets)+1, len(carets)-len(strings.TrimLeft(carets, " "))
 	switch {
 	case reason == "":
 	case len(carets)+len(reason) > farthestReason && indent > width(reason):
-		carets = carets[:indent-width(reason)-1] + reason + carets[indent-1:]
+		column = indent - width(reason) - 1
+		carets = carets[:column] + reason + carets[indent-1:]
+	case len(carets)+len(reason) > farthestReason:
+		column = predicateWidth
+		reasons = slices.Insert(reasons, 0, "")
 	default:
 		carets += " " + reason
 	}
-	w.line(strings.Repeat(" ", w.offsetWidth+4) + w.Colour.paint(yellow, carets))
+	w.line(margin + w.Colour.paint(yellow, carets))
+	for _, reason := range reasons[1:] {
+		w.line(margin + strings.Repeat(" ", column) + w.Colour.paint(yellow, reason))
+	}
 }
 
 func caretLine(marks []Span) string {

@@ -25,6 +25,7 @@ type Entry struct {
 
 	Added, Removed, Modified int
 	Classes                  diff.Classes
+	NewHazard                bool
 	Causes                   []Cause // the most important first
 	// Instructions and Spills are before and after, and 0 in an identical pair.
 	Instructions, Spills [2]int
@@ -41,6 +42,7 @@ func NewPair(r *compare.Result, inFolder bool, sources *Sources) *Pair {
 	}
 	if d := r.Diff; d != nil {
 		p.Added, p.Removed, p.Modified, p.Classes, p.Causes = d.Added, d.Removed, d.Modified, d.Classes, p.causes()
+		p.NewHazard = d.NewHazard
 	}
 	return p
 }

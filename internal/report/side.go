@@ -107,7 +107,7 @@ func (s *Side) symbol(pc uint32) string {
 func (s *Side) loop(i int32) int32 { return s.Graph.Blocks[s.Graph.Facts[i].Block].Loop }
 
 // LoopName names a loop by the offset of its header.
-func (s *Side) LoopName(loop int32) string { return "loop " + hex(s.loopPC(loop)) }
+func (s *Side) LoopName(loop int32) string { return "loop " + Hex(s.loopPC(loop)) }
 
 func (s *Side) loopPC(loop int32) uint32 {
 	g := s.Graph

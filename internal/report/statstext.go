@@ -93,7 +93,7 @@ func (s *Side) figureTable(first int32, others []int32) *table {
 }
 
 func labelWithUnit(d stats.Definition) string {
-	if unit(d) == "" {
+	if Unit(d) == "" {
 		return d.Label
 	}
 	return d.Label + " (" + d.Unit + ")"
@@ -155,7 +155,7 @@ func metricCells(scope *stats.Scope, metrics []stats.Metric) []cell {
 	row := make([]cell, len(metrics))
 	for n, m := range metrics {
 		if f, ok := scope.Figure(m); ok && f.Value != 0 {
-			row[n].text = value(f.Definition, f.Value)
+			row[n].text = Value(f.Definition, f.Value)
 		}
 	}
 	return row
@@ -195,7 +195,7 @@ func StatsTable(rows []*StatsRow, others []stats.Metric, colour Colour) string {
 // LinesText shows instructions and spills by source line, or else by region.
 func (s *Side) LinesText(colour Colour) string {
 	t := &table{columns: []column{{"line", words}, {"instructions", numbers}, {"spills", numbers}, {"fills", numbers}, {"source", words}}, indent: "  "}
-	estimate := func(n int) string { return value(stats.Spills.Definition(), float64(n)) }
+	estimate := func(n int) string { return Value(stats.Spills.Definition(), float64(n)) }
 	for _, l := range s.byLine() {
 		name, text := "(no line)", ""
 		if l.Region != "" {

@@ -63,6 +63,7 @@ type table struct {
 	columns []column
 	rows    [][]cell
 	indent  string
+	limit   int // if not 0, the width at which rows are cut
 }
 
 func (t *table) add(row ...cell) { t.rows = append(t.rows, row) }
@@ -98,13 +99,23 @@ func (t *table) text(colour Colour) string {
 	return b.String()
 }
 
+// A row is never cut within its first columns, nor a cell to next to nothing.
+const essentialColumns, narrowestCut = 4, 12
+
 func (t *table) line(row []cell, widths []int, colour Colour) string {
-	line := t.indent
+	line, room := t.indent, t.limit-len(t.indent)
 	for n, c := range row {
 		if widths[n] == 0 {
 			continue
 		}
 		text := plain.Text(c.text)
+		if t.limit > 0 && n >= essentialColumns && widths[n] > room {
+			if room >= narrowestCut && t.columns[n].kind == words {
+				line += colour.paint(c.style, clipped(text, room))
+			}
+			break
+		}
+		room -= widths[n] + 2
 		gap := strings.Repeat(" ", widths[n]-width(text))
 		if t.columns[n].kind == numbers {
 			line += gap + colour.paint(c.style, text) + "  "

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ type Fact struct {
 }
 
 // How much a summary shows unless it is unfolded.
-const mostCauses, mostScopes, mostFigures = 5, 4, 4
+const mostCauses, mostScopes, figuresWidth = 5, 4, 84
 
 // Summary returns what a pair's report opens with.
 func (p *Pair) Summary(unfold bool) []Fact {
@@ -59,8 +60,9 @@ func setAside(s diff.SetAside) string {
 
 func (p *Pair) causeLines(unfold bool) []string {
 	var lines []string
+	most := mostCauses + min(countFunc(p.Causes, func(c Cause) bool { return c.wholesale }), mostCauses)
 	for n, c := range p.Causes {
-		if n == mostCauses && len(p.Causes) > n+1 && !unfold {
+		if n == most && len(p.Causes) > n+1 && !unfold {
 			rest, classes := 0, diff.Classes(0)
 			for _, c := range p.Causes[n:] {
 				rest, classes = rest+c.Count, classes|c.Classes
@@ -77,21 +79,22 @@ func outline(s *stats.Stats) string {
 	var parts []string
 	for _, m := range [...]stats.Metric{stats.SpillSize, stats.Spills, stats.Instructions, stats.Loops, stats.Dpas, stats.RegistersUsed} {
 		if f, ok := s.Figure(m); ok && f.Value != 0 {
-			parts = append(parts, f.Label+" "+value(f.Definition, f.Value)+unit(f.Definition))
+			parts = append(parts, f.Label+" "+Value(f.Definition, f.Value)+Unit(f.Definition))
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
-// value shows a heuristic figure with a tilde.
-func value(d stats.Definition, v float64) string {
+// Value shows a heuristic figure with a tilde.
+func Value(d stats.Definition, v float64) string {
 	if d.Basis == stats.Heuristic && v != 0 {
 		return "~" + number(v)
 	}
 	return number(v)
 }
 
-func unit(d stats.Definition) string {
+// Unit is what follows a value, where its label does not say what it counts.
+func Unit(d stats.Definition) string {
 	switch d.Unit {
 	case "%":
 		return d.Unit
@@ -105,9 +108,13 @@ func unit(d stats.Definition) string {
 func (p *Pair) movedLines(unfold bool) []string {
 	var lines []string
 	hidden := 0
-	for moves := p.Moved; len(moves) > 0; {
+	moves := p.Moved
+	if !unfold {
+		moves = slices.DeleteFunc(slices.Clone(moves), isSlight)
+	}
+	for len(moves) > 0 {
 		n := 1
-		for n < len(moves) && sameScope(moves[0], moves[n]) {
+		for n < len(moves) && SameScope(moves[0], moves[n]) {
 			n++
 		}
 		if isLoop := moves[0].LoopA != stats.NoLoop || moves[0].LoopB != stats.NoLoop; isLoop && len(lines) >= mostScopes-1 && !unfold {
@@ -120,15 +127,24 @@ func (p *Pair) movedLines(unfold bool) []string {
 	if hidden > 0 {
 		lines = append(lines, "and those of "+Count(hidden, "more loop"))
 	}
-	if len(lines) == 0 {
+	switch {
+	case len(p.Moved) == 0:
 		return []string{"none moved"}
+	case len(lines) == 0:
+		return []string{"only estimates moved, by under 5%"}
 	}
 	return lines
 }
 
+// isSlight is true of an estimate that moved by less than it can be trusted.
+func isSlight(m stats.Move) bool {
+	return m.Basis == stats.Heuristic && !isSpill(m) && math.Abs(m.After-m.Before) < 0.05*m.Before
+}
+
 func isSpill(m stats.Move) bool { return m.Metric <= stats.FillBytes }
 
-func sameScope(a, b stats.Move) bool {
+// SameScope says whether two moves are of one loop, both of the spills, or both of the rest of the kernel.
+func SameScope(a, b stats.Move) bool {
 	return a.LoopA == b.LoopA && a.LoopB == b.LoopB && (a.LoopA != stats.NoLoop || isSpill(a) == isSpill(b))
 }
 
@@ -145,7 +161,7 @@ func (p *Pair) scopeLine(moves []stats.Move, unfold bool) string {
 		scope = ""
 	}
 	moves = slices.Clone(moves)
-	slices.SortStableFunc(moves, func(a, b stats.Move) int { return cmp.Compare(interest(a.Metric), interest(b.Metric)) })
+	slices.SortStableFunc(moves, func(a, b stats.Move) int { return cmp.Compare(Interest(a.Metric), Interest(b.Metric)) })
 	parts := make([]string, len(moves))
 	for n, m := range moves {
 		parts[n] = MoveText(m)
@@ -153,16 +169,16 @@ func (p *Pair) scopeLine(moves []stats.Move, unfold bool) string {
 	if unfold {
 		return scope + strings.Join(parts, ", ")
 	}
-	return scope + abridged(parts, mostFigures)
+	return scope + fitting(parts, figuresWidth)
 }
 
 // MoveText is "spill space 0 -> 3072 bytes".
 func MoveText(m stats.Move) string {
-	return fmt.Sprintf("%s %s -> %s%s", m.Label, value(m.Definition, m.Before), value(m.Definition, m.After), unit(m.Definition))
+	return fmt.Sprintf("%s %s -> %s%s", m.Label, Value(m.Definition, m.Before), Value(m.Definition, m.After), Unit(m.Definition))
 }
 
-// interest ranks the figures that tell most about speed before those that follow from them.
-func interest(m stats.Metric) int {
+// Interest ranks the figures that tell most about speed before those that follow from them.
+func Interest(m stats.Metric) int {
 	telling := [...]stats.Metric{
 		stats.SpillSize, stats.Spills, stats.Fills, stats.Registers, stats.SIMD, stats.Instructions, stats.Dpas, stats.Movs, stats.Sends,
 		stats.Barriers, stats.SLMSize, stats.ResultWaits, stats.NearestWait, stats.BankConflicts, stats.BundleConflicts,

@@ -13,7 +13,8 @@ func Count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
-func hex(pc uint32) string { return "0x" + strconv.FormatUint(uint64(pc), 16) }
+// Hex is an offset as reports show it.
+func Hex(pc uint32) string { return "0x" + strconv.FormatUint(uint64(pc), 16) }
 
 func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
@@ -47,6 +48,15 @@ func abridged(items []string, most int) string {
 		return strings.Join(items, ", ")
 	}
 	return strings.Join(items[:most], ", ") + ", " + strconv.Itoa(len(items)-most) + " more"
+}
+
+// fitting joins as many items as fit in about the given width, and counts the rest.
+func fitting(items []string, width int) string {
+	n := 0
+	for ; n < len(items) && (n == 0 || len(items[n]) <= width); n++ {
+		width -= len(items[n]) + len(", ")
+	}
+	return abridged(items, n)
 }
 
 // clipped shortens text to at most width characters.
