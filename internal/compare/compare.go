@@ -100,6 +100,10 @@ func (p *Pair) Compare() *Result {
 	if err != nil {
 		return &Result{Pair: p, Status: Unreadable, Err: err}
 	}
+	if a != nil && b != nil && (p.A.Format == load.Raw || p.B.Format == load.Raw) {
+		// Raw code lacks these because nothing records them, not because they changed.
+		a.Entries, a.Relocations, b.Entries, b.Relocations = nil, nil, nil, nil
+	}
 	r := &Result{Pair: p, Before: sideOf(a), After: sideOf(b)}
 	switch {
 	case a == nil:
@@ -122,7 +126,7 @@ func (p *Pair) Compare() *Result {
 // compareLibraries withdraws a good verdict if a function that the kernels
 // may call has changed. The details are in the libraries' own pair.
 func (p *Pair) compareLibraries(result *diff.Result) {
-	if p.A.Library == nil && p.B.Library == nil {
+	if p.A.Library == nil && p.B.Library == nil || p.A.Format == load.Raw || p.B.Format == load.Raw {
 		return
 	}
 	a, b, _ := decodeBoth(p.A.Library, p.B.Library)

@@ -150,6 +150,14 @@ func TestFiles(t *testing.T) {
 	}
 }
 
+func TestRawCodeAgainstItsOwnProgram(t *testing.T) {
+	const program = "zebin_printf_xe2_26.27.bin"
+	set := loadtest.Open(t, load.Options{Related: true, Stdin: bytes.NewReader(loadtest.Code(t, program, "report"))}, "-", loadtest.Path(t, program))
+	if got := statuses(Match(set.Inputs[0], set.Inputs[1])); got != "identical" || !strings.Contains(set.Notes[0], "not compared") {
+		t.Errorf("got %s, with the notes %q", got, set.Notes)
+	}
+}
+
 func TestACallerChangesWithItsFunctions(t *testing.T) {
 	program, library := loadtest.Sample(t, callsZebin), loadtest.Code(t, callsZebin, "Intel_*")
 	other := bytes.Replace(program, library, withConstants(t, decode.XeHPC, library, 64, 128), 1)

@@ -9,7 +9,7 @@ import (
 	"github.com/xeisa/xeisa/internal/parallel"
 )
 
-// reason is the kind of evidence that decided a kernel's platform.
+// reason is the kind of evidence that decided a kernel's platform, the best first.
 type reason uint8
 
 const (
@@ -137,71 +137,4 @@ func (k *Kernel) chooseIfAgreed() {
 		return
 	}
 	k.Platform, k.choice.reason, k.choice.among = candidates.newest(), byAgreement, candidates
-}
-
-// platformNotes says what was chosen and why, once for all kernels alike.
-func platformNotes(kernels []*Kernel) []string {
-	type kind struct {
-		platform    string
-		reason      reason
-		contradicts platformSet
-	}
-	var order []kind
-	groups := map[kind][]*Kernel{}
-	for _, k := range kernels {
-		key := kind{k.PlatformName(), k.choice.reason, k.choice.contradicts}
-		if k.Err != nil || key.reason == byFlag && key.contradicts == 0 {
-			continue
-		}
-		if groups[key] == nil {
-			order = append(order, key)
-		}
-		groups[key] = append(groups[key], k)
-	}
-	var notes []string
-	for _, key := range order {
-		notes = append(notes, platformNote(groups[key], len(groups[key]) == len(kernels)))
-	}
-	return notes
-}
-
-func platformNote(group []*Kernel, all bool) string {
-	k := group[0]
-	c := k.choice
-	files := andOthers(group, (*Kernel).Where)
-	switch {
-	case c.contradicts != 0 && c.reason == byFlag && c.witness != "":
-		return fmt.Sprintf("warning: -p %v may misread %s; going by %s, the likely platform is %v", k.Platform, files, c.witness, c.contradicts)
-	case c.contradicts != 0 && c.reason == byFlag:
-		return fmt.Sprintf("warning: -p %v does not fit %s, and may misread it; the likely platform is %v", k.Platform, files, c.contradicts)
-	case c.contradicts != 0:
-		return fmt.Sprintf("warning: %s says %v, but the code of %s is for %s and is read as that", c.witness, c.contradicts, files, k.PlatformName())
-	}
-	note := "platform " + k.PlatformName()
-	if !all {
-		note += " for " + files
-	}
-	switch c.reason {
-	case byContainer:
-		return note + ": stated in the binary"
-	case byWitness:
-		return note + ": from " + andOthers(group, func(k *Kernel) string { return k.choice.witness })
-	case byBytes:
-		return note + ": no other explains every bit of the code"
-	case byCompany:
-		return note + ": that of the other kernels"
-	}
-	return note + ": the code reads the same on each, and nothing tells them apart"
-}
-
-// andOthers names the first kernel's file, and counts the others'.
-func andOthers(group []*Kernel, file func(*Kernel) string) string {
-	distinct := map[string]bool{}
-	for _, k := range group {
-		distinct[file(k)] = true
-	}
-	if len(distinct) == 1 {
-		return file(group[0])
-	}
-	return file(group[0]) + " and " + count(len(distinct)-1, "more file")
 }

@@ -124,6 +124,7 @@ func Open(paths []string, options Options) (*Set, error) {
 	}
 	if options.Related {
 		s.narrowFatBinaries()
+		s.noteRawAgainstContainer()
 	}
 	if err := s.selectKernels(options); err != nil {
 		return nil, err
@@ -207,6 +208,18 @@ func (s *Set) collect(options Options) {
 		if in.PassedOver > 0 && len(in.Kernels) > 0 {
 			s.Notes = append(s.Notes, fmt.Sprintf("%s: passed over %s without GPU code", in.Path, count(in.PassedOver, "file")))
 		}
+	}
+}
+
+func (s *Set) noteRawAgainstContainer() {
+	has := func(raw bool) func(*Input) bool {
+		return func(in *Input) bool {
+			return slices.ContainsFunc(in.Kernels, func(k *Kernel) bool { return k.Err == nil && (k.Format == Raw) == raw })
+		}
+	}
+	onlyRaw := slices.IndexFunc(s.Inputs, func(in *Input) bool { return has(true)(in) && !has(false)(in) })
+	if onlyRaw >= 0 && slices.ContainsFunc(s.Inputs, has(false)) {
+		s.Notes = append(s.Notes, displayPath(s.Inputs[onlyRaw].Path)+" is raw code, so resources, entry points and relocations are not compared")
 	}
 }
 
