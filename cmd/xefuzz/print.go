@@ -57,7 +57,7 @@ func describe(t *campaign.Trial, r campaign.Reading) string {
 
 func (p *printer) summary(c *campaign.Campaign, r *campaign.Result) {
 	p.line("%s against %s, seed %d, shard %v", c.Subject.Name, c.Reference.Name, c.Seed, c.Shard)
-	p.table(tallyRows(r.Tallies))
+	p.table(tallyRows(r.Tallies, c.Allowances()))
 	for _, t := range r.Tallies {
 		p.unreached(t)
 	}
@@ -73,7 +73,7 @@ func (p *printer) summary(c *campaign.Campaign, r *campaign.Result) {
 }
 
 // tallyRows has a row for each figure and a column for each platform.
-func tallyRows(tallies []*campaign.Tally) [][]string {
+func tallyRows(tallies []*campaign.Tally, allowances []*campaign.Allowance) [][]string {
 	var rows [][]string
 	add := func(label string, cell func(*campaign.Tally) string) {
 		row := []string{label}
@@ -86,7 +86,7 @@ func tallyRows(tallies []*campaign.Tally) [][]string {
 	add("words", func(t *campaign.Tally) string { return fmt.Sprint(t.Words) })
 	add("accepted", func(t *campaign.Tally) string { return fmt.Sprint(t.Accepted) })
 	add("disagreed", func(t *campaign.Tally) string { return fmt.Sprint(t.Failed) })
-	for _, a := range campaign.Allowances {
+	for _, a := range allowances {
 		add("allowed: "+a.Name, func(t *campaign.Tally) string { return fmt.Sprint(t.Allowed[a.Name]) })
 	}
 	for kind := range space.GoalKinds {

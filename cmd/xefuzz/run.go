@@ -140,6 +140,9 @@ func (f *runFlags) play(env *cli.Env, c *campaign.Campaign) (status cli.Status, 
 	defer stop()
 	result, err := c.Run(ctx)
 	meter.clear()
+	if err == nil && c.Time > 0 && result.Tallies[0].Words == 0 {
+		err = errors.New("the run ended before any word was tried")
+	}
 	if err != nil && len(result.Findings) == 0 {
 		return cli.Trouble, err
 	}

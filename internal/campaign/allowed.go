@@ -10,32 +10,43 @@ import (
 // Allowance is a kind of disagreement with IGA that is not a finding.
 type Allowance struct {
 	Name string
-	// ownOnly keeps the allowance to xeisa's decoder. Between two releases of
-	// IGA, such a difference is what the user is looking for.
-	ownOnly bool
+	// otherRelease marks a way in which some release differs from the pinned
+	// one, which xeisa follows. It excuses nobody else: between two releases,
+	// it is what the user is looking for.
+	otherRelease bool
 	// covers is also given xeisa's reading of the word.
 	covers func(t *Trial, in *decode.Instruction) bool
 }
 
-// Allowances is the one list of allowed differences.
-var Allowances = []Allowance{
+// pinned is the name of the release that scripts/get-iga installs.
+const pinned = "IGA 1.1.0-936fab3+"
+
+// allowances is the one list of allowed differences.
+var allowances = []Allowance{
 	// IGA prints a three-source :b immediate as a raw character, which is junk,
 	// and ends the line if it is NUL. We print the number.
 	{Name: "byte immediate", covers: differsFromByteImmediateOn},
-	// The reference release prints (sat) on Xe2's lzd, as we do. IGC 2 drops it.
-	{Name: "lzd (sat), IGC 2", ownOnly: true, covers: lacksOnlySaturationOfLzd},
-	// IGC 2 names the multi-sample operations of LSC on every platform. The
-	// reference release, like us, knows them on Xe2 alone.
-	{Name: "MSRT names, IGC 2", ownOnly: true, covers: namesOnlyMultiSample},
+	// The pinned release prints (sat) on Xe2's lzd, as we do. IGC 2 drops it.
+	{Name: "lzd (sat), IGC 2", otherRelease: true, covers: lacksOnlySaturationOfLzd},
+	// IGC 2 names the multi-sample operations of LSC in a send's comment on
+	// platforms and units that lack them. The pinned release prints "?" there.
+	{Name: "MSRT names, IGC 2", otherRelease: true, covers: namesOnlyMultiSample},
+}
+
+// Allowances returns those that apply to the match.
+func (m *Match) Allowances() (list []*Allowance) {
+	for i := range allowances {
+		if a := &allowances[i]; m.Reference.Kind == IGA && (!a.otherRelease || m.Subject.Kind == Own && m.Reference.Name != pinned) {
+			list = append(list, a)
+		}
+	}
+	return list
 }
 
 func (m *Match) excuse(t *Trial) *Allowance {
-	if m.Reference.Kind != IGA {
-		return nil
-	}
 	in := space.Of(t.Platform).Decoder.DecodeWord(decode.Word(t.Word))
-	for i := range Allowances {
-		if a := &Allowances[i]; (!a.ownOnly || m.Subject.Kind == Own) && a.covers(t, &in) {
+	for _, a := range m.Allowances() {
+		if a.covers(t, &in) {
 			return a
 		}
 	}
@@ -61,8 +72,9 @@ func lacksOnlySaturationOfLzd(t *Trial, in *decode.Instruction) bool {
 		strings.Replace(bare(t.Subject.Text), "(sat)", "", 1) == bare(t.Reference.Text) && in.Options.Has(decode.Saturate)
 }
 
-func namesOnlyMultiSample(t *Trial, in *decode.Instruction) bool {
-	known, unnamed := strings.CutSuffix(t.Subject.Text, "?")
+func namesOnlyMultiSample(t *Trial, _ *decode.Instruction) bool {
+	known, unnamed := strings.CutSuffix(t.Subject.Text, "; ?")
 	name, same := strings.CutPrefix(t.Reference.Text, known)
-	return in.Platform != decode.Xe2 && len(t.Differences) == 0 && unnamed && same && strings.Contains(name, "multi-sample")
+	return t.Dispute == OtherText && len(t.Differences) == 0 && unnamed && same &&
+		(strings.Contains(name, "multi-sample") || strings.Contains(name, "_msrt."))
 }

@@ -23,12 +23,11 @@ type process struct {
 	out       io.Closer
 	answers   *bufio.Reader
 	stderr    head
-	patience  time.Duration
 	ownWorker bool
 }
 
-func startProcess(argv []string, patience time.Duration, ownWorker bool) (*process, error) {
-	p := &process{cmd: exec.Command(argv[0], argv[1:]...), patience: patience, ownWorker: ownWorker}
+func startProcess(argv []string, ownWorker bool) (*process, error) {
+	p := &process{cmd: exec.Command(argv[0], argv[1:]...), ownWorker: ownWorker}
 	p.cmd.Stderr, p.cmd.WaitDelay = &p.stderr, time.Second
 	isolate(p.cmd)
 	in, inErr := p.cmd.StdinPipe()
@@ -45,10 +44,10 @@ func startProcess(argv []string, patience time.Duration, ownWorker bool) (*proce
 
 // ask returns the answers that came. If some did not, the process has ended,
 // and failure says how.
-func (p *process) ask(ctx context.Context, platform decode.Platform, words []fuzz.Word) (readings []Reading, failure *Reading, err error) {
+func (p *process) ask(ctx context.Context, platform decode.Platform, words []fuzz.Word, patience time.Duration) (readings []Reading, failure *Reading, err error) {
 	go p.in.Write(formatQuestions(platform, words)) // if this fails, so does the reading below
 	defer context.AfterFunc(ctx, p.abandon)()
-	watchdog := time.AfterFunc(p.patience, p.abandon)
+	watchdog := time.AfterFunc(patience, p.abandon)
 	defer watchdog.Stop()
 	readings = make([]Reading, 0, len(words))
 	for range words {
@@ -56,8 +55,8 @@ func (p *process) ask(ctx context.Context, platform decode.Platform, words []fuz
 		switch {
 		case ctx.Err() != nil:
 			return readings, nil, ctx.Err()
-		case !watchdog.Reset(p.patience):
-			return readings, &Reading{Verdict: Hung, Text: fmt.Sprintf("no answer in %v", p.patience)}, nil
+		case !watchdog.Reset(patience):
+			return readings, &Reading{Verdict: Hung, Text: fmt.Sprintf("no answer in %v", patience)}, nil
 		case readErr == bufio.ErrBufferFull:
 			return readings, nil, fmt.Errorf("answered with a line of over %d bytes", longestAnswer)
 		case readErr != nil:

@@ -78,7 +78,7 @@ func (w *worker) ask(ctx context.Context, p decode.Platform, words []fuzz.Word) 
 		err = w.start(ctx, p)
 	}
 	if err == nil {
-		readings, failure, err = w.process.ask(ctx, p, words)
+		readings, failure, err = w.process.ask(ctx, p, words, w.patience)
 	}
 	if err != nil || failure != nil {
 		w.Close()
@@ -92,11 +92,11 @@ func (w *worker) ask(ctx context.Context, p decode.Platform, words []fuzz.Word) 
 // start tries the new process on a nop, so that a command that cannot work at
 // all is an error and not a finding for every word.
 func (w *worker) start(ctx context.Context, p decode.Platform) (err error) {
-	if w.process, err = startProcess(w.argv, w.patience, w.side.Kind != Foreign); err != nil {
+	if w.process, err = startProcess(w.argv, w.side.Kind != Foreign); err != nil {
 		return err
 	}
-	const nop = 0x60
-	_, failure, err := w.process.ask(ctx, p, []fuzz.Word{{nop}})
+	const nop, slowStart = 0x60, 3
+	_, failure, err := w.process.ask(ctx, p, []fuzz.Word{{nop}}, slowStart*w.patience)
 	switch {
 	case failure == nil:
 		return err

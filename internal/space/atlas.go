@@ -112,41 +112,64 @@ type surveyor struct {
 }
 
 func (s *Space) survey() *atlas {
-	const fullSamples, compactedSamples, sendSamples = 200, 400, 6000
 	v := surveyor{Space: s, rng: rand.New(rand.NewSource(1)), listed: map[uint64]bool{}}
 	v.byKey = map[uint64]*Goal{}
 	for opcode, op := range s.set.Operations {
-		for i := 0; op.Form != isa.NoForm && i < fullSamples; i++ {
-			v.note(s.full(v.rng, uint8(opcode)))
+		if op.Form != isa.NoForm {
+			v.sample(uint8(opcode), s.full)
 		}
-		for i := 0; s.set.Compactions[op.Form] != nil && i < compactedSamples; i++ {
-			v.note(s.compacted(v.rng, uint8(opcode)))
+		if s.set.Compactions[op.Form] != nil {
+			v.sample(uint8(opcode), s.compacted)
 		}
 		if decode.Op(op.Op) == decode.Send {
-			v.noteMessages(uint8(opcode), sendSamples)
+			v.noteMessages(uint8(opcode))
 		}
 	}
 	return &v.atlas
 }
 
-func (v *surveyor) add(k key, witness isa.Word) {
-	if v.byKey[k.packed()] == nil {
-		g := &Goal{k, len(v.goals), witness, v.Space}
-		v.byKey[k.packed()], v.goals, v.byKind[k.kind] = g, append(v.goals, g), append(v.byKind[k.kind], g)
+func (v *surveyor) sample(opcode uint8, build func(*rand.Rand, uint8) isa.Word) {
+	const wanted, attempts = 200, 5000
+	for i, decoded := 0, 0; i < attempts && decoded < wanted; i++ {
+		if v.note(build(v.rng, opcode)) {
+			decoded++
+		}
 	}
 }
 
-func (v *surveyor) note(w isa.Word) {
+func (v *surveyor) add(k key, witness isa.Word) (isNew bool) {
+	if v.byKey[k.packed()] != nil {
+		return false
+	}
+	g := &Goal{k, len(v.goals), witness, v.Space}
+	v.byKey[k.packed()], v.goals, v.byKind[k.kind] = g, append(v.goals, g), append(v.byKind[k.kind], g)
+	return true
+}
+
+func (v *surveyor) note(w isa.Word) (decodes bool) {
 	in := v.Decoder.DecodeWord(decode.Word(w))
 	if in.Op == decode.Invalid {
-		return
+		return false
 	}
 	v.reaches(&in, func(k key, f isa.Field) {
-		v.add(k, w)
-		if k.kind == FieldValues {
+		switch isNew := v.add(k, w); {
+		case k.kind == FieldValues:
 			v.noteOtherEncodings(k, f, w)
+		case k.kind == Compactions && isNew:
+			v.noteOtherRows(k, w)
 		}
 	})
+	return true
+}
+
+// noteOtherRows tries the whole table beside a row that suits the rest of w.
+func (v *surveyor) noteOtherRows(k key, w isa.Word) {
+	table := &v.set.Compactions[k.form].Tables[k.group]
+	for row := range table.Rows {
+		if k.value = uint16(row); v.byKey[k.packed()] == nil {
+			v.note(table.Index.With(w, uint64(row)))
+		}
+	}
 }
 
 func (v *surveyor) noteOtherEncodings(k key, f isa.Field, w isa.Word) {
@@ -167,7 +190,8 @@ func (v *surveyor) noteOtherEncodings(k key, f isa.Field, w isa.Word) {
 
 // noteMessages tries descriptors on each unit. It keeps a witness without
 // reserved values where there is one, since Valid starts from those.
-func (v *surveyor) noteMessages(opcode uint8, samples int) {
+func (v *surveyor) noteMessages(opcode uint8) {
+	const samples = 6000
 	fields, plain := &v.set.Send, v.set.Build(opcode, leastValid)
 	for unit := range uint64(len(fields.Unit.Values)) {
 		for i := range samples {
