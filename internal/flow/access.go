@@ -53,6 +53,9 @@ const (
 	// operand without a known address, or a call to unknown code. Such a write
 	// is Conditional too.
 	Anywhere
+	// Hidden accesses are to the upper bits of an integer accumulator. They
+	// bear on values, but generators do not wait for them.
+	Hidden
 )
 
 // Access is a set of addresses that one instruction reads or writes: Count

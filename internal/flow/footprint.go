@@ -11,6 +11,7 @@ type tracer struct {
 	registerSize int
 	a0           addressRegister
 	hasScratch   bool
+	spoiltPairs  uint8 // of accumulators: since its last integer, the block has put something else there
 
 	at         int32
 	in         *decode.Instruction
@@ -26,6 +27,7 @@ func (c *control) traceFootprints() {
 	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize(), hasScratch: hasScratch(g.Kernel)}
 	for b := range g.Blocks {
 		t.a0.forget()
+		t.spoiltPairs = 0
 		for i := g.Blocks[b].Start; i < g.Blocks[b].End; i++ {
 			t.begin(i)
 			t.instruction(c.openReturns[b])

@@ -5,7 +5,7 @@ import "github.com/xeisa/xeisa/decode"
 // The sizes of the register files, in registers.
 const (
 	registers     = 256
-	accumulators  = 16
+	accumulators  = 8 // acc8 and up are the macros' registers
 	macros        = 8
 	flagRegisters = 4
 	flagBits      = 32
@@ -158,14 +158,8 @@ func (t *tracer) row(role Role, start int, s *shape, traits Traits) {
 func (t *tracer) architectural(role Role, o *decode.Operand, s shape, traits Traits) {
 	reg, offset := int(o.Reg), int(o.Offset)
 	switch o.File {
-	case decode.FileAcc:
-		t.within(role, int(AccBase), accumulators*t.registerSize, reg*t.registerSize+offset, &s, traits)
-		if role == Dst && o.Type.Bits() < 32 && !o.Type.IsFloat() {
-			t.run(role, int(AccBase)+(reg%accumulators&^1)*t.registerSize, 2*t.registerSize, traits|Conditional) // widened, it fills a pair
-		}
-	case decode.FileMME:
-		t.within(role, int(MacroBase), macros*CellSize, reg*CellSize+offset, &s, traits|doubt(role))
-		t.run(role, int(MacroBase)+reg%macros*CellSize, CellSize, doubt(role))
+	case decode.FileAcc, decode.FileMME:
+		t.namedAccumulator(role, o, &s, traits)
 	case decode.FileFlag:
 		s.size, s.stride, s.pitch = 8*s.size, 8*s.stride, 8*s.pitch
 		t.within(role, int(FlagBase), flagRegisters*flagBits, reg*flagBits+8*offset, &s, traits)

@@ -2,50 +2,6 @@ package flow
 
 import "github.com/xeisa/xeisa/decode"
 
-// flagStart is the bit, among all flags, of the instruction's first channel.
-func (t *tracer) flagStart() int {
-	in := t.in
-	return int(in.Flag.Reg)*flagBits + int(in.Flag.Sub)*flagBits/2 + int(in.FirstChannel)
-}
-
-// flag adds the access to one flag bit for each channel.
-func (t *tracer) flag(role Role, traits Traits) {
-	start, s := t.flagStart(), vector(1, int(t.in.ExecSize), 1)
-	own := int(t.in.Flag.Reg) * flagBits
-	if start+s.width <= own+flagBits {
-		t.within(role, int(FlagBase), flagRegisters*flagBits, start, &s, traits)
-		return
-	}
-	// The bits run past their register, and may wrap or spill into the next.
-	t.run(role, int(FlagBase)+start%(flagRegisters*flagBits), 1, doubt(role))
-	t.somewhere(role, int(FlagBase), flagRegisters*flagBits)
-}
-
-// predicate adds the read of the predicate. One that combines bits reads them
-// for disabled channels too.
-func (t *tracer) predicate() {
-	control := t.in.Predicate.Control
-	if control == decode.PredicateNone {
-		return
-	}
-	if control == decode.PredicateSeq {
-		t.flag(PredicateFlag, t.read)
-		return
-	}
-	t.flag(PredicateFlag, 0)
-	start, size := t.flagStart()%(flagRegisters*flagBits), int(t.in.ExecSize)
-	switch control {
-	case decode.PredicateAnyV, decode.PredicateAllV: // the same bits of f0 and f1
-		t.run(PredicateFlag, int(FlagBase)+(start^flagBits), min(size, flagBits-start%flagBits), 0)
-	case decode.PredicateAny, decode.PredicateAll:
-		t.run(PredicateFlag, int(FlagBase)+start&^(flagBits-1), flagBits, 0)
-	default:
-		if group := 2 << ((control - decode.PredicateAny2H) / 2); group > size {
-			t.run(PredicateFlag, int(FlagBase)+start&^(group-1), group, 0)
-		}
-	}
-}
-
 // accumulatorResult adds the implicit write to the accumulator.
 func (t *tracer) accumulatorResult() {
 	switch in := t.in; {
@@ -63,7 +19,7 @@ func (t *tracer) accumulatorResult() {
 }
 
 // accumulator adds an implicit access to acc0, which has the offset and stride
-// of the destination. An element stands for its extra bits of precision too.
+// of the destination.
 func (t *tracer) accumulator(role Role, traits Traits) {
 	const most = 4 // registers that any instruction's channels can fill
 	s, certain := t.destinationShape(), t.mirrorsDestination()
@@ -71,8 +27,45 @@ func (t *tracer) accumulator(role Role, traits Traits) {
 		traits |= doubt(role)
 	}
 	t.within(role, int(AccBase), accumulators*t.registerSize, int(t.in.Dst.Offset), &s, traits)
-	if !certain {
+	if certain {
+		t.extraPrecision(role, &t.in.Dst, 0, &s, traits)
+	} else {
 		t.somewhere(role, int(AccBase), most*t.registerSize)
+	}
+}
+
+// namedAccumulator adds the accesses to an acc or mme operand.
+func (t *tracer) namedAccumulator(role Role, o *decode.Operand, s *shape, traits Traits) {
+	reg, offset := int(o.Reg), int(o.Offset)
+	if o.File == decode.FileAcc && reg < accumulators {
+		t.within(role, int(AccBase), accumulators*t.registerSize, reg*t.registerSize+offset, s, traits)
+		t.extraPrecision(role, o, reg, s, traits)
+		return
+	}
+	// How a macro's channels lie in these registers is not known.
+	reg %= macros
+	t.within(role, int(MacroBase), macros*CellSize, reg*CellSize+offset, s, traits|doubt(role))
+	covered := min((offset+s.span()+t.registerSize-1)/t.registerSize, macros-reg)
+	t.run(role, int(MacroBase)+reg*CellSize, covered*CellSize, doubt(role))
+}
+
+// extraPrecision adds the access to an integer's upper bits, which take up the
+// rest of a pair of accumulators. A read names them only if something else has
+// been written there, so that unrelated uses of the pair stay unrelated.
+func (t *tracer) extraPrecision(role Role, o *decode.Operand, reg int, s *shape, traits Traits) {
+	pair, size := int(AccBase)+reg&^1*t.registerSize, t.registerSize
+	switch own := reg%2 == 0 && int(o.Offset)+s.span() <= size; {
+	case role < Dst:
+		if !o.Type.IsFloat() && own && t.spoiltPairs>>(reg/2)&1 != 0 {
+			t.run(role, pair+size, size, Hidden)
+		}
+	case o.Type.IsFloat() || reg%2 != 0:
+		t.spoiltPairs |= 1 << (reg / 2)
+	case o.Type.Bits() < 32:
+		t.run(role, pair, 2*size, traits|Conditional|Hidden)
+	case own:
+		t.spoiltPairs &^= 1 << (reg / 2)
+		t.run(role, pair+size, size, traits|Conditional|Hidden)
 	}
 }
 
