@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
@@ -32,21 +31,9 @@ func FuzzDecode(f *testing.F) {
 		if whole := len(tail) == 0 || bytes.Equal(tail, make([]byte, 8)); !ok || whole != (err == nil) {
 			t.Fatalf("%d bytes are left, and the error is %v", len(tail), err)
 		}
-		checkListings(t, p, k, code)
+		checkListing(t, p, decode.Syntax{}, k, code)
+		checkKernelListing(t, p, k, code)
 	})
-}
-
-func checkListings(t *testing.T, p platform, k *decode.Kernel, code []byte) {
-	var streamed, held strings.Builder
-	decode.Listing{}.WriteCode(&streamed, p.Decoder, code)
-	decode.Listing{}.WriteKernel(&held, k)
-	if streamed.String() != held.String() {
-		t.Fatalf("the code lists as\n%s\nbut the kernel as\n%s", &streamed, &held)
-	}
-	lines := slices.DeleteFunc(strings.Split(held.String(), "\n"), func(line string) bool { return line == "" || line[0] == 'L' })
-	if !slices.EqualFunc(lines, k.Instructions, func(line string, in decode.Instruction) bool { return line == in.String() }) {
-		t.Fatalf("the listing is not that of each instruction alone:\n%s", &held)
-	}
 }
 
 // FuzzPrint checks that any word prints as one plain line, as JSON and as an explanation.

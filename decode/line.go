@@ -84,15 +84,15 @@ func (l *line) decimal(v int64) {
 		l.byte('-')
 		u = -u
 	}
-	var digits [20]byte
-	i := len(digits) - 1
-	for ; u >= 10; i, u = i-1, u/10 {
-		digits[i] = '0' + byte(u%10)
+	start, end := l.n, l.n+1
+	for rest := u; rest >= 10; rest /= 10 {
+		end++
 	}
-	digits[i] = '0' + byte(u)
-	for _, c := range digits[i:] {
-		l.byte(c)
+	for n := end; n != start; u /= 10 {
+		n--
+		l.buf[n] = '0' + byte(u%10)
 	}
+	l.n = end
 }
 
 // hex writes v with "0x" and at least the given number of digits.

@@ -3,12 +3,10 @@ package decode
 import (
 	"io"
 	"sync"
-
-	"github.com/xeisa/xeisa/internal/isa"
 )
 
-// A lister is a listing in progress. Half of the words of real code repeat a
-// recent one exactly, so it copies their lines from the text it still holds.
+// A lister is a listing in progress. It keeps text that it has written, for
+// the lines that it can reuse.
 type lister struct {
 	printer
 	before      func(dst []byte, in *Instruction) []byte
@@ -25,15 +23,7 @@ type lister struct {
 	recent  [1 << recentBits]recentLine
 }
 
-type recentLine struct {
-	word       isa.Word
-	start, end uint32 // in text; 0 in an empty entry
-}
-
-const (
-	recentBits = 11
-	textSize   = 256 << 10
-)
+const textSize = 256 << 10
 
 var listers = sync.Pool{New: func() any {
 	const spare = 1 << 10 // for the line that passes textSize
@@ -103,22 +93,5 @@ func (l *lister) instruction(in *Instruction) {
 	l.text = append(l.append(l.text, in), '\n')
 	if in.Op == Invalid {
 		l.undecodable++
-	}
-}
-
-func (l *lister) word(m *memory, w isa.Word, pc uint32) {
-	l.prepare(pc)
-	r := &l.recent[hash(w[0], w[1], recentBits)]
-	reusable := !l.PC && l.before == nil
-	if r.word == w && r.end != 0 && reusable {
-		l.text = append(l.text, l.text[r.start:r.end]...)
-		return
-	}
-	start := len(l.text)
-	m.decode(&l.in, w, pc)
-	l.instruction(&l.in)
-	// The lines of branches and of bad words depend on where they are.
-	if reusable && l.in.Op != Invalid && !l.in.Op.is(branch) {
-		*r = recentLine{w, uint32(start), uint32(len(l.text))}
 	}
 }

@@ -26,11 +26,7 @@ func (l Listing) WriteCode(w io.Writer, d *Decoder, code []byte) (undecodable in
 	out := l.start(w, d, func() []int32 { return labelsOf(d.blockEnds(code)) })
 	m := d.memories.Get().(*memory)
 	defer d.memories.Put(m)
-	pc := 0
-	for size := d.sizeAt(code, 0); size != 0 && out.err == nil; size = d.sizeAt(code, pc) {
-		out.word(m, d.wordAt(code, uint32(pc)), uint32(pc))
-		pc += size
-	}
+	pc := out.code(m, code)
 	if undecodable, err = out.finish(pc == 0); err != nil {
 		return undecodable, err
 	}
@@ -73,16 +69,29 @@ func (d *Decoder) blockEnds(code []byte) iter.Seq[*Instruction] {
 			}
 		}
 		var in Instruction
-		for pc := 0; pc+8 <= len(code); pc += 8 {
-			low := binary.LittleEndian.Uint64(code[pc:])
-			if low&ends[low&opcodeMask] != 0 && d.DecodeAt(&in, code, uint32(pc)) == nil && !yield(&in) {
+		for pc := d.find(&ends, code, 0); d.sizeAt(code, pc) != 0; pc = d.find(&ends, code, pc+int(in.Size)) {
+			if d.decode(&in, d.wordAt(code, uint32(pc)), uint32(pc)); !yield(&in) {
 				return
-			}
-			if low&d.compacted == 0 {
-				pc += 8
 			}
 		}
 	}
+}
+
+// find returns the offset of the first word from pc on that has any of the
+// bits given for its opcode, or else an offset that has no whole word.
+func (d *Decoder) find(bits *[opcodeMask + 1]uint64, code []byte, pc int) int {
+	for compacted := d.compacted; pc+8 <= len(code); {
+		low := binary.LittleEndian.Uint64(code[pc : pc+8])
+		switch {
+		case low&bits[low&opcodeMask] != 0:
+			return pc
+		case low&compacted != 0:
+			pc += 8
+		default:
+			pc += 16
+		}
+	}
+	return pc
 }
 
 func labelsOf(instructions iter.Seq[*Instruction]) []int32 {

@@ -10,6 +10,7 @@ type memory struct {
 	shapes [1 << shapeBits]shape
 
 	allocated isa.Word // all bits that are allocated in some plan
+	numbers   isa.Word // those of them that number registers
 	registers [4]uint8 // where each operand's number starts: in the lower half, then the upper
 	swsb      move
 }
@@ -25,10 +26,11 @@ type shape struct {
 
 func newMemory(d *Decoder) *memory {
 	t := &d.set.Ternary
-	m := &memory{Decoder: d, allocated: d.set.SWSB.Mask(), swsb: appendMoves(nil, d.set.SWSB, place{})[0]}
+	m := &memory{Decoder: d, swsb: appendMoves(nil, d.set.SWSB, place{})[0]}
 	for i, o := range [...]*isa.Operand{&t.Dst, &t.Src0, &t.Src1, &t.Src2} {
-		m.allocated, m.registers[i] = m.allocated.Or(o.Register.Mask()), placeInWord(o.Register).shift
+		m.numbers, m.registers[i] = m.numbers.Or(o.Register.Mask()), placeInWord(o.Register).shift
 	}
+	m.allocated = m.numbers.Or(d.set.SWSB.Mask())
 	return m
 }
 
@@ -37,8 +39,9 @@ func hash(low, high uint64, width int) uint64 {
 	return (low*0x9E3779B97F4A7C15 + (high^high>>29)*0xC2B2AE3D27D4EB4F) >> (64 - width)
 }
 
-// decode has the same result as Decoder.decode.
-func (m *memory) decode(in *Instruction, raw isa.Word, pc uint32) {
+// decode has the same result as Decoder.decode. It returns the word's shape, or
+// nil if it is undecodable.
+func (m *memory) decode(in *Instruction, raw isa.Word, pc uint32) *shape {
 	w, fault := raw, Fault(0)
 	if raw[0]&m.compacted != 0 {
 		w, fault = m.fullSize(raw)
@@ -48,13 +51,13 @@ func (m *memory) decode(in *Instruction, raw isa.Word, pc uint32) {
 	known := low&^s.allocated[0] == s.word[0] && high&^s.allocated[1] == s.word[1] && s.waits != nil
 	if fault != 0 || !known && !m.learn(s, w) {
 		m.Decoder.decode(in, raw, pc)
-		return
+		return nil
 	}
 	low, high = low&s.allocated[0], high&s.allocated[1]
 	wait := s.waits.At(m.swsb.of(low))
 	if wait == isa.Reserved {
 		m.Decoder.decode(in, raw, pc)
-		return
+		return nil
 	}
 	*in = s.in
 	in.setWait(isa.Wait(wait))
@@ -63,6 +66,7 @@ func (m *memory) decode(in *Instruction, raw isa.Word, pc uint32) {
 	in.Src[1].Reg = s.in.Src[1].Reg | uint8(high>>(m.registers[2]&63))
 	in.Src[2].Reg = s.in.Src[2].Reg | uint8(high>>(m.registers[3]&63))
 	m.place(in, raw, pc)
+	return s
 }
 
 // learn makes s the shape of w, if that is decodable.

@@ -128,6 +128,8 @@ const (
 	sends
 	suffixed
 
+	// irregular is the operations whose register sources lack a part of the usual syntax.
+	irregular = branch | systolic | noRegions
 	// functions is the operations that may have a dot after their mnemonic.
 	functions = branch | systolic | sends | suffixed
 )

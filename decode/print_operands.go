@@ -56,6 +56,25 @@ func (p *printer) destination(in *Instruction) {
 }
 
 func (p *printer) source(in *Instruction, i int) {
+	o := &in.Src[i]
+	if !o.isPlain() || in.Op.is(irregular) || o.Modifier != 0 {
+		p.anySource(in, i)
+		return
+	}
+	w, start, r := p.words, p.n, &o.Region
+	n := p.put(p.put(start, w.registers[o.Reg]), w.numbers[o.element()])
+	n = p.put(p.put(p.put(n, w.verticals[r.Vertical]), w.widths[r.Width]), w.horizontals[r.Horizontal])
+	p.n = p.put(n, w.types[o.Type&31])
+	p.mark(markSrc+i, start)
+	p.pad(srcColumn, p.n-start, 0)
+}
+
+// isPlain reports whether o is part of a general register, as most operands are.
+func (o *Operand) isPlain() bool {
+	return o.Kind == Direct && o.File == FileGRF && o.Macro == MacroNone
+}
+
+func (p *printer) anySource(in *Instruction, i int) {
 	o, start := &in.Src[i], p.n
 	counted := start // IGA leaves a number out of its column's width
 	switch o.Kind {
@@ -111,7 +130,7 @@ func (p *printer) location(platform Platform, o *Operand, always bool) {
 	case o.Kind == Indirect:
 		p.address(o)
 		return
-	case o.File == FileGRF && always && o.Macro == MacroNone && o.Type != TypeNone: // the common case, made short
+	case o.isPlain() && always && o.Type != TypeNone:
 		p.n = p.put(p.put(p.n, p.registers[o.Reg]), p.numbers[o.element()])
 		return
 	}
