@@ -52,7 +52,12 @@ func (f *floatReach) alters(i int32, c *Change) bool {
 	case form.IsCopy(in) && in.Src[0].Kind != decode.Immediate && (c.A == None || c.B == None):
 		return false // one copy more or less
 	}
-	return in.Src[0].Kind == decode.Immediate && in.Src[0].Type.IsFloat() || f.feedsFloat(i, 0)
+	// Compilers also build message headers with float moves, so a float
+	// constant counts where it is computed with or stored.
+	stored := slices.ContainsFunc(f.chains.Uses(i), func(use flow.Link) bool {
+		return use.Reader == flow.Src1 && f.Code[use.Instr].Op == decode.Send
+	})
+	return stored && in.Src[0].Kind == decode.Immediate && in.Src[0].Type.IsFloat() || f.feedsFloat(i, 0)
 }
 
 // maxBitwiseChain bounds how far a value is followed through bitwise operations.

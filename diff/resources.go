@@ -34,8 +34,8 @@ func (e *explainer) explainResources() {
 	e.compareCount("scratch bytes", x.Scratch, y.Scratch)
 	if x.SpillKnown && y.SpillKnown {
 		e.compareCount("spill bytes", x.Spill, y.Spill)
-		e.compareCount("private bytes", x.Private, y.Private)
 	}
+	e.compareCount("private bytes", x.Private, y.Private)
 	if differences := settingDifferences(x.Arguments, y.Arguments); len(differences) > 0 {
 		e.noteResource("argument layout: " + abridge(differences))
 	}

@@ -90,7 +90,7 @@ func (e *explainer) pairedRow(a, b int32, noise Noise) Row {
 
 func encodingNoise(x, y *decode.Instruction) Noise {
 	var noise Noise
-	if x.SWSB != y.SWSB || (x.Options^y.Options)&form.Scheduling != 0 {
+	if x.SWSB != y.SWSB || x.Options != y.Options {
 		noise |= NoiseWaits
 	}
 	if x.Size != y.Size {

@@ -82,7 +82,7 @@ var optionNames = [...]struct {
 }{
 	{decode.NoMask, "(W)"}, {decode.Saturate, "saturation"}, {decode.BranchControl, "branch control"},
 	{decode.AccWrEn, "accumulator write"}, {decode.Breakpoint, "breakpoint"}, {decode.EOT, "end of thread"},
-	{decode.Serialize, "Serialize"}, {decode.ExBSO, "ExBSO"}, {decode.CPS, "CPS"},
+	{decode.Serialize, "Serialize"}, {decode.ExBSO, "ExBSO"}, {decode.CPS, "CPS"}, {decode.NoAccSBSet, "NoAccSBSet"},
 }
 
 func (d *edit) compareOperation(class Classes) {

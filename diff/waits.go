@@ -68,9 +68,11 @@ func (x *exposure) shared(other *exposure) func(hazard.Race) bool {
 	}
 }
 
-// explainFindings reports the missing waits that only x has, once for each producer.
+// explainFindings reports the missing waits that only x has: a new one
+// once for each producer, and those that were mended all at once.
 func (e *explainer) explainFindings(x, other *exposure) {
 	shared, reported := x.shared(other), map[int32]bool{}
+	var mended []hazard.Finding
 	for _, f := range x.Findings {
 		// What was removed cannot be said to have been mended.
 		gone := !x.isB && (x.partner[f.Producer] == None || x.partner[f.Consumer] == None)
@@ -81,8 +83,15 @@ func (e *explainer) explainFindings(x, other *exposure) {
 		if x.isB {
 			e.noteHazard(x, f.Consumer, fmt.Sprintf("%v hazard on %s: needs %s for %s", f.Kind, f.Bytes, f.Missing, mention(x.Outline, f.Producer)))
 		} else {
-			e.noteHazard(x, f.Consumer, fmt.Sprintf("%v hazard mended: now waits for %s", f.Kind, mention(other.Outline, x.partner[f.Producer])))
+			mended = append(mended, f)
 		}
+	}
+	if len(mended) > 0 {
+		f, others := mended[0], ""
+		if len(mended) > 1 {
+			others = fmt.Sprintf(" (and %d more)", len(mended)-1)
+		}
+		e.noteHazard(x, f.Consumer, fmt.Sprintf("%v hazard mended%s: now waits for %s", f.Kind, others, mention(other.Outline, x.partner[f.Producer])))
 	}
 }
 

@@ -27,6 +27,7 @@ type Chains struct {
 	feeds, uses         []Link
 	firstFeed, firstUse []int32
 	junk                []uint8 // by instruction, a bit for each role
+	reaching            *reaching
 }
 
 // ReadsJunk reports whether, on some path, an operand of instruction i has bytes
@@ -42,7 +43,7 @@ func (c *Chains) Uses(i int32) []Link { return c.uses[c.firstUse[i]:c.firstUse[i
 // DefUse finds the def-use chains of g.
 func DefUse(g *Graph) *Chains {
 	r := newReaching(g)
-	c := &Chains{feeds: make([]Link, 0, 3*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1), junk: make([]uint8, len(g.Code))}
+	c := &Chains{reaching: r, feeds: make([]Link, 0, 3*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1), junk: make([]uint8, len(g.Code))}
 	cursor := r.writes.start
 	var found []int32
 	for i := range int32(len(g.Code)) {
@@ -56,7 +57,10 @@ func DefUse(g *Graph) *Chains {
 					continue
 				}
 				found = r.definitions(found[:0], g.Facts[i].Block, cell, mask, cursor[cell])
-				c.link(r.writes, i, access.Role, found)
+				c.feeds = r.appendLinks(c.feeds, int(c.firstFeed[i]), i, access.Role, found)
+				if slices.Contains(found, junk) {
+					c.junk[i] |= 1 << access.Role
+				}
 			}
 		}
 		c.firstFeed[i+1] = int32(len(c.feeds))
@@ -65,22 +69,40 @@ func DefUse(g *Graph) *Chains {
 	return c
 }
 
-// link records that reader's operand is fed by the writes at the given positions.
-func (c *Chains) link(w *Writes, reader int32, role Role, positions []int32) {
-	for _, position := range positions {
-		if position == junk {
-			c.junk[reader] |= 1 << role
-			continue
-		}
-		link := Link{Instr: Entry, Reader: role, Shift: int16(w.graph.operandStart(reader, role))}
-		if position != Entry {
-			link.Instr, link.Wrote = w.At(position).Instr, w.Access(position).Role
-			link.Shift -= int16(w.graph.operandStart(link.Instr, link.Wrote))
-		}
-		if !slices.Contains(c.feeds[c.firstFeed[reader]:], link) {
-			c.feeds = append(c.feeds, link)
+// Kept returns the definitions whose bytes instruction i may leave in place,
+// because of its predicate or the execution mask. Their Reader is the role of
+// the write. It works them out on demand, so only one goroutine may call it.
+func (c *Chains) Kept(i int32) []Link {
+	r := c.reaching
+	var links []Link
+	for _, access := range r.graph.Accesses(i) {
+		if access.IsWrite() && access.Traits&(Conditional|Masked) != 0 && access.Traits&Anywhere == 0 {
+			for cell, mask := range access.Cells() {
+				found := r.definitions(nil, r.graph.Facts[i].Block, cell, mask, r.writes.Seek(cell, i))
+				links = r.appendLinks(links, 0, i, access.Role, found)
+			}
 		}
 	}
+	return links
+}
+
+// appendLinks adds the links from the writes at the given positions to an
+// operand of reader, but for those that links has from index first on.
+func (r *reaching) appendLinks(links []Link, first int, reader int32, role Role, positions []int32) []Link {
+	for _, position := range positions {
+		if position == junk {
+			continue
+		}
+		link := Link{Instr: Entry, Reader: role, Shift: int16(r.graph.operandStart(reader, role))}
+		if position != Entry {
+			link.Instr, link.Wrote = r.writes.At(position).Instr, r.writes.Access(position).Role
+			link.Shift -= int16(r.graph.operandStart(link.Instr, link.Wrote))
+		}
+		if !slices.Contains(links[first:], link) {
+			links = append(links, link)
+		}
+	}
+	return links
 }
 
 func (g *Graph) operandStart(i int32, role Role) Address {

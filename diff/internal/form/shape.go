@@ -15,7 +15,7 @@ func Shape(in *decode.Instruction) decode.Instruction {
 		return s
 	}
 	s.Raw, s.Size, s.SWSB, s.Flag = decode.Word{}, 0, decode.SWSB{}, decode.Flag{}
-	s.Options &^= Scheduling
+	s.Options &^= decode.Atomic
 	if !in.Foreign {
 		s.Stray = decode.Word{}
 	}
@@ -37,9 +37,6 @@ func Shape(in *decode.Instruction) decode.Instruction {
 	}
 	return s
 }
-
-// Scheduling is the options that say when an instruction runs, not what it does.
-const Scheduling = decode.Atomic | decode.NoAccSBSet
 
 // Discards reports whether in is a move to null, which compilers use to wait
 // for a register. What that holds makes no difference.

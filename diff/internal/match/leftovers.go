@@ -7,20 +7,42 @@ import (
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
-// pairByOrder pairs steps of one kind that data flow could not tell apart.
-func (m *matcher) pairByOrder() {
+// looksDead reports whether step i has neither an effect nor a reader.
+func (s *side) looksDead(i int32) bool {
+	return s.Facts[i].Effect == flow.Pure && len(s.chains.Uses(i)) == 0
+}
+
+// pairKept pairs the steps that only give a predicated or masked write its old bytes.
+func (m *matcher) pairKept() {
+	if !slices.ContainsFunc(m.a.freeSteps(), m.a.looksDead) || !slices.ContainsFunc(m.b.freeSteps(), m.b.looksDead) {
+		return
+	}
+	for _, a := range slices.Backward(m.A.Steps) {
+		if m.ToB[a] != form.None {
+			m.pairNeighbours(a, (*flow.Chains).Kept, (*side).feedKey, m.link)
+			m.spread()
+		}
+	}
+}
+
+// pairByOrder pairs the eligible steps of one kind that data flow could not tell apart.
+func (m *matcher) pairByOrder(eligible func(*side, int32) bool) {
 	// Last first: stores keep their order, and spreading from them is rarely in doubt.
 	for _, p := range slices.Backward(m.alignGaps((*side).kind)) {
-		m.link(p.A, p.B)
-		m.spread()
+		if eligible(m.a, p.A) && eligible(m.b, p.B) {
+			m.link(p.A, p.B)
+			m.spread()
+		}
 	}
 	waiting := map[uint64][]int32{}
 	for _, b := range m.b.freeSteps() {
-		waiting[m.b.kind(b)] = append(waiting[m.b.kind(b)], b)
+		if eligible(m.b, b) {
+			waiting[m.b.kind(b)] = append(waiting[m.b.kind(b)], b)
+		}
 	}
 	for _, a := range slices.Backward(m.a.freeSteps()) {
 		kind := m.a.kind(a)
-		for alike := waiting[kind]; len(alike) > 0 && m.ToB[a] == form.None; waiting[kind] = alike {
+		for alike := waiting[kind]; len(alike) > 0 && m.ToB[a] == form.None && eligible(m.a, a); waiting[kind] = alike {
 			m.link(a, alike[len(alike)-1])
 			m.spread()
 			alike = alike[:len(alike)-1]

@@ -67,7 +67,9 @@ func Propose(a, b *form.Outline) Proposal {
 			break
 		}
 	}
-	m.pairByOrder()
+	m.pairByOrder(func(s *side, i int32) bool { return !s.looksDead(i) })
+	m.pairKept()
+	m.pairByOrder(func(*side, int32) bool { return true })
 	m.repair()
 	m.pairModified()
 	strays := m.pairStrays()

@@ -10,10 +10,12 @@ import (
 type Crossing struct{ Early, Late int32 }
 
 // Steps are ordered as if they read and wrote these resources: the three kinds
-// of memory, and the thread's own state, which every step reads.
+// of memory; the thread's own state, which every step reads; and the way that
+// the execution mask works, which those without (W) read.
 const (
-	resourceCount = 4
+	resourceCount = 5
 	threadState   = flow.AllSpaces + 1
+	maskMode      = threadState << 1
 )
 
 // Crossings finds the effects among the given steps of A whose counterparts
@@ -21,7 +23,7 @@ const (
 func Crossings(p *form.Pairing, steps []int32) []Crossing {
 	var crossings []Crossing
 	// For each resource, the counterpart that comes last in B among its writers and its users so far.
-	lastWriter := [resourceCount]int32{form.None, form.None, form.None, form.None}
+	lastWriter := [resourceCount]int32{form.None, form.None, form.None, form.None, form.None}
 	lastUser := lastWriter
 	for _, a := range steps {
 		b := p.ToB[a]
@@ -59,10 +61,30 @@ func resources(o *form.Outline, i int32) (reads, writes flow.Spaces) {
 	case flow.Branch, flow.End:
 		writes = flow.AllSpaces | threadState
 	}
-	if in := &o.Code[i]; writesState(in) || in.Options.Has(decode.Breakpoint) {
+	in := &o.Code[i]
+	if writesState(in) || in.Options.Has(decode.Breakpoint) || in.Src[0].File == decode.FileTM || in.Src[1].File == decode.FileTM {
 		writes = flow.AllSpaces | threadState
 	}
+	if maySwitchMasking(in) {
+		writes |= maskMode
+	}
+	if !in.Options.Has(decode.NoMask) {
+		reads |= maskMode
+	}
 	return reads | threadState, writes
+}
+
+// maySwitchMasking reports whether in may turn single program flow on or off.
+func maySwitchMasking(in *decode.Instruction) bool {
+	const singleProgramFlow = 0x4
+	if in.Dst.File != decode.FileCR {
+		return false
+	}
+	if in.Src[0].File != decode.FileCR || in.Src[1].Kind != decode.Immediate {
+		return true
+	}
+	set := in.Src[1].Imm&singleProgramFlow != 0
+	return !(in.Op == decode.And && set || (in.Op == decode.Or || in.Op == decode.Xor) && !set)
 }
 
 // writesState reports whether in writes a register that may alter how any

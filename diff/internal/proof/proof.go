@@ -91,6 +91,9 @@ func sameStep(p *form.Pairing, a, b int32) bool {
 	}
 	for n, access := range ours {
 		other, ok := counterpart(ours, theirs, n, p.Orders[a])
+		if !access.IsWrite() && selfOverlap(x, ours, access) != selfOverlap(y, theirs, other) {
+			return false
+		}
 		if access.Traits&flow.Anywhere == 0 {
 			access.Start = other.Start
 		}
@@ -99,6 +102,22 @@ func sameStep(p *form.Pairing, a, b int32) bool {
 		}
 	}
 	return true
+}
+
+// selfOverlap gives 1 + how far into the destination's first half a source's second
+// half ends, or 0 if they are apart. An instruction that is wider than a register
+// may run in two passes, of which the second then reads what the first wrote.
+func selfOverlap(in *decode.Instruction, accesses []flow.Access, read flow.Access) int {
+	at := slices.IndexFunc(accesses, func(a flow.Access) bool { return a.Role == flow.Dst })
+	if at < 0 || in.Op == decode.Send || in.Op == decode.Sendc || read.Traits&flow.Anywhere != 0 {
+		return 0
+	}
+	dst := accesses[at]
+	written, span := dst.End()-int(dst.Start), read.End()-int(read.Start)
+	if max(written, span) <= in.Platform.RegisterSize() || int(read.Start)+span/2 >= int(dst.Start)+written/2 || read.End() <= int(dst.Start) {
+		return 0
+	}
+	return 1 + read.End() - int(dst.Start)
 }
 
 // counterpart gives the access among theirs that plays the part of ours[n].
