@@ -88,6 +88,7 @@ func TestStrayBits(t *testing.T) {
 		{"a reserved bit", xe2.Decoder(), "e1000080604505040000000000000000", decode.Word{1 << 7}, false},
 		{"a flag that nothing uses", xe2.Decoder(), "61002080604505040000000000000000", decode.Word{1 << 21}, false},
 		{"a predicate on sync", xe2.Decoder(), "01000004000001000000000000000000", decode.Word{1 << 26}, true},
+		{"the odd byte that ngen encodes for src1", xe2.Decoder(), "40001000a00a050a040c100a040e9000", decode.Word{0, 1 << 55}, true},
 		{"halves of an immediate that differ", xe2.Decoder(), "61000080604505040000000001000000", decode.Word{0, 1 << 48}, true},
 		{"a length beside a null payload", xe2.Decoder(), "3123018000000c140c0800fb10003400", decode.Word{0, 2 << 35}, true},
 		{"Xe2's send offset read as Xe-HPC", xehpc.Decoder(), loadWord, decode.Word{1 << 43}, true},

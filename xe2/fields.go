@@ -9,6 +9,8 @@ import (
 )
 
 func fields(s *isa.Set) {
+	s.AddUnlisted(isa.Dst, isa.IsIndirect, s.Math.DstIsIndirect.Bits, isa.FormMath)
+	s.AddUnlisted(isa.Whole, isa.LongRepeat, isa.Bit(35), isa.FormDpas)
 	s.Math.DstIsIndirect = isa.Enum{}
 	s.Sync.Function.Values = isa.With(s.Sync.Function.Values, 12, decode.SyncFlush)
 	s.Dpas.Depth.Values = isa.List[uint8](1, 2, 4, 8)

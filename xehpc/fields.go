@@ -15,6 +15,7 @@ func header(s *isa.Set) {
 		Bits:   isa.Range(27, 26),
 		Values: isa.List(decode.PredicateNone, decode.PredicateSeq, decode.PredicateAny, decode.PredicateAll),
 	}
+	s.AddUnlisted(isa.Whole, isa.Serialize, s.Send.Serialize, isa.FormSend)
 	s.AccWrEn, s.Send.Serialize = nil, nil
 }
 
@@ -62,6 +63,9 @@ func wideRegisters(s *isa.Set) {
 	}
 	addOddBit(&b.Dst, isa.Bit(33))
 	addOddBit(&b.Src0, isa.Bit(87))
+	// ngen encodes odd bytes for other operands too.
+	s.AddUnlisted(isa.Dst, isa.OddOffset, isa.Bit(33), isa.FormMath, isa.FormTernary, isa.FormMadm, isa.FormBfn, isa.FormDpas)
+	s.AddUnlisted(isa.Src1, isa.OddOffset, isa.Bit(119), isa.FormBinary)
 
 	strides := isa.List[uint8](0, 1, 2, 4, 8, 16, 32, decode.VxH)
 	b.Src0.Vertical = isa.Enum{Bits: isa.Range(86, 84), Values: strides}
@@ -79,6 +83,8 @@ func addOddBit(o *isa.Operand, odd isa.Bits) {
 
 func special(s *isa.Set) {
 	s.Math.DstIsIndirect.Values = isa.List[uint8](0)
+	s.AddUnlisted(isa.Src0, isa.IsIndirect, s.Math.Src0IsIndirect.Bits, isa.FormMath)
+	s.AddUnlisted(isa.Src1, isa.IsIndirect, s.Math.Src1IsIndirect.Bits, isa.FormMath)
 	s.Math.Src0IsIndirect, s.Math.Src1IsIndirect = isa.Enum{}, isa.Enum{}
 
 	functions := isa.With(s.Sync.Function.Values, 1, decode.SyncFunc(isa.Gap))

@@ -102,6 +102,7 @@ const (
 	Register
 	ArchRegister // means number<<8 | file
 	Offset       // in bytes
+	OddOffset    // the lowest bit of an offset that otherwise counts words
 	Address      // byte offset in a0 of an indirect operand's address
 	Displacement
 	Type
@@ -142,6 +143,7 @@ const (
 	TruthTable
 	Depth
 	Repeat
+	LongRepeat // adds 8 to the repeat count
 	IsFloat
 	Unit
 	Desc
@@ -156,7 +158,7 @@ const (
 
 var roleNames = [Roles]string{
 	IsImmediate: "is_immediate", IsIndirect: "is_indirect", IsGRF: "is_grf",
-	Register: "register", ArchRegister: "arch_register", Offset: "offset",
+	Register: "register", ArchRegister: "arch_register", Offset: "offset", OddOffset: "odd_offset",
 	Address: "address", Displacement: "displacement", Type: "type", Modifier: "modifier",
 	Vertical: "vertical_stride", Width: "width", Horizontal: "horizontal_stride",
 	Macro: "macro", Immediate: "immediate", ImmediateCopy: "immediate_copy", Target: "target",
@@ -169,7 +171,7 @@ var roleNames = [Roles]string{
 	AccWrEn: "acc_write", Atomic: "atomic", Breakpoint: "breakpoint",
 	EOT: "eot", Serialize: "serialize", ExBSO: "ex_bso", CPS: "cps",
 	MathFunction: "math_function", SyncFunction: "sync_function", TruthTable: "truth_table",
-	Depth: "systolic_depth", Repeat: "repeat_count", IsFloat: "is_float",
+	Depth: "systolic_depth", Repeat: "repeat_count", LongRepeat: "long_repeat", IsFloat: "is_float",
 	Unit: "unit", Desc: "desc", DescInRegister: "desc_in_register",
 	ExDesc: "ex_desc", ExDescInRegister: "ex_desc_in_register", ExDescAddress: "ex_desc_address",
 	ExOffset: "ex_offset", Src1Length: "src1_length",

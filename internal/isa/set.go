@@ -29,6 +29,10 @@ type Set struct {
 	Send    SendFields
 	Branch  BranchFields
 
+	// Unlisted holds, for each form, the fields that IGA lacks here although a
+	// sibling platform has them or ngen encodes them.
+	Unlisted [Forms][]Field
+
 	// Compactions holds the 8-byte layout of each form that has one.
 	Compactions [Forms]*Compaction
 }
@@ -178,6 +182,13 @@ func Find[T ~uint8](s *Set, op T) *Operation {
 // Define gives an opcode its operation.
 func Define[T ~uint8](s *Set, opcode uint8, op T, form Form, traits Traits, types Types) {
 	s.Operations[opcode] = Operation{uint8(op), form, traits, types}
+}
+
+// AddUnlisted gives forms a field that IGA ignores. It gives way to any other field in its place.
+func (s *Set) AddUnlisted(owner Owner, role Role, b Bits, forms ...Form) {
+	for _, form := range forms {
+		s.Unlisted[form] = append(s.Unlisted[form], Field{Name: Name{owner, role}, Bits: b, Unlisted: true})
+	}
 }
 
 // Registers describes architecture registers with consecutive encodings.

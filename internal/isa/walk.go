@@ -19,6 +19,11 @@ func (s *Set) Walk(w *Word, visit func(Field)) (selectors Word) {
 		k.header()
 		k.body()
 	}
+	for _, f := range s.Unlisted[k.op.Form] {
+		if f.Bits.Mask().And(k.visited) == (Word{}) {
+			visit(f)
+		}
+	}
 	return k.selectors
 }
 
@@ -42,6 +47,7 @@ type walker struct {
 	*Set
 	word      *Word
 	visit     func(Field)
+	visited   Word
 	selectors Word
 	op        *Operation
 	owner     Owner
@@ -70,6 +76,7 @@ func (k *walker) branch(role Role, e Enum) bool {
 
 func (k *walker) field(role Role, e Enum, listed bool) {
 	if len(e.Bits) > 0 {
+		k.visited = k.visited.Or(e.Bits.Mask())
 		k.visit(Field{Name{k.owner, role}, e.Bits, e.Values, !listed})
 	}
 }
