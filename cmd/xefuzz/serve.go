@@ -39,7 +39,9 @@ func defineServe(flags *pflag.FlagSet) cli.Action {
 			}
 			side = campaign.LiveIGA(lib)
 		}
-		runtime.GOMAXPROCS(1) // there is a worker for each core already
+		// There is a worker for each core already. But with only one processor, the
+		// runtime would keep taking it back from calls into the library.
+		runtime.GOMAXPROCS(2)
 		return cli.OK, campaign.Serve(env.Stdin, env.Stdout, side, *detail)
 	}
 }

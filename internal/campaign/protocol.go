@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -22,7 +23,7 @@ import (
 func Serve(in io.Reader, out io.Writer, side Side, detail bool) error {
 	decoder := side.New()
 	defer decoder.Close()
-	questions, answers := bufio.NewReader(in), bufio.NewWriter(out)
+	questions, answers := bufio.NewReaderSize(in, longestAnswer), bufio.NewWriterSize(out, longestAnswer)
 	defer answers.Flush()
 	for {
 		line, err := questions.ReadString('\n')
@@ -62,12 +63,14 @@ func parseQuestion(line string) (decode.Platform, fuzz.Word, error) {
 }
 
 func parseCase(platform, digits string) (decode.Platform, fuzz.Word, error) {
-	p, err := load.ParsePlatform(platform)
-	if err != nil {
-		return 0, fuzz.Word{}, err
+	word, wordErr := fuzz.ParseWord(digits)
+	for _, p := range load.Platforms() {
+		if platform == p.String() { // going through the aliases would cost more than decoding
+			return p, word, wordErr
+		}
 	}
-	word, err := fuzz.ParseWord(digits)
-	return p, word, err
+	p, err := load.ParsePlatform(platform)
+	return p, word, cmp.Or(err, wordErr)
 }
 
 func appendAnswer(line []byte, r *Reading, detail bool) []byte {
