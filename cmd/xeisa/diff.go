@@ -10,6 +10,7 @@ import (
 	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/report"
+	"github.com/xeisa/xeisa/internal/report/page"
 )
 
 func diffCommand() cli.Command {
@@ -29,6 +30,7 @@ content. With more than two paths, each is compared with the one before it.`,
 			{Line: "diff before.bin after.bin", Purpose: "two kernels"},
 			{Line: "diff --brief before/ after/", Purpose: "two folders of dumps, without the hunks"},
 			{Line: "diff base/ patch1/ patch2/", Purpose: "which patch changed which kernel"},
+			{Line: "diff -f html -o report.html before/ after/", Purpose: "a page to explore in a browser"},
 			{Line: "diff --fail-on spills,hazards,instructions=5% -f markdown -o comment.md old/ new/", Purpose: "a gate and a comment in CI"},
 		},
 		Exits:  [2]string{"identical or equivalent", "changed, or whatever --fail-on names"},
@@ -55,7 +57,7 @@ func (d *differ) define(flags *pflag.FlagSet) cli.Action {
 	flags.BoolVar(&d.layout.Unfold, "unfold", false, "show every change, figure and kernel, however many are alike")
 	flags.BoolVar(&d.layout.Brief, "brief", false, "show no hunks; of several kernels, only the table")
 	flags.IntVarP(&d.layout.Context, "context", "U", 2, "show `N` unchanged instructions around a change")
-	d.defineOutput(flags, "text", "json", "markdown")
+	d.defineOutput(flags, "text", "json", "markdown", "html")
 	d.defineInput(flags)
 	return d.action(d.run)
 }
@@ -79,6 +81,9 @@ func (d *differ) run(paths []string) (cli.Status, error) {
 		err = writeComparison(d, c, series, func(p *report.Pair, step int) []byte { return p.JSON(step, d.layout) }, c.WriteJSON)
 	case "markdown":
 		err = writeComparison(d, c, series, d.details, c.WriteMarkdown)
+	case "html":
+		err = writeComparison(d, c, series, func(p *report.Pair, _ int) []byte { return page.Diff(p, d.layout) },
+			func(w *bufio.Writer, sections [][]byte) { page.WriteDiff(w, c, sections) })
 	default:
 		err = writeComparison(d, c, series, d.details, func(w *bufio.Writer, details []string) { c.WriteText(w, details, d.layout) })
 	}

@@ -52,7 +52,7 @@ func (l *lister) define(flags *pflag.FlagSet) cli.Action {
 	flags.BoolVar(&l.source, "source", false, "interleave source lines, or heuristic regions for ngen's kernels")
 	flags.BoolVar(&l.canonical, "canonical", false, "list without registers, waits, compaction and offsets, for git's textconv")
 	flags.BoolVar(&l.unfold, "unfold", false, "in dot, show every instruction of long blocks")
-	l.defineOutput(flags, "text", "json", "dot")
+	l.defineOutput(flags, "text", "json", "dot", "html")
 	l.defineInput(flags)
 	return l.action(l.run)
 }
@@ -60,6 +60,9 @@ func (l *lister) define(flags *pflag.FlagSet) cli.Action {
 func (l *lister) run(paths []string) (cli.Status, error) {
 	if l.canonical && (l.format != "text" || l.source || l.syntax != decode.Syntax{}) {
 		return cli.Trouble, cli.Usagef("--canonical is a form of its own, and takes no other format or listing flag")
+	}
+	if l.format == "html" && (l.syntax.NumericLabels || l.syntax.Bits || l.syntax.LoadStore) {
+		return cli.Trouble, cli.Usagef("--format html takes none of --numeric-labels, --bits and --ldst")
 	}
 	l.source = l.source || len(l.dirs) > 0 && !l.canonical
 	if err := l.open(paths, load.Options{AnyBytes: true, CodeOnly: l.isPlain() && len(l.logs) == 0}); err != nil {
@@ -72,11 +75,15 @@ func (l *lister) run(paths []string) (cli.Status, error) {
 	l.several = len(kernels) > 1 || len(paths) > 1 || l.set.Inputs[0].Folder
 	undecodable := 0
 	err := l.write(func(w *bufio.Writer) (err error) {
-		undecodable, err = l.listAll(w, kernels)
+		if l.format == "html" {
+			undecodable = l.listPage(w, paths, kernels)
+		} else {
+			undecodable, err = l.listAll(w, kernels)
+		}
 		return err
 	})
-	if l.source {
-		l.noteSources(true)
+	if l.source || l.format == "html" {
+		l.noteSources(l.source)
 	}
 	if undecodable > 0 {
 		l.note("warning: " + report.Count(undecodable, "undecodable word"))

@@ -1,0 +1,119 @@
+// The pane of code: rows, folds and the headings of loops.
+
+// A fold opens by this many rows at either end.
+const FOLD_STEP = 20;
+// These kinds of noise show in the marks, and need no tag.
+const MARKED_NOISE = ["registers", "waits", "compaction"];
+
+class CodePane {
+  constructor(view) {
+    this.view = view;
+    this.kernel = view.kernel;
+    this.list = new LazyList("code", item => this.draw(item));
+    this.element = this.list.element;
+    this.element.tabIndex = 0;
+    this.element.addEventListener("click", event => this.click(event));
+  }
+
+  // layOut applies a change of the outline. The current row stays where it is
+  // if it is in sight, and otherwise the top one does.
+  layOut() {
+    const {item, offset} = this.currentInSight() ?? this.list.top();
+    this.list.setItems(this.view.outline.items());
+    const same = this.list.items.findIndex(other => other.type === item?.type && other.start === item.start);
+    this.list.pin(same >= 0 ? same : item ? this.indexOf(item.start) : 0, offset);
+  }
+
+  currentInSight() {
+    const node = this.element.querySelector(".row.current")?.parentNode;
+    const offset = node && this.list.offsetOf(node);
+    return offset >= 0 && offset < this.element.clientHeight ? {item: {type: "row", start: this.view.row}, offset} : undefined;
+  }
+
+  indexOf(row) {
+    return firstWhere(this.list.items.length, n => this.list.items[n].end > row);
+  }
+
+  shows(row) {
+    return this.list.items[this.indexOf(row)].type === "row";
+  }
+
+  scrollTo(row, margin) {
+    bringIntoView(this.element, this.list.nodeOf(this.indexOf(row)).lastChild, margin);
+    this.list.update();
+  }
+
+  click({target}) {
+    const cell = target.closest(".cell[data-at]");
+    if (!cell || !getSelection().isCollapsed) return;
+    const side = this.kernel.sides[cell.dataset.side], label = target.closest(".target");
+    const landing = label ? side.indexAt(Number(label.textContent.slice(1))) : NONE;
+    if (landing !== NONE) this.view.goTo(side, landing);
+    else this.view.select(side, Number(cell.dataset.at), Number(target.closest(".operand")?.dataset.role ?? NONE));
+  }
+
+  draw(item) {
+    if (item.type === "fold") return this.drawFold(item);
+    return item.type === "loop" ? this.drawLoop(item.loop) : this.drawRow(item.start);
+  }
+
+  drawFold({start, end}) {
+    const open = (label, title, from, to) => button("", label, title, () => this.view.refold(outline => outline.reveal(from, to)));
+    const long = end - start > 2 * FOLD_STEP;
+    let noisy = 0;
+    for (let row = start; row < end; row++) noisy += this.kernel.differs(row, true);
+    const summary = count(end - start, "unchanged instruction") + (noisy ? `, ${noisy.toLocaleString("en")} with differences set aside` : "");
+    return el("div", "fold",
+      open("⋯ " + summary, "Show them all", start, end),
+      long && open(`first ${FOLD_STEP}`, "Show the start", start, start + FOLD_STEP),
+      long && open(`last ${FOLD_STEP}`, "Show the end", end - FOLD_STEP, end));
+  }
+
+  drawLoop(loop) {
+    let changes = 0;
+    for (let row = loop.start; row < loop.end; row++) changes += this.kernel.differs(row, false);
+    const gone = loop.side !== this.kernel.sides.at(-1);
+    const heading = button("loop", el("b", "", loop.name), "Collapse or expand this loop", () => this.view.refold(outline => outline.toggleLoop(loop)));
+    heading.append(el("span", "", (gone ? "only in A; " : "") + loop.figures), changes ? el("span", "changes", count(changes, "change")) : "");
+    heading.ariaExpanded = !this.view.outline.collapsed.has(loop);
+    heading.style.setProperty("--depth", loop.depth);
+    return heading;
+  }
+
+  drawRow(row) {
+    const {sides} = this.kernel, change = this.kernel.change(row);
+    const look = change ? this.kernel.kind(row) : this.view.outline.differs(row) ? "noise" : "";
+    const labels = sides.map(side => side.label(side.at[row]));
+    const cells = el("div", "row " + look, ...sides.map((side, n) => this.drawCell(side, n, row, look)));
+    cells.dataset.row = row;
+    if (row === this.view.row) cells.classList.add("current");
+    // A reason takes the place of a missing side, or else a line of its own.
+    const reason = change?.reason, gap = cells.querySelector(".absent");
+    if (reason && gap) gap.append(el("div", "reason", reason));
+    else if (reason) cells.append(el("div", "reason below", reason));
+    return el("div", "", labels.some(Boolean) && el("div", "row", ...labels.map((label, n) => this.drawLabel(sides[n], row, label))), cells);
+  }
+
+  drawLabel(side, row, label) {
+    return el("div", "cell label" + this.loopLook(side, side.at[row]), label && label + ":");
+  }
+
+  loopLook(side, i) {
+    return i !== NONE && side.blocks[side.blockOf[i]].loop !== NONE ? " looped" : "";
+  }
+
+  drawCell(side, n, row, look) {
+    const i = side.at[row], {selection} = this.view;
+    if (i === NONE) return el("div", "cell absent");
+    const text = drawInstruction(side, i, {
+      marks: look ? this.kernel.rows.marks[row]?.[n] ?? [] : [],
+      lookOf: role => selection?.lookOf(side, i, role) ?? "",
+    });
+    const unmarked = look === "noise" && side === this.kernel.sideIn(row) ? this.kernel.noise(row).filter(kind => !MARKED_NOISE.includes(kind)) : [];
+    const tags = [side.tags[i], unmarked.join(", ")];
+    const cell = el("div", "cell" + this.loopLook(side, i), el("span", "pc", hex(side.pc[i])), text, ...tags.map(tag => tag && el("span", "tag", tag)));
+    if (selection?.sharesLine(side, i)) cell.classList.add("same-line");
+    Object.assign(cell.dataset, {side: n, at: i});
+    return cell;
+  }
+}

@@ -1,0 +1,73 @@
+package page_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/performance"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/xeisa/xeisa/internal/corpus"
+)
+
+// mostRows is well above a window's worth, and far below a large kernel.
+const mostRows = 600
+
+func TestLargeKernelIsDrawnLazily(t *testing.T) {
+	const length = 6000
+	dir, body := t.TempDir(), slices.Repeat([]string{skipJump}, length)
+	html := diffPage(t, dump(t, dir, "a.bin", append(body, movZero, endOfThread)...), dump(t, dir, "b.bin", append(body, movSeven, endOfThread)...))
+	if !strings.Contains(string(html), `type="application/gzip"`) {
+		t.Error("the data is not packed")
+	}
+	b := open(t, html)
+	b.want(".fold", "5,997 unchanged instructions")
+	b.press("un")
+	b.want(".row.current mark", "0x7")
+	b.wantInSight(".row.current")
+	run(b, chromedp.Evaluate[float64](`{ const code = document.querySelector(".code"); code.scrollTop = code.scrollHeight / 2 }`))
+	b.want(`[data-row^="30"]`, "add")
+	b.wantNone(".row.current")
+	if n := b.count(".row"); n > mostRows {
+		t.Errorf("%d rows are in the document", n)
+	}
+}
+
+// BenchmarkLargestPair gives the CPU time of the page's main thread for each
+// action, on the corpus's largest kernel against the release that differs most.
+func BenchmarkLargestPair(tb *testing.B) {
+	const dump = "matmul-f16-333x257x129-nn/dnnl_dump_gpu_gemm_kernel.0.bin"
+	html := diffPage(tb, corpus.Path(tb, "onednn/xe2/3.10", dump), corpus.Path(tb, "onednn/xe2/3.12", dump))
+	b := open(tb, html)
+	b.want(".row", "")
+	call(b, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
+	spent := map[string]float64{}
+	measure := func(name string, action func()) {
+		before := b.busy()
+		action()
+		spent[name] += b.busy() - before
+	}
+	for tb.Loop() {
+		measure("open", func() { b.do(chromedp.Reload()); b.want(".row", "") })
+		measure("next", func() { b.press("n") })
+		measure("set-aside", func() { b.press("s") })
+		measure("unfold", func() { b.press("u") })
+		measure("find-last", func() { b.find("EOT"); b.press(kb.Escape) })
+		measure("operand", func() { b.click(".current .operand", "r") })
+	}
+	for name, seconds := range spent {
+		tb.ReportMetric(1000*seconds/float64(tb.N), "cpu-ms/"+name)
+	}
+	tb.ReportMetric(float64(len(html))/1e6, "MB/page")
+	tb.ReportMetric(0, "ns/op")
+}
+
+// busy is the seconds of CPU that the page's main thread has used, once it has drawn.
+func (b tab) busy() float64 {
+	run(b, chromedp.Evaluate[bool]("new Promise(done => requestAnimationFrame(() => setTimeout(done, 0, true)))", chromedp.EvalAwaitPromise))
+	metrics := call(b, performance.GetMetrics, cdp.Empty{}).Metrics
+	return metrics[slices.IndexFunc(metrics, func(m *performance.Metric) bool { return m.Name == "ThreadTime" })].Value
+}

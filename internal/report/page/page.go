@@ -1,0 +1,149 @@
+// Package page writes reports as one self-contained HTML file.
+//
+// Summaries are written here as HTML. Code goes into the page as data, which
+// the scripts in assets draw when a kernel is opened, a window at a time.
+package page
+
+import (
+	"bufio"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xeisa/xeisa/internal/compare"
+	"github.com/xeisa/xeisa/internal/report"
+)
+
+// WriteDiff writes the page of a comparison, given what Diff returned for each
+// of its entries. Errors stay in the writer until it is flushed.
+func WriteDiff(w *bufio.Writer, c *report.Comparison, sections [][]byte) {
+	entries := c.Entries()
+	verdict, title := report.Verdict(entries).String(), strings.Join(c.Paths, " → ")
+	d := newDocument(w, "xeisa: "+verdict+", "+title)
+	d.write(`<header>`)
+	d.badge(verdict)
+	d.heading(title)
+	for _, f := range c.Failures {
+		d.write(`<p class="alarm">Fails on %s: %s, %s</p>`, f.Condition, f.Kernel, f.Why)
+	}
+	d.write("</header>\n<main>")
+	if len(c.Steps) > 1 {
+		d.series(c)
+	}
+	first := 0
+	for step, entries := range c.Steps {
+		if len(c.Steps) > 1 {
+			d.write(`<h2>Step %s: %s → %s</h2>`, strconv.Itoa(step+1), c.Paths[step], c.Paths[step+1])
+		}
+		if len(entries) > 1 {
+			d.findings(entries)
+		}
+		for _, n := range worstFirst(entries) {
+			d.section(first+n, sections[first+n], len(sections) == 1)
+		}
+		first += len(entries)
+	}
+	d.close()
+}
+
+// WriteListing writes the page that lists the kernels in paths, given what
+// Listing returned for each. Errors stay in the writer.
+func WriteListing(w *bufio.Writer, paths []string, sections [][]byte) {
+	title := strings.Join(paths, ", ")
+	d := newDocument(w, "xeisa: "+title)
+	d.write(`<header>`)
+	d.heading(title)
+	d.write("</header>\n<main>")
+	for n, section := range sections {
+		d.section(n, section, len(sections) == 1)
+	}
+	d.close()
+}
+
+// worstFirst orders the entries by status, and otherwise as they are.
+func worstFirst(entries []*report.Entry) []int {
+	order := make([]int, len(entries))
+	for n := range order {
+		order[n] = n
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return int(entries[b].Status) - int(entries[a].Status) })
+	return order
+}
+
+// document is a page being written. Its markup is what has not gone to w yet.
+type document struct {
+	markup
+	w      *bufio.Writer
+	script string
+}
+
+func newDocument(w *bufio.Writer, title string) *document {
+	d := &document{w: w, script: bundle("script/*.js") + bundle("main.js")}
+	style := bundle("style/*.css")
+	d.write("<!DOCTYPE html>\n" + `<html lang="en"><head><meta charset="utf-8">` + "\n")
+	d.WriteString(`<meta http-equiv="Content-Security-Policy" content="` + policy(style, d.script) + "\">\n")
+	d.write(`<meta name="viewport" content="width=device-width"><title>%s</title>`+"\n", title)
+	d.WriteString("<style>" + style + "</style></head>\n<body>")
+	return d
+}
+
+func (d *document) heading(title string) {
+	d.write(`<h1>%s</h1><button id="theme" class="control">Light or dark<kbd>t</kbd></button>`, title)
+	d.write(`<noscript><p>Without JavaScript, this page shows only the summaries.</p></noscript>`)
+}
+
+func (d *document) findings(entries []*report.Entry) {
+	d.write(`<ul class="findings"><li><b>%s</b></li>`, report.Tally(entries))
+	for _, line := range report.Findings(entries) {
+		d.write(`<li>%s</li>`, line)
+	}
+	d.write(`</ul>`)
+}
+
+// series writes the table of kernel by step. Each cell leads to its section.
+func (d *document) series(c *report.Comparison) {
+	entries, index := c.Entries(), map[*compare.Pair]int{}
+	for n, e := range entries {
+		index[e.Pairing] = n
+	}
+	d.write(`<div class="series"><table><tr><th>Kernel</th>`)
+	for step, path := range c.Paths[1:] {
+		d.write(`<th title="%s">Step %s</th>`, path, strconv.Itoa(step+1))
+	}
+	for _, track := range c.Tracks {
+		var title string
+		var cells markup
+		for _, pair := range track {
+			cells.write(`<td>`)
+			if n, ok := index[pair]; ok {
+				title = entries[n].Title()
+				cells.write(`<a href="#%s">`, sectionID(n))
+				cells.badge(entries[n].Status.String())
+				cells.counts(entries[n])
+				cells.write(`</a>`)
+			}
+			cells.write(`</td>`)
+		}
+		d.write("</tr>\n<tr><th>%s</th>", title)
+		d.Write(cells.Bytes())
+	}
+	d.write(`</tr></table></div>`)
+}
+
+func sectionID(n int) string { return "k" + strconv.Itoa(n+1) }
+
+func (d *document) section(n int, content []byte, open bool) {
+	d.write("\n"+`<details class="kernel" id="%s"`, sectionID(n))
+	if open {
+		d.write(` open`)
+	}
+	d.write(`>`)
+	d.WriteTo(d.w)
+	d.w.Write(content)
+	d.write(`</details>`)
+}
+
+func (d *document) close() {
+	d.WriteString("</main>\n" + `<script type="module">` + d.script + "</script></body></html>\n")
+	d.WriteTo(d.w)
+}

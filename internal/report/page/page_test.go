@@ -1,0 +1,140 @@
+package page_test
+
+import (
+	"bufio"
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/compare"
+	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/report"
+	"github.com/xeisa/xeisa/internal/report/page"
+)
+
+// These are testdata/sgemm.cl for Xe2: with -g, and without the loop's second barrier.
+const sgemm, race = "testdata/sgemm.bin", "testdata/sgemm_race.bin"
+
+func inputs(t testing.TB, paths ...string) []*load.Input {
+	t.Helper()
+	set, err := load.Open(paths, load.Options{Platform: decode.Xe2, Related: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, input := range set.Inputs {
+		if input.Err != nil {
+			t.Fatal(input.Err)
+		}
+	}
+	return set.Inputs
+}
+
+func written(write func(*bufio.Writer)) []byte {
+	var b bytes.Buffer
+	w := bufio.NewWriter(&b)
+	write(w)
+	w.Flush()
+	return b.Bytes()
+}
+
+// diffPage compares files or folders, with the sources that are beside the first.
+func diffPage(t testing.TB, paths ...string) []byte {
+	t.Helper()
+	return diffPageWith(t, report.Layout{View: report.View{Context: 3}}, paths...)
+}
+
+func diffPageWith(t testing.TB, l report.Layout, paths ...string) []byte {
+	t.Helper()
+	all, sources := inputs(t, paths...), report.NewSources(filepath.Dir(paths[0]))
+	series := compare.MatchSeries(all)
+	c := &report.Comparison{Paths: paths, Tracks: series.Tracks}
+	var sections [][]byte
+	for _, pairs := range series.Steps {
+		var entries []*report.Entry
+		for result := range compare.Results(pairs) {
+			p := report.NewPair(result, all[0].Folder, sources)
+			entries, sections = append(entries, &p.Entry), append(sections, page.Diff(p, l))
+		}
+		c.Steps = append(c.Steps, entries)
+	}
+	return written(func(w *bufio.Writer) { page.WriteDiff(w, c, sections) })
+}
+
+func listingPage(t testing.TB, path string) []byte {
+	t.Helper()
+	var sections [][]byte
+	for _, k := range inputs(t, path)[0].Kernels {
+		decoded, err := k.Decode()
+		if err != nil {
+			t.Fatal(err)
+		}
+		side := report.NewSide(k, flow.Build(decoded), report.NewSources(filepath.Dir(path)))
+		sections = append(sections, page.Listing(report.Title(k, false), side, nil))
+	}
+	return written(func(w *bufio.Writer) { page.WriteListing(w, []string{path}, sections) })
+}
+
+func readFile(t testing.TB, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func writeFile(t testing.TB, dir, name string, content []byte) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := os.WriteFile(path, content, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestSummaryNeedsNoScript(t *testing.T) {
+	static, _, _ := strings.Cut(string(diffPage(t, sgemm, race)), "<script")
+	for _, want := range []string{
+		`<span class="badge changed">changed</span>`, "<dt>numerics</dt>", "<dt>set aside</dt>", "barrier removed",
+		`<span class="what">barriers</span><code>2 → 1</code><code class="delta">-50%</code>`,
+	} {
+		if !strings.Contains(static, want) {
+			t.Errorf("the summary lacks %s", want)
+		}
+	}
+}
+
+func TestPageStandsAlone(t *testing.T) {
+	html := diffPage(t, sgemm, race)
+	if !bytes.Contains(html, []byte(`Content-Security-Policy" content="default-src 'none';`)) || bytes.Contains(html, []byte("unsafe-")) {
+		t.Error("the security policy is not strict")
+	}
+	if found := regexp.MustCompile(` (src|href)="[^#]|url\(|@import`).Find(html); found != nil {
+		t.Errorf("the page refers to something else: %s", found)
+	}
+	if !bytes.Equal(html, diffPage(t, sgemm, race)) {
+		t.Error("a second run gives another page")
+	}
+}
+
+func TestWhichPairsHaveCode(t *testing.T) {
+	for _, c := range []struct {
+		name, after string
+		layout      report.Layout
+		want        bool
+	}{
+		{"changed", race, report.Layout{}, true},
+		{"changed and brief", race, report.Layout{Brief: true}, false},
+		{"identical", sgemm, report.Layout{}, false},
+		{"identical and unfolded", sgemm, report.Layout{View: report.View{Unfold: true}}, true},
+	} {
+		if got := bytes.Contains(diffPageWith(t, c.layout, sgemm, c.after), []byte(`<script type="application/`)); got != c.want {
+			t.Errorf("%s: has code is %v", c.name, got)
+		}
+	}
+}

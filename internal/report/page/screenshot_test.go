@@ -1,0 +1,75 @@
+package page_test
+
+import (
+	"bytes"
+	"cmp"
+	"flag"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+var screenshot = flag.Bool("screenshot", false, "write docs/report.png")
+
+func TestScreenshot(t *testing.T) {
+	if !*screenshot {
+		t.Skip("-screenshot writes docs/report.png")
+	}
+	t.Chdir("testdata")
+	b := open(t, diffPage(t, filepath.Base(sgemm), filepath.Base(race)))
+	b.prefer("light")
+	b.click(".cause", "barrier removed")
+	b.click(".current .operand", "r5")
+	b.want(".definitions .link", "mov")
+	run(b, chromedp.Evaluate[bool](`{
+		document.querySelector(".view").style.height = innerHeight - 12 - document.querySelector(".view").offsetTop + "px";
+		document.querySelector(".code").scrollTop = 0;
+		scrollTo(0, 0);
+		true
+	}`))
+	writeFile(t, "../../../../docs", "report.png", shrunk(t, run(b, chromedp.CaptureScreenshot())))
+}
+
+// shrunk keeps a picture's commonest colours, which about halves its size.
+func shrunk(t *testing.T, file []byte) []byte {
+	picture, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var colours color.Palette
+	pixels, bounds := map[color.Color]int{}, picture.Bounds()
+	for n := range bounds.Dx() * bounds.Dy() {
+		c := picture.At(n%bounds.Dx(), n/bounds.Dx())
+		if pixels[c]++; pixels[c] == 1 {
+			colours = append(colours, c)
+		}
+	}
+	slices.SortStableFunc(colours, func(a, b color.Color) int { return cmp.Compare(pixels[b], pixels[a]) })
+	paletted := image.NewPaletted(bounds, distinct(colours))
+	draw.Draw(paletted, bounds, picture, image.Point{}, draw.Src)
+	var b bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&b, paletted); err != nil {
+		t.Fatal(err)
+	}
+	return b.Bytes()
+}
+
+// distinct fills a palette from colours. Past the backgrounds it skips near
+// repeats, lest the shades of black text crowd out those of coloured text.
+func distinct(colours color.Palette) (palette color.Palette) {
+	const backgrounds, size = 48, 256
+	seen := map[[3]uint32]bool{}
+	for n, c := range colours {
+		r, g, b, _ := c.RGBA()
+		if coarse := [3]uint32{r >> 12, g >> 12, b >> 12}; len(palette) < size && (n < backgrounds || !seen[coarse]) {
+			palette, seen[coarse] = append(palette, c), true
+		}
+	}
+	return palette
+}

@@ -1,0 +1,158 @@
+package page
+
+import (
+	"slices"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/plain"
+	"github.com/xeisa/xeisa/internal/report"
+	"github.com/xeisa/xeisa/internal/stats"
+)
+
+// sideData is one kernel.
+type sideData struct {
+	Path      string `json:"path"`
+	Registers int    `json:"registers"`
+
+	// These have a value for each instruction.
+	PC   []uint32 `json:"pc"`
+	Text []string `json:"text"`
+	// Operands has a flow.Role, a start and an end in Text for each register operand.
+	Operands [][]int `json:"operands"`
+	// Feeds has the reader's role, the writer and its role for each definition read.
+	Feeds [][]int32 `json:"feeds"`
+	Live  []uint16  `json:"live"`
+
+	Tags   map[int32]string `json:"tags"` // by instruction
+	Places []placeData      `json:"places"`
+	Blocks []blockData      `json:"blocks"`
+	Loops  []loopData       `json:"loops"`
+	Tables []run            `json:"tables"` // the blocks that hold each table's jumps
+	sourceData
+}
+
+// run is the instructions, or blocks, from Start up to End.
+type run struct {
+	Start int32 `json:"start"`
+	End   int32 `json:"end"`
+}
+
+// placeData names the code from Start up to the next place.
+type placeData struct {
+	Start int32  `json:"start"`
+	Name  string `json:"name"`
+}
+
+type blockData struct {
+	run
+	Succs []int32 `json:"succs"`
+	Loop  int32   `json:"loop"`
+}
+
+type loopData struct {
+	run
+	Name    string `json:"name"`
+	Figures string `json:"figures"`
+	Depth   int32  `json:"depth"`
+}
+
+func describeSide(s *report.Side) sideData {
+	g, figures := s.Graph, s.Stats()
+	d := sideData{
+		Path: plain.Text(s.Kernel.Where()), Registers: int(figures.Value(stats.Registers)), sourceData: describeSource(s),
+		PC: []uint32{}, Text: []string{}, Live: append([]uint16{}, figures.Live...), Tags: map[int32]string{},
+		Places: []placeData{}, Blocks: []blockData{}, Loops: []loopData{}, Tables: []run{},
+	}
+	d.addInstructions(s)
+	for _, b := range g.Blocks {
+		d.Blocks = append(d.Blocks, blockData{run{b.Start, b.End}, append([]int32{}, b.Succs...), b.Loop})
+	}
+	for n := range figures.Loops {
+		loop := &figures.Loops[n]
+		d.Loops = append(d.Loops, loopData{run{loop.First, loop.Last + 1}, s.LoopName(int32(n)), loopFigures(loop), loop.Depth})
+	}
+	for _, t := range g.Tables {
+		// The last entry is the code after the jumps.
+		d.Tables = append(d.Tables, run{g.Facts[t.Entries[0]].Block, g.Facts[t.Entries[len(t.Entries)-1]].Block})
+	}
+	return d
+}
+
+func (d *sideData) addInstructions(s *report.Side) {
+	g, chains := s.Graph, flow.DefUse(s.Graph)
+	for i := range int32(len(g.Code)) {
+		text := s.Text(i)
+		d.PC, d.Text = append(d.PC, g.Code[i].PC), append(d.Text, text)
+		d.Operands, d.Feeds = append(d.Operands, operandsOf(g, i, text)), append(d.Feeds, feedsOf(chains, i))
+		if tag := tagOf(s, i); tag != "" {
+			d.Tags[i] = tag
+		}
+		if i == g.Blocks[g.Facts[i].Block].Start || s.Region(i) != s.Region(i-1) {
+			if name := s.Place(i); i == 0 || name != d.Places[len(d.Places)-1].Name {
+				d.Places = append(d.Places, placeData{i, name})
+			}
+		}
+	}
+}
+
+func tagOf(s *report.Side, i int32) string {
+	if s.Graph.Code[i].Op == decode.Invalid {
+		return "undecodable"
+	}
+	return [...]string{stats.SpillStore: "spill", stats.SpillLoad: "fill"}[s.Stats().Spill[i]]
+}
+
+// operandsOf finds the operands of instruction i that touch a register in text,
+// which is its line of the listing with other blanks.
+func operandsOf(g *flow.Graph, i int32, text string) []int {
+	var buffer [256]byte
+	line, spans := decode.Syntax{}.AppendSpans(buffer[:0], &g.Code[i])
+	found := []int{}
+	from, to := 0, 0 // the same place in line and in text
+	for _, operand := range [...]struct {
+		role flow.Role
+		decode.Span
+	}{
+		{flow.PredicateFlag, spans.Predicate}, {flow.ConditionFlag, spans.Condition}, {flow.Dst, spans.Dst},
+		{flow.Src0, spans.Src[0]}, {flow.Src1, spans.Src[1]}, {flow.Src2, spans.Src[2]},
+		{flow.Descriptor, spans.ExDesc}, {flow.Descriptor, spans.Desc},
+	} {
+		touches := slices.ContainsFunc(g.Accesses(i), func(a flow.Access) bool { return a.Role == operand.role })
+		if !touches || operand.Start == operand.End || operand.role == flow.Descriptor && line[operand.Start] != 'a' {
+			continue
+		}
+		start := skip(text, to, line[from:operand.Start+1]) - 1
+		from, to = operand.End, skip(text, start, line[operand.Start:operand.End])
+		found = append(found, int(operand.role), start, to)
+	}
+	return found
+}
+
+// skip returns the place in text after passed, which comes next from at on but for blanks.
+func skip(text string, at int, passed []byte) int {
+	for _, c := range passed {
+		if c == ' ' {
+			continue
+		}
+		for at < len(text) && text[at] == ' ' {
+			at++
+		}
+		at++
+	}
+	return at
+}
+
+func feedsOf(chains *flow.Chains, i int32) []int32 {
+	var links [][3]int32
+	for _, feed := range chains.Feeds(i) {
+		if link := [3]int32{int32(feed.Reader), feed.Instr, int32(feed.Wrote)}; !slices.Contains(links, link) {
+			links = append(links, link)
+		}
+	}
+	flat := make([]int32, 0, 3*len(links))
+	for _, link := range links {
+		flat = append(flat, link[:]...)
+	}
+	return flat
+}
