@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"github.com/xeisa/xeisa/diff/internal/proof"
 	"github.com/xeisa/xeisa/internal/flow"
 )
@@ -29,7 +31,20 @@ func (e *explainer) explainOrder() {
 				class = ClassControl
 			}
 			blamed[mover] = true
-			e.note(mover, e.ToB[mover], class, way+mention(e.B, e.ToB[passed]))
+			e.note(mover, e.ToB[mover], class, way+mention(e.B, e.ToB[e.barrierOr(passed, mover, part.Steps)]))
 		}
 	}
+}
+
+// barrierOr gives a barrier among steps that mover has passed, which says the
+// most about the move, or else the step that it is known to have passed.
+func (e *explainer) barrierOr(passed, mover int32, steps []int32) int32 {
+	const nearby = 64
+	at, _ := slices.BinarySearch(steps, mover)
+	for _, a := range steps[max(at-nearby, 0):min(at+nearby, len(steps))] {
+		if b := e.ToB[a]; b != None && e.A.Facts[a].Effect == flow.Barrier && (a < mover) != (b < e.ToB[mover]) {
+			return a
+		}
+	}
+	return passed
 }

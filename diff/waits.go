@@ -109,6 +109,7 @@ func (e *explainer) explainDoubt(x, other *exposure) bool {
 }
 
 // explainFences reports, once for each fence, an effect that only x lets pass it.
+// One that has changed places with the fence has been reported for that.
 func (e *explainer) explainFences(x, other *exposure) {
 	open, reported := make(map[hazard.OpenFence]bool, len(other.OpenFences)), map[int32]bool{}
 	for _, f := range other.OpenFences {
@@ -116,7 +117,7 @@ func (e *explainer) explainFences(x, other *exposure) {
 	}
 	for _, f := range x.OpenFences {
 		fence, at := x.partner[f.Fence], x.partner[f.At]
-		if fence == None || at == None || open[hazard.OpenFence{Fence: fence, At: at}] || reported[f.Fence] {
+		if fence == None || at == None || open[hazard.OpenFence{Fence: fence, At: at}] || reported[f.Fence] || (f.Fence < f.At) != (fence < at) {
 			continue
 		}
 		reported[f.Fence] = true

@@ -17,36 +17,79 @@ const (
 // repair lets steps of one kind trade partners where more links agree that
 // way. Spreading is greedy, and one changed operand can lead it astray.
 func (m *matcher) repair() {
-	for range repairRounds {
+	misfits := m.misfits()
+	for round := 0; round < repairRounds && len(misfits) > 0; round++ {
 		traded := false
-		for _, a := range m.A.Steps {
-			traded = m.ToB[a] != form.None && m.repairFeeds(a) || traded
+		for _, a := range misfits {
+			traded = m.repairFeeds(a, 1) || traded
 		}
 		if !traded {
-			return
+			break
 		}
+		misfits = m.misfits()
+	}
+	if len(misfits) <= 2 {
+		return
+	}
+	// Two results that were mixed up may have fanned out to many readers. Trades
+	// that gain nothing move the misfit back to where they were still two.
+	toB, toA := slices.Clone(m.ToB), slices.Clone(m.ToA)
+	for _, a := range slices.Backward(m.A.Steps) {
+		m.repairFeeds(a, 0)
+	}
+	if len(m.misfits()) >= len(misfits) {
+		copy(m.ToB, toB)
+		copy(m.ToA, toA)
 	}
 }
 
-// repairFeeds tries the trades that would mend a link into a.
-func (m *matcher) repairFeeds(a int32) bool {
+// misfits lists the paired steps of A that have a link astray.
+func (m *matcher) misfits() []int32 {
+	var misfits []int32
+	for _, a := range m.A.Steps {
+		if b := m.ToB[a]; b != form.None && !m.fitsInOrder(a, b) &&
+			slices.ContainsFunc(m.a.chains.Feeds(a), func(link flow.Link) bool { return m.isAstray(a, link) }) {
+			misfits = append(misfits, a)
+		}
+	}
+	return misfits
+}
+
+// fitsInOrder is the quick test that nearly all pairs pass.
+func (m *matcher) fitsInOrder(a, b int32) bool {
+	return slices.EqualFunc(m.a.chains.Feeds(a), m.b.chains.Feeds(b), func(ours, theirs flow.Link) bool {
+		if ours.Instr != flow.Entry {
+			ours.Instr = m.ToB[ours.Instr]
+		}
+		return ours == theirs
+	})
+}
+
+// isAstray reports whether a's counterpart lacks a link that a trade might give it.
+func (m *matcher) isAstray(a int32, link flow.Link) bool {
+	b := m.ToB[a]
+	return b != form.None && link.Instr != flow.Entry && link.Reader != flow.FloatMode && !m.hasFeed(a, link, b, m.b.chains.Feeds(b))
+}
+
+// repairFeeds tries the trades that would mend a link into a. Its definitions
+// trade if that makes at least gain more links agree; a itself needs one more.
+func (m *matcher) repairFeeds(a int32, gain int) bool {
 	traded := false
 	for _, link := range m.a.chains.Feeds(a) {
-		b := m.ToB[a]
-		theirs := m.b.chains.Feeds(b)
-		if link.Instr == flow.Entry || link.Reader == flow.FloatMode || m.hasFeed(a, link, b, theirs) {
+		if !m.isAstray(a, link) {
 			continue
 		}
-		for _, other := range theirs {
+		b := m.ToB[a]
+		for _, other := range m.b.chains.Feeds(b) {
 			if other.Instr != flow.Entry && m.b.feedKey(b, other) == m.a.feedKey(a, link) {
-				traded = m.trade(link.Instr, other.Instr) || traded
+				traded = m.trade(link.Instr, other.Instr, gain) || traded
 			}
 		}
-		if def := m.ToB[link.Instr]; def != form.None && !m.hasFeed(a, link, b, theirs) {
+		if def := m.ToB[link.Instr]; def != form.None && gain > 0 && m.isAstray(a, link) {
 			uses := m.b.chains.Uses(def)
 			for _, use := range uses[:min(len(uses), maxRivals)] {
 				if m.b.kind(use.Instr) == m.a.kind(a) {
-					traded = m.trade(a, use.Instr) || traded
+					traded = m.trade(a, use.Instr, 1) || traded
 				}
 			}
 		}
@@ -66,8 +109,8 @@ func (m *matcher) hasFeed(a int32, link flow.Link, b int32, theirs []flow.Link) 
 	return slices.ContainsFunc(theirs, func(other flow.Link) bool { return other.Instr == def && m.b.edge(b, other) == edge })
 }
 
-// trade pairs a with b, and their partners with each other, if that is better.
-func (m *matcher) trade(a, b int32) bool {
+// trade pairs a with b, and their partners with each other, if at least gain more links then agree.
+func (m *matcher) trade(a, b int32, gain int) bool {
 	oldB, oldA := m.ToB[a], m.ToA[b]
 	if oldB == b {
 		return false
@@ -75,7 +118,7 @@ func (m *matcher) trade(a, b int32) bool {
 	before := m.agreement(a, oldB) + m.agreement(oldA, b)
 	m.rejoin(a, b)
 	m.rejoin(oldA, oldB)
-	if m.agreement(a, b)+m.agreement(oldA, oldB) > before {
+	if m.agreement(a, b)+m.agreement(oldA, oldB) >= before+gain {
 		return true
 	}
 	m.rejoin(a, oldB)
@@ -115,48 +158,4 @@ func (m *matcher) agreement(a, b int32) int {
 		}
 	}
 	return count
-}
-
-// chooseOrders finds the pairs whose sources have traded places.
-func (m *matcher) chooseOrders() {
-	for _, a := range m.A.Steps {
-		b := m.ToB[a]
-		if b == form.None {
-			continue
-		}
-		orders := form.Orders(&m.A.Code[a])
-		if len(orders) == 1 {
-			continue
-		}
-		best, perfect := m.fit(a, b, form.Straight)
-		for _, order := range orders {
-			if perfect {
-				break
-			}
-			if fit, all := m.fit(a, b, order); fit > best && form.Same(&m.A.Code[a], &m.B.Code[b], order) {
-				best, perfect, m.Orders[a] = fit, all, order
-			}
-		}
-	}
-}
-
-// fit scores how well a's sources, put in order, are b's, and reports whether they all are.
-func (m *matcher) fit(a, b int32, order form.Order) (score int, perfect bool) {
-	for from, to := range order {
-		if m.a.prints[a].slots[from] != m.b.prints[b].slots[to] {
-			return -1, false
-		}
-	}
-	ours, theirs := m.a.chains.Feeds(a), m.b.chains.Feeds(b)
-	for _, link := range ours {
-		if link.Reader = order.Role(link.Reader); link.Instr != flow.Entry {
-			if link.Instr = m.ToB[link.Instr]; link.Instr == form.None {
-				continue
-			}
-		}
-		if slices.Contains(theirs, link) {
-			score++
-		}
-	}
-	return score, score == len(ours)
 }
