@@ -54,7 +54,8 @@ type Race struct {
 }
 
 // OpenFence is a fence that may be incomplete when the barrier signal or wait,
-// memory access, fence or EOT at At issues.
+// memory access, fence or EOT at At issues. Fence may also be a load from
+// shared local memory that no fence orders before the barrier signal at At.
 type OpenFence struct{ Fence, At int32 }
 
 // Check returns the waits that a kernel lacks.
@@ -70,15 +71,22 @@ func AnalyzePair(a, b *flow.Graph) (Report, Report) {
 	return analyze(a, jumpsDrain), analyze(b, jumpsDrain)
 }
 
-// trustsJumps reports whether the kernel has code from IGC, which counts on a
-// taken jump to empty the in-order pipes. ngen does not, and never compacts.
+// trustsJumps reports whether the kernel is from IGC, which counts on a taken
+// jump to empty the in-order pipes. ngen does not. It never compacts, and ends
+// a kernel with nops.
 func trustsJumps(g *flow.Graph) bool {
+	const ngenTail = 8
+	compacted, nops := false, 0
 	for i := range g.Code {
-		if g.Code[i].Size == 8 && !g.Facts[i].Filler {
-			return true
+		switch in := &g.Code[i]; in.Op {
+		case decode.Nop:
+			nops++
+		case decode.Illegal:
+		default:
+			compacted, nops = compacted || in.Size == 8, 0
 		}
 	}
-	return false
+	return compacted && nops < ngenTail
 }
 
 func analyze(g *flow.Graph, jumpsDrain bool) Report {

@@ -10,14 +10,21 @@ import (
 func (s *search) race(producer, consumer int32, reached milestones) (Race, bool) {
 	var best Race
 	found := false
+	if s.steps[producer].steers && s.steps[consumer].pipe != noPipe {
+		best, found = Race{Kind: RAW, Producer: producer, Consumer: consumer, Doubtful: true}, true
+	}
 	earlier, later := s.g.Accesses(producer), s.g.Accesses(consumer)
 	for i := range earlier {
 		early := &earlier[i]
 		if !s.holds(producer, early, reached) {
 			continue
 		}
+		start, end := int(early.Start), early.End()
 		for j := range later {
 			late := &later[j]
+			if int(late.Start) > end || start > late.End() {
+				continue
+			}
 			kind, ok := dependency(early, late)
 			if !ok || !tracked(early, kind) {
 				continue
@@ -34,6 +41,12 @@ func (s *search) race(producer, consumer int32, reached milestones) (Race, bool)
 		}
 	}
 	return best, found
+}
+
+// steers reports whether an instruction writes state, such as the dispatch
+// mask, that may bear on any other without being its operand.
+func steers(in *decode.Instruction) bool {
+	return in.Dst.File == decode.FileSR || in.Dst.File == decode.FileCE || in.Dst.File == decode.FileCR && in.Dst.Offset != 0
 }
 
 // holds reports whether a producer in flight may still be making an access.
@@ -58,10 +71,10 @@ func (s *search) holdsForFlag(producer, branch int32) bool {
 	})
 }
 
-// dependency gives the kind of two accesses' dependency, if they come near each other.
+// dependency gives the kind of two accesses' dependency, should they overlap.
 func dependency(early, late *flow.Access) (Kind, bool) {
 	switch {
-	case !early.IsWrite() && !late.IsWrite(), int(early.Start) > late.End(), int(late.Start) > early.End():
+	case !early.IsWrite() && !late.IsWrite():
 		return 0, false
 	case !early.IsWrite():
 		return WAR, true

@@ -52,7 +52,8 @@ func (s *search) scanInOrder(producer, start, end int32, p progress) (progress, 
 		if late.reads.held&early.writes.held != 0 && s.holdsForFlag(producer, i) {
 			p.reached |= flagWritten
 		}
-		if late.reads.meets(&early.writes) || (late.pipe != own || late.mergesBytes) && late.mayOverwrite(&early.footprint) {
+		if late.reads.meets(&early.writes) || early.steers ||
+			(late.pipe != own || late.mergesBytes) && late.mayOverwrite(&early.footprint) {
 			if race, ok := s.race(producer, i, p.reached); ok {
 				race.Wait = decode.SWSB{Pipe: decode.PipeFloat + decode.Pipe(own), Distance: min(p.distance, maxDistance)}
 				s.record(race)
@@ -80,7 +81,7 @@ func (s *search) scanOutOfOrder(producer, start, end int32, p progress) (progres
 			}
 		}
 		if late.reads.meets(&early.writes) || late.writes.meets(&early.writes) ||
-			late.pipe != early.pipe && p.reached&sourcesRead == 0 && late.writes.meets(&early.reads) {
+			p.reached&sourcesRead == 0 && late.pipe != early.pipe && late.writes.meets(&early.reads) {
 			if race, ok := s.race(producer, i, p.reached); ok {
 				race.Wait = tokenWait(early.token, race.Kind)
 				s.record(race)
@@ -147,6 +148,23 @@ func (s *search) scanFence(fence, start, end int32, p progress) (progress, bool)
 		switch s.g.Facts[i].Effect {
 		case flow.Load, flow.Store, flow.Atomic, flow.Fence, flow.Barrier, flow.End:
 			s.fences = append(s.fences, OpenFence{fence, i})
+			s.work -= workPerResult
+		}
+	}
+	return p, true
+}
+
+// scanSharedLoad looks for a signal that lets other threads overwrite what a
+// load may not have read yet.
+func (s *search) scanSharedLoad(load, start, end int32, p progress) (progress, bool) {
+	for i := start; i < end; i++ {
+		s.work--
+		facts := &s.g.Facts[i]
+		if s.steps[i].dstWaits&s.steps[load].token != 0 || facts.Effect == flow.Fence && facts.Spaces&flow.SLM != 0 {
+			return p, false
+		}
+		if facts.Effect == flow.Barrier && !s.steps[i].barrier {
+			s.fences = append(s.fences, OpenFence{load, i})
 			s.work -= workPerResult
 		}
 	}

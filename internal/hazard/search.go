@@ -79,13 +79,13 @@ func (s *search) followAll() {
 		if st.pipe.inOrder() {
 			s.follow(i)
 		} else if p, inFlight := s.leave(i, s.scanOutOfOrder); inFlight {
-			lasting = append(lasting, departure{i, p})
+			lasting = append(lasting, departure{i, p, s.key(i)})
 		}
 	}
-	slices.SortFunc(lasting, s.compareDepartures)
+	slices.SortFunc(lasting, func(a, b departure) int { return cmp.Compare(a.key, b.key) })
 	for len(lasting) > 0 {
 		n := 1
-		for n < len(lasting) && s.compareDepartures(lasting[0], lasting[n]) == 0 {
+		for n < len(lasting) && s.alike(lasting[0].producer, lasting[n].producer) {
 			n++
 		}
 		s.followAlike(lasting[:n])
@@ -97,23 +97,27 @@ func (s *search) followAll() {
 type departure struct {
 	producer int32
 	progress
+	key uint64 // the same for like producers
 }
 
-// compareDepartures gives 0 for producers that race with the same instructions.
-func (s *search) compareDepartures(a, b departure) int {
-	x, y := &s.steps[a.producer], &s.steps[b.producer]
-	if x.token != y.token {
-		return cmp.Compare(x.token, y.token)
+func (s *search) key(producer int32) uint64 {
+	const mixer = 0x9E3779B97F4A7C15
+	key := uint64(s.steps[producer].token)<<8 | uint64(s.steps[producer].pipe)
+	for _, a := range s.g.Accesses(producer) {
+		if s.holds(producer, &a, 0) {
+			key = key*mixer + uint64(a.Start)<<16 + uint64(a.Size)
+		}
 	}
-	if c := cmp.Or(cmp.Compare(x.reads.fine, y.reads.fine), cmp.Compare(x.pipe, y.pipe)); c != 0 {
-		return c
-	}
-	key := func(a flow.Access) uint64 {
-		return uint64(a.Start)<<48 | uint64(a.End())<<32 | uint64(a.Size)<<16 | uint64(a.Role)<<8 | uint64(a.Traits)
-	}
-	return slices.CompareFunc(s.g.Accesses(a.producer), s.g.Accesses(b.producer), func(a, b flow.Access) int {
-		return cmp.Or(cmp.Compare(key(a), key(b)), cmp.Compare(a.Stride, b.Stride))
-	})
+	return key
+}
+
+// alike reports whether two producers race with the same instructions.
+func (s *search) alike(a, b int32) bool {
+	x, y := &s.steps[a], &s.steps[b]
+	return x.token == y.token && x.pipe == y.pipe &&
+		slices.EqualFunc(s.g.Accesses(a), s.g.Accesses(b), func(x, y flow.Access) bool {
+			return x == y || !s.holds(a, &x, 0) && !s.holds(b, &y, 0)
+		})
 }
 
 // followAlike clears like producers in one walk. A thousand conditional stores
@@ -141,7 +145,7 @@ func (s *search) follow(producer int32) {
 
 func (s *search) trace(producer int32, scan scanner) {
 	if p, inFlight := s.leave(producer, scan); inFlight {
-		s.spread([]departure{{producer, p}}, scan)
+		s.spread([]departure{{producer: producer, progress: p}}, scan)
 	}
 }
 
@@ -207,8 +211,12 @@ func (s *search) enter(block int32, p progress) {
 
 func (s *search) openFences() []OpenFence {
 	for i := range int32(len(s.steps)) {
-		if s.g.Facts[i].Effect == flow.Fence && !s.exhausted() {
+		switch facts := &s.g.Facts[i]; {
+		case s.exhausted():
+		case facts.Effect == flow.Fence:
 			s.trace(i, s.scanFence)
+		case facts.Effect == flow.Load && facts.Spaces == flow.SLM:
+			s.trace(i, s.scanSharedLoad)
 		}
 	}
 	slices.SortFunc(s.fences, func(a, b OpenFence) int {

@@ -21,6 +21,7 @@ type step struct {
 	pipe        pipe
 	setsToken   bool
 	barrier     bool // it waits for a barrier
+	steers      bool
 	mergesBytes bool // it writes bytes by reading and rewriting whole words
 }
 
@@ -38,6 +39,7 @@ func newSteps(g *flow.Graph) []step {
 		}
 		s.setWaits(in)
 		s.setsToken, s.barrier = in.SWSB.Mode == decode.TokenSet, in.Sync == decode.SyncBar
+		s.steers = steers(in)
 		s.mergesBytes = in.Platform != decode.XeHPG && in.Dst.Type.Bits() == 8
 		switch {
 		case s.setsToken:
