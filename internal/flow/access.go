@@ -53,8 +53,8 @@ const (
 	// operand without a known address, or a call to unknown code. Such a write
 	// is Conditional too.
 	Anywhere
-	// Hidden accesses are to the upper bits of an integer accumulator. They
-	// bear on values, but generators do not wait for them.
+	// Hidden accesses are to the accumulators that hold an operand's extra
+	// precision. They bear on values, but generators do not wait for them.
 	Hidden
 )
 

@@ -96,4 +96,10 @@ func (t *tracer) macro(role Role, n int, traits Traits) {
 		t.run(role, base, start, Conditional)
 		t.run(role, base+end, CellSize-end, Conditional)
 	}
+	// Earlier hardware keeps these registers in acc2 and up, and IGA's
+	// scoreboard still takes them for accumulators.
+	const firstShared = 2
+	if role == Dst || t.spoiltPairs>>(firstShared/2) != 0 {
+		t.run(role, int(AccBase)+firstShared*t.registerSize, (accumulators-firstShared)*t.registerSize, doubt(role)|Hidden)
+	}
 }
