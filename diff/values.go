@@ -134,46 +134,6 @@ func anyChanged(links []flow.Link, changeOf, partner []int32, otherFeeds []flow.
 	})
 }
 
-// manyReaders is how many rewired operands make their common definition the cause.
-const manyReaders = 3
-
-// blameDefinitions reports a definition in place of the many readers that it
-// gained or lost, as when its destination has changed.
-func (e *explainer) blameDefinitions(found []rewiring) {
-	if len(found) < manyReaders {
-		return
-	}
-	lost, gained := make([]int32, len(e.ToB)), make([]int32, len(e.ToB)) // by instruction of A
-	eachDefinition := func(r rewiring, visit func(def int32, count *int32, verb string)) {
-		for _, link := range r.lost {
-			if link.Instr != flow.Entry && e.ToB[link.Instr] != None {
-				visit(link.Instr, &lost[link.Instr], "no longer")
-			}
-		}
-		for _, link := range r.gained {
-			if link.Instr != flow.Entry && e.ToA[link.Instr] != None {
-				visit(e.ToA[link.Instr], &gained[e.ToA[link.Instr]], "now")
-			}
-		}
-	}
-	for _, r := range found {
-		eachDefinition(r, func(_ int32, count *int32, _ string) { *count++ })
-	}
-	for _, r := range found {
-		var blamed int32
-		most, how := int32(manyReaders-1), ""
-		eachDefinition(r, func(def int32, count *int32, verb string) {
-			if *count > most {
-				blamed, most, how = def, *count, verb
-			}
-		})
-		if how != "" && !e.isConsequence(r) {
-			e.note(blamed, e.ToB[blamed], ClassDataflow, fmt.Sprintf("its result %s goes to %d operands, first %s of %s",
-				how, most, roleName(&e.B.Code[r.b], r.role), mention(e.B, r.b)))
-		}
-	}
-}
-
 func (e *explainer) describeRewiring(r rewiring) string {
 	operand := roleName(&e.B.Code[r.b], r.role)
 	if len(r.gained) == 0 {

@@ -58,6 +58,8 @@ type matcher struct {
 func Propose(a, b *form.Outline) Proposal {
 	m := &matcher{Pairing: form.NewPairing(a, b)}
 	m.a, m.b = newSide(a, m.ToB, false), newSide(b, m.ToA, true)
+	moved := !slices.Equal(a.Kernel.Resources.Arguments, b.Kernel.Resources.Arguments)
+	m.a.argumentsMoved, m.b.argumentsMoved = moved, moved
 	m.assignZones()
 
 	m.anchorByAncestry()

@@ -14,7 +14,9 @@ type side struct {
 	chains  *flow.Chains
 	partner []int32
 	isB     bool
-	prints  []fingerprint
+	// argumentsMoved is set when the kernels lay their arguments out differently.
+	argumentsMoved bool
+	prints         []fingerprint
 	// ancestry is a digest of a free step's kind and of all that feeds it.
 	ancestry []uint64
 	free     []int32
@@ -114,6 +116,9 @@ func (s *side) pairName(i int32) uint64 {
 
 // edge is a digest of how a link's reader reads its writer.
 func (s *side) edge(reader int32, link flow.Link) uint64 {
+	if s.argumentsMoved && s.mayReadArgument(reader, link) {
+		link.Shift = 0
+	}
 	slot := uint64(link.Reader)
 	if link.Reader <= flow.Src2 {
 		slot = uint64(s.prints[reader].slots[link.Reader])
@@ -121,12 +126,23 @@ func (s *side) edge(reader int32, link flow.Link) uint64 {
 	return slot<<32 | uint64(uint16(link.Shift))<<8 | uint64(link.Wrote)
 }
 
+// mayReadArgument reports whether a link reads a scalar that no arithmetic has made.
+func (s *side) mayReadArgument(reader int32, link flow.Link) bool {
+	if link.Reader > flow.Src2 || link.Instr != flow.Entry && s.Facts[link.Instr].Effect != flow.Load {
+		return false
+	}
+	region := s.Code[reader].Src[link.Reader].Region
+	return region.Horizontal == 0 && (region.Vertical == 0 || region.Vertical == decode.NoStride)
+}
+
 func (s *side) feedKey(reader int32, link flow.Link) uint64 {
 	return mix(s.kind(link.Instr), s.edge(reader, link))
 }
 
-func (s *side) useKey(_ int32, link flow.Link) uint64 {
-	return mix(s.kind(link.Instr), s.edge(link.Instr, link))
+func (s *side) useKey(writer int32, link flow.Link) uint64 {
+	reader := link.Instr
+	link.Instr = writer
+	return mix(s.kind(reader), s.edge(reader, link))
 }
 
 // operandsKey is a digest of a link's reader and of all that it reads.
