@@ -14,6 +14,9 @@ func (e *explainer) markNumerics() {
 	ours, theirs := newFloatReach(e.A, e.ChainsA), newFloatReach(e.B, e.ChainsB)
 	for n := range e.changes {
 		c := &e.changes[n]
+		if c.Classes == ClassType && isRetypedCopy(&e.A.Code[c.A], &e.B.Code[c.B]) {
+			continue
+		}
 		if c.A != None && ours.alters(int32(c.A), c) || c.B != None && theirs.alters(int32(c.B), c) {
 			c.Classes |= ClassNumerics
 		}

@@ -27,9 +27,8 @@ func (e *explainer) explainShape(a, b int32) {
 		edit.say(ClassOperation, "undecodable word")
 	case x.Op != y.Op:
 		edit.say(classOf(e.B, b), arrow(x.Op.String(), y.Op.String()))
-	case form.IsCopy(x) && form.IsCopy(y) && x.Dst.Type != y.Dst.Type && x.Dst.Type.Bits() == y.Dst.Type.Bits() && x.Src[0].Kind == decode.Direct:
+	case isRetypedCopy(x, y):
 		edit.say(ClassType, "copies its bits as "+y.Dst.Type.String())
-		edit.compareOperation(ClassOperation)
 	default:
 		edit.compareOperation(classOf(e.B, b))
 		edit.compareOperands()
@@ -43,6 +42,16 @@ func (e *explainer) explainShape(a, b int32) {
 	}
 	e.rewired = e.rewired || x.Op != y.Op && edit.classes&ClassControl != 0
 	e.note(a, b, edit.classes, strings.Join(edit.reasons, ", "))
+}
+
+// isRetypedCopy reports whether x and y copy the same bits, and differ only in what they call them.
+func isRetypedCopy(x, y *decode.Instruction) bool {
+	if !form.IsCopy(x) || !form.IsCopy(y) || x.Src[0].Kind != decode.Direct || x.Dst.Type == y.Dst.Type || x.Dst.Type.Bits() != y.Dst.Type.Bits() {
+		return false
+	}
+	retyped := *x
+	retyped.Dst.Type, retyped.Src[0].Type = y.Dst.Type, y.Dst.Type
+	return form.Same(&retyped, y, form.Straight)
 }
 
 // edit is the difference between two shapes of one operation.

@@ -57,10 +57,12 @@ func DefUse(g *Graph) *Chains {
 					continue
 				}
 				found = r.definitions(found[:0], g.Facts[i].Block, cell, mask, cursor[cell])
-				c.feeds = r.appendLinks(c.feeds, int(c.firstFeed[i]), i, access.Role, found)
 				if slices.Contains(found, junk) {
 					c.junk[i] |= 1 << access.Role
+					// Junk in a loop's first round, and in the next what the register was last used for.
+					found = slices.DeleteFunc(found, func(position int32) bool { return position >= cursor[cell] })
 				}
+				c.feeds = r.appendLinks(c.feeds, int(c.firstFeed[i]), i, access.Role, found)
 			}
 		}
 		c.firstFeed[i+1] = int32(len(c.feeds))

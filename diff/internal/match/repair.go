@@ -11,7 +11,7 @@ import (
 const (
 	repairRounds = 3
 	maxCompared  = 48 // links of one step
-	maxRivals    = 16
+	maxRivals    = 64
 )
 
 // repair lets steps of one kind trade partners where more links agree that
@@ -88,7 +88,7 @@ func (m *matcher) repairFeeds(a int32, gain int) bool {
 		if def := m.ToB[link.Instr]; def != form.None && gain > 0 && m.isAstray(a, link) {
 			uses := m.b.chains.Uses(def)
 			for _, use := range uses[:min(len(uses), maxRivals)] {
-				if m.b.kind(use.Instr) == m.a.kind(a) {
+				if m.b.kind(use.Instr) == m.a.kind(a) && use.Shift == link.Shift {
 					traded = m.trade(a, use.Instr, 1) || traded
 				}
 			}
