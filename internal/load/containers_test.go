@@ -197,6 +197,9 @@ func TestStubsAndLibraries(t *testing.T) {
 	if calls[1].Stub || calls[0].Library != calls[1] {
 		t.Errorf("%s: the second should be the library of the first", names(calls))
 	}
+	if decoded(t, loadtest.Sample(t, callsZebin))[1].Resources.SpillKnown {
+		t.Error("a library cannot state its spill")
+	}
 }
 
 func TestFatBinary(t *testing.T) {

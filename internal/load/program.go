@@ -75,6 +75,9 @@ func (p *program) factsOf(k programKernel) (facts, error) {
 	slices.SortStableFunc(f.relocations, func(a, b decode.Relocation) int { return cmp.Compare(a.PC, b.PC) })
 
 	r := &f.resources
+	if k.name == libraryName && len(k.functions) > 0 {
+		r.SpillKnown = false // its functions spill to their caller's stack
+	}
 	reachesData := k.description == nil || k.description.reachesData() || len(k.functions) > 0
 	for _, relocation := range f.relocations {
 		if place, ok := p.places[relocation.Symbol]; ok {
