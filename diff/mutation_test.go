@@ -1,7 +1,6 @@
 package diff_test
 
 import (
-	"bytes"
 	"errors"
 	"flag"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/corpus"
 	"github.com/xeisa/xeisa/internal/igatest"
+	"github.com/xeisa/xeisa/internal/kerneltest"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/mutate"
 )
@@ -149,13 +149,10 @@ func firstReason(result *diff.Result) string {
 // savePair writes raw code, and so loses what a container said of the kernel.
 func savePair(t *testing.T, name string, s *specimen, mutant mutate.Mutant) {
 	folder := filepath.Join(*mutantFolder, strings.NewReplacer(": ", "-", " ", "-", "$", "").Replace(name))
-	files := map[string][]byte{"about.txt": fmt.Appendf(nil, "%s\n-p %v\n%s\n", s.origin, s.Platform, mutant.Site)}
-	for side, k := range map[string]*decode.Kernel{"a.bin": s.Kernel, "b.bin": mutant.Kernel} {
-		var code bytes.Buffer
-		for i := range k.Instructions {
-			code.Write(k.Instructions[i].Bytes())
-		}
-		files[side] = code.Bytes()
+	files := map[string][]byte{
+		"a.bin":     kerneltest.Bytes(s.Kernel),
+		"b.bin":     kerneltest.Bytes(mutant.Kernel),
+		"about.txt": fmt.Appendf(nil, "%s\n-p %v\n%s\n", s.origin, s.Platform, mutant.Site),
 	}
 	err := os.MkdirAll(folder, 0o755)
 	for file, content := range files {

@@ -3,34 +3,16 @@ package hazard_test
 import (
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/corpus"
+	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/kerneltest"
 )
-
-// eachKernel visits the corpus's kernels, which ship in products.
-func eachKernel(tb testing.TB, visit func(path string, g *flow.Graph)) {
-	for _, platform := range load.Platforms() {
-		paths := append(
-			corpus.Glob(tb, "onednn/"+platform.String()+"/*/*/*_gpu_*.bin"),
-			corpus.Glob(tb, "igc/"+platform.String()+"/*/*.bin")...)
-		for _, path := range paths {
-			kernels, err := load.Decode(path, platform)
-			if err != nil {
-				tb.Fatal(err)
-			}
-			for _, k := range kernels {
-				visit(path, flow.Build(k))
-			}
-		}
-	}
-}
 
 func TestCorpusIsClean(t *testing.T) {
 	var kernels, faulty, doubtful int
-	eachKernel(t, func(path string, g *flow.Graph) {
-		report := hazard.Analyze(g)
+	kerneltest.EachInCorpus(t, 1, func(path string, k *decode.Kernel) {
+		report := hazard.Analyze(flow.Build(k))
 		if report.Incomplete {
 			t.Errorf("%s: the search was cut short", path)
 		}
@@ -50,12 +32,10 @@ func TestCorpusIsClean(t *testing.T) {
 
 func BenchmarkAnalyze(b *testing.B) {
 	var graphs []*flow.Graph
-	instructions, seen := 0, 0
-	eachKernel(b, func(_ string, g *flow.Graph) {
-		if seen++; seen%8 == 0 {
-			graphs = append(graphs, g)
-			instructions += len(g.Code)
-		}
+	instructions := 0
+	kerneltest.EachInCorpus(b, 8, func(_ string, k *decode.Kernel) {
+		graphs = append(graphs, flow.Build(k))
+		instructions += len(k.Instructions)
 	})
 	for b.Loop() {
 		for _, g := range graphs {

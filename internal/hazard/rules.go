@@ -74,7 +74,7 @@ func (s *search) holdsForFlag(producer, branch int32) bool {
 // dependency gives the kind of two accesses' dependency, should they overlap.
 func dependency(early, late *flow.Access) (Kind, bool) {
 	switch {
-	case !early.IsWrite() && !late.IsWrite():
+	case !early.IsWrite() && !late.IsWrite(), (early.Traits|late.Traits)&flow.Hidden != 0:
 		return 0, false
 	case !early.IsWrite():
 		return WAR, true
