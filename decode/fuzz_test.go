@@ -13,7 +13,9 @@ import (
 func FuzzDecode(f *testing.F) {
 	all := platforms()
 	for i, p := range all {
-		f.Add(uint8(i), storedCode(f, p))
+		for _, c := range readStored(f, storedPath(p, "chosen")) {
+			f.Add(uint8(i), bytes.Repeat(c.word, 3))
+		}
 		f.Add(uint8(i), fromHex(f, loop+badTypeWord+"40"))
 	}
 	f.Fuzz(func(t *testing.T, which uint8, code []byte) {
