@@ -69,7 +69,7 @@ func (c *checker) run(paths []string) (cli.Status, error) {
 		case findings == 0:
 			fmt.Fprintf(w, "%s checked: no missing wait\n", kernels)
 		default:
-			fmt.Fprintf(w, "%s%s checked: %s in %d\n", strings.Join(texts, ""), kernels, report.Count(findings, "missing wait"), faulty)
+			fmt.Fprintf(w, "%s%s checked: %s in %d of them\n", strings.Join(texts, ""), kernels, report.Count(findings, "missing wait"), faulty)
 		}
 		return nil
 	})

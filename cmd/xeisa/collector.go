@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 // headroom is how much garbage may always gather between collections. Go's
@@ -21,10 +20,11 @@ func tuneCollector() {
 // pace sets the collector for a live heap of the given size, and again after each collection.
 func pace(live uint64) {
 	const defaultPercent, smallestHeap = 100, 4 << 20
-	debug.SetGCPercent(max(defaultPercent, int(defaultPercent*headroom/max(live, smallestHeap))))
+	percent := max(defaultPercent, defaultPercent*headroom/max(live, smallestHeap))
+	debug.SetGCPercent(int(percent))
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		pace(sample[0].Value.Uint64())
+		var m runtime.MemStats
+		runtime.ReadMemStats(&m)
+		pace(m.NextGC * 100 / (100 + percent))
 	}, struct{}{})
 }

@@ -19,14 +19,18 @@ type Cause struct {
 
 	kind      string // Text without its numbers
 	explained bool   // Text is a reason
+	varied    bool   // not all have the numbers that Text has
 	wholesale bool   // it concerns the whole kernel
 }
 
 func (c Cause) String() string {
-	if c.Count > 1 {
-		return strconv.Itoa(c.Count) + " x " + c.Text
+	switch {
+	case c.Count == 1:
+		return c.Text
+	case c.varied:
+		return c.Text + ", and " + strconv.Itoa(c.Count-1) + " like it"
 	}
-	return c.Text
+	return strconv.Itoa(c.Count) + " x " + c.Text
 }
 
 // rank puts first what a reader most needs to know.
@@ -62,9 +66,13 @@ func (p *Pair) causes() []Cause {
 		}
 		n, seen := index[c.kind]
 		if !seen || c.wholesale {
+			if !c.explained && row.A != diff.None && row.B != diff.None {
+				c.Text += p.edit(diff.Row{A: row.A, B: row.B, Change: int32(at)})
+			}
 			n, causes = len(causes), append(causes, c)
 			index[c.kind] = n
 		}
+		causes[n].varied = causes[n].varied || seen && causes[n].Text != c.Text && !c.wholesale
 		causes[n].Count++
 		causes[n].Changes = append(causes[n].Changes, int32(at))
 		causes[n].Classes |= change.Classes
@@ -73,6 +81,15 @@ func (p *Pair) causes() []Cause {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.Count, a.Count))
 	})
 	return causes
+}
+
+// edit is ": 1e-05 -> 1e-06" for a modified instruction with one marked token, and else nothing.
+func (p *Pair) edit(row diff.Row) string {
+	inA, inB := p.Marks(row)
+	if len(inA) != 1 || len(inB) != 1 {
+		return ""
+	}
+	return ": " + p.A.Text(row.A)[inA[0].Start:inA[0].End] + " -> " + p.B.Text(row.B)[inB[0].Start:inB[0].End]
 }
 
 // classList is "[constant, numerics]", after a blank.

@@ -225,6 +225,7 @@ func (c *Comparison) seriesTable() (t *table, identical []bool) {
 	for step := range c.Steps {
 		t.columns = append(t.columns, column{heading: "step " + strconv.Itoa(step+1)})
 	}
+	t.columns = append(t.columns, column{"runs", numbers}, column{"primitive", words})
 	for _, track := range c.Tracks {
 		row, same := make([]cell, 1, len(t.columns)), true
 		for _, pair := range track {
@@ -236,7 +237,7 @@ func (c *Comparison) seriesTable() (t *table, identical []bool) {
 			row[0].text, same = e.Title(), same && e.Status == compare.Identical
 			row = append(row, e.stepCell())
 		}
-		t.add(row...)
+		t.add(append(row, cells(labelCells(track.Kernel().Label))...)...)
 		identical = append(identical, same)
 	}
 	return t, identical

@@ -191,7 +191,8 @@ func (w *textWriter) change(row diff.Row, signs [2]string, styles [2]style, reas
 		}
 		w.line(w.Colour.paint(styles[n], w.margin(signs[n], side, i)) + w.marked(side.Text(i), marks[n], styles[n]))
 		if carets = caretLine(marks[n]); n == 0 && carets != "" && len(marks[1]) == 0 {
-			w.remark(carets, "")
+			w.remark(carets, reason)
+			reason = ""
 		}
 	}
 	if carets == "" && reason != "" {

@@ -4,7 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
+	"slices"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/xeisa/xeisa/internal/load"
 )
@@ -13,9 +18,31 @@ import (
 const schema = 1
 
 func newEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(escaper{w})
 	encoder.SetEscapeHTML(false)
 	return encoder
+}
+
+// escaper takes whole JSON values and escapes what a terminal would obey, of
+// which encoding/json knows only the ASCII part.
+type escaper struct{ w io.Writer }
+
+func (e escaper) Write(value []byte) (int, error) {
+	if !slices.ContainsFunc(value, func(b byte) bool { return b > '~' }) {
+		return e.w.Write(value)
+	}
+	var escaped []byte
+	for _, r := range string(value) {
+		if r <= '~' || unicode.IsGraphic(r) {
+			escaped = utf8.AppendRune(escaped, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
+	_, err := e.w.Write(escaped)
+	return len(value), err
 }
 
 // marshal encodes one of this package's own types, which cannot fail.

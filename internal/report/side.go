@@ -44,7 +44,7 @@ func (s *Side) Stats() *stats.Stats {
 }
 
 // The widths of the columns of Text.
-const predicateWidth, operationWidth = 8, 18
+const predicateWidth, operationWidth = 10, 18
 
 // Text returns instruction i as in a listing, with narrower columns and with
 // the symbol that the loader puts into it, if any.

@@ -54,7 +54,7 @@ func tokenEnd(line string, start int, inOptions bool) int {
 	end := start + 1
 	for ; end < len(line); end++ {
 		c, word := line[end], line[start:end]
-		subscript := c == '.' && (inOptions || isDigit(word[0]) || isRegister(word))
+		subscript := c == '.' && end+1 < len(line) && (inOptions || isDigit(line[end+1]) && (isDigit(word[0]) || isRegister(word)))
 		exponent := (c == '-' || c == '+') && isDigit(word[0]) && line[end-1] == 'e'
 		if !isWordByte(c) && !subscript && !exponent {
 			break

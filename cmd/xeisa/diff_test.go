@@ -1,0 +1,158 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/corpus"
+)
+
+func sides(pair string) string { return " pairs/" + pair + "/a.bin pairs/" + pair + "/b.bin" }
+
+func TestDiffVerdicts(t *testing.T) {
+	workspace(t)
+	for _, c := range []struct {
+		paths, verdict, class string
+		status                cli.Status
+	}{
+		{" sgemm/sgemm.bin sgemm/sgemm.bin", "identical", "", cli.OK},
+		{" sgemm/sgemm.bin sgemm/sgemm_debug.bin", "identical", "", cli.OK},
+		{sides("commuted"), "equivalent", "", cli.OK},
+		{sides("constant"), "changed", "numerics", cli.Found},
+		{sides("cache_hint"), "changed", "memory", cli.Found},
+		{" -p xe2 sum.bin racy.bin", "changed", "hazard", cli.Found},
+	} {
+		xeisa(t, "diff"+c.paths).exits(c.status).prints(": " + c.verdict).omits("\x1b")
+		xeisa(t, "diff -f markdown"+c.paths).exits(c.status).prints("### xeisa: " + c.verdict)
+		d := xeisa(t, "diff -f json"+c.paths).exits(c.status).prints(`"added":`, `"removed":`, `"modified":`, `"classes":[`).json()
+		if k := d.Kernels[0]; d.Verdict != c.verdict || k.Verdict != c.verdict || c.class != "" && !slices.Contains(k.Classes, c.class) {
+			t.Errorf("%s: got %s, %s and %v", c.paths, d.Verdict, k.Verdict, k.Classes)
+		}
+	}
+	xeisaWith(t, read(t, "sum.bin"), "diff", "-p", "xe2", "-", "sum.bin").exits(cli.OK).prints("--- standard input")
+}
+
+func TestFailOn(t *testing.T) {
+	workspace(t)
+	const spilling, mended = " sgemm/sgemm.bin sgemm/sgemm_spill.bin", " sgemm/sgemm_spill.bin sgemm/sgemm.bin"
+	for line, want := range map[string]cli.Status{
+		"spills" + spilling:                                      cli.Found,
+		"spills" + mended:                                        cli.OK,
+		"spills -p xe2 one two":                                  cli.Found, // a new kernel spills
+		"spills -p xe2 two one":                                  cli.OK,
+		"changed" + sides("commuted"):                            cli.OK,
+		"changed" + sides("constant"):                            cli.Found,
+		"any" + sides("commuted"):                                cli.Found,
+		"any sgemm/sgemm.bin sgemm/sgemm.bin":                    cli.OK,
+		"none" + spilling:                                        cli.OK,
+		"numerics" + sides("reassociated"):                       cli.Found,
+		"numerics" + sides("cache_hint"):                         cli.OK,
+		"hazards -p xe2 sum.bin racy.bin":                        cli.Found,
+		"hazards -p xe2 racy.bin sum.bin":                        cli.OK,
+		"registers sgemm/sgemm_spill.bin sgemm/sgemm_grf256.bin": cli.Found,
+		"registers sgemm/sgemm_grf256.bin sgemm/sgemm_spill.bin": cli.OK,
+		"instructions=5%" + spilling:                             cli.Found,
+		"instructions=1000%" + spilling:                          cli.OK,
+		"instructions=0" + mended:                                cli.OK,
+		"barriers=0" + " pairs/barrier_removed/b.bin pairs/barrier_removed/a.bin":               cli.Found,
+		"barriers=1,barriers=100%" + " pairs/barrier_removed/b.bin pairs/barrier_removed/a.bin": cli.OK,
+		"hazards,SPILLS" + spilling:           cli.Found,
+		"spills --fail-on hazards" + spilling: cli.Found,
+	} {
+		xeisa(t, "diff --brief --fail-on "+line).exits(want)
+	}
+	o := xeisa(t, "diff -f json --fail-on spills"+spilling).notes("fails on spills: sgemm: spill space 0 -> 3072 bytes")
+	if f := o.json().Failures; len(f) != 1 || f[0].Condition != "spills" {
+		t.Errorf("got %+v", f)
+	}
+	for list, want := range map[string]string{
+		"spils": `did you mean "spills"`, "instrutions=5%": `did you mean "instructions"`, "movs": "movs=5%",
+		"movs=-1": "no limit", "movs=nan": "no limit", "movs=": "no limit", "spills,": "unknown condition",
+	} {
+		xeisa(t, "diff --fail-on "+list+spilling).refuses(want)
+	}
+}
+
+func TestDiffFoldsUnlessAsked(t *testing.T) {
+	workspace(t)
+	const paths = " sgemm/sgemm.bin sgemm/sgemm_spill.bin"
+	xeisa(t, "diff"+paths).prints(" x mov added, the last at 0x", "figures    spill space 0 -> 3072 bytes")
+	xeisa(t, "diff --brief"+paths).prints("causes").omits("@@")
+	k := xeisa(t, "diff -f json"+paths).json().Kernels[0]
+	all := xeisa(t, "diff --unfold"+paths).omits("the last at", "more change").stdout
+	if plus, minus := strings.Count(all, "\n+ 0x"), strings.Count(all, "\n- 0x"); plus != k.Added+k.Modified || minus != k.Removed+k.Modified {
+		t.Errorf("unfolded to +%d -%d, want %+v", plus, minus, k)
+	}
+	xeisa(t, "diff"+sides("noschedule_saxpy")).omits("@@")
+	xeisa(t, "diff -U 0"+sides("constant")).omits("\n  0x")
+	xeisa(t, "diff -f json --strict"+sides("noschedule_saxpy")).prints(`"set_aside_rows":[{"kinds":["`)
+}
+
+func TestDiffOfFolders(t *testing.T) {
+	workspace(t)
+	var got []string
+	for _, k := range xeisa(t, "diff -p xe2 -f json base one two").exits(cli.Found).json().Kernels {
+		got = append(got, fmt.Sprint(k.Step, " ", k.Name, " ", k.Verdict))
+	}
+	slices.Sort(got)
+	want := []string{"1 gemm identical", "1 saxpy equivalent", "1 sum changed", "2 big added", "2 gemm changed", "2 saxpy removed", "2 sum identical"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	xeisa(t, "diff -p xe2 base one two").prints("=== step 1", "=== step 2", "--- (none)", "+++ (none)")
+	xeisa(t, "diff -p xe2 -k gemm -k saxpy base one").exits(cli.OK).prints("equivalent (2 kernels")
+
+	put(t, "one/dnnl_dump_gpu_gemm.2.bin", read(t, "sum.bin")[:21])
+	put(t, "one/notes.txt", []byte("some notes\n"))
+	xeisa(t, "diff -p xe2 base one").exits(cli.Trouble).prints("unreadable", "sum.0: changed").notes("gemm.2.bin", "passed over 1 file")
+	if d := xeisa(t, "diff -p xe2 -f json --fail-on none base one").exits(cli.Trouble).json(); len(d.Errors) != 1 || d.Verdict != "changed" {
+		t.Errorf("got %s with errors %q", d.Verdict, d.Errors)
+	}
+}
+
+func TestLogLabelsDumps(t *testing.T) {
+	workspace(t)
+	put(t, "run/dnnl_dump_gpu_gen_conv.0.bin", codeOf(t, "pairs/constant/a.bin"))
+	log := strings.Split(string(read(t, "formats/verbose.log")), "\n")
+	put(t, "run.log", []byte(strings.Join(slices.DeleteFunc(log, func(l string) bool {
+		return strings.Contains(l, "primitive,") && !strings.Contains(l, "convolution")
+	}), "\r\n")))
+	xeisa(t, "diff --log run.log run run").exits(cli.OK).prints("convolution mb1_ic8oc8, 3 runs").notes("platform xehpc")
+	xeisa(t, "stats -f json --log run.log run").prints(`"executions":3`)
+	xeisa(t, "stats --log absent.log run").refuses("absent.log")
+}
+
+func TestManyKernelsStayShort(t *testing.T) {
+	workspace(t)
+	gemm, spilling := codeOf(t, "sgemm/sgemm.bin"), codeOf(t, "sgemm/sgemm_spill.bin")
+	for n := range 40 {
+		for _, dir := range []string{"old", "new"} {
+			put(t, fmt.Sprintf("%s/same%d.bin", dir, n), gemm)
+		}
+		// Another amount of padding keeps the pairs from being duplicates.
+		put(t, fmt.Sprintf("old/grown%d.bin", n), append(gemm, make([]byte, 16*n+16)...))
+		put(t, fmt.Sprintf("new/grown%d.bin", n), spilling)
+	}
+	xeisa(t, "diff -p xe2 old new").prints("40 identical kernels not listed", "more spills in 40 kernels", "more changes (--unfold").omits("same7")
+	comment := xeisa(t, "diff -p xe2 -f markdown old new").prints("grown39.bin", "No room for the details").stdout
+	if len(comment) > 65536 || strings.Count(comment, "<details>") != strings.Count(comment, "</details>") {
+		t.Errorf("a comment of %d bytes, or with an open tag", len(comment))
+	}
+}
+
+func TestCorpusReleases(t *testing.T) {
+	t.Chdir(corpus.Path(t, "onednn", "xe2"))
+	const gemm = "/fc-u8i8-256x1024x1024/dnnl_dump_gpu_gemm_kernel.0.bin"
+	xeisa(t, "diff 3.12"+gemm+" 3.13"+gemm).exits(cli.Found).prints("changed (1 modified)", "cr0.0", "denormals now kept")
+
+	table := xeisa(t, "diff --brief 3.12 3.13").exits(cli.Found).prints(`denormals now kept" in 18 kernels`).stdout
+	if lines := strings.Count(table, "\n"); lines > 40 {
+		t.Errorf("the table has %d lines:\n%s", lines, table)
+	}
+	if first := strings.Split(xeisa(t, "stats 3.13/multi-cnn").stdout, "\n")[1]; !strings.HasPrefix(first, "gen_conv") {
+		t.Errorf("the first row is %q, want a convolution", first)
+	}
+}
