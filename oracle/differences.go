@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 
@@ -82,7 +83,7 @@ func differences(list []Difference, path string, a, b reflect.Value) []Differenc
 		}
 	default:
 		if !a.Equal(b) {
-			list = append(list, Difference{path, fmt.Sprint(a), fmt.Sprint(b)})
+			list = append(list, Difference{path, cmp.Or(fmt.Sprint(a), "none"), cmp.Or(fmt.Sprint(b), "none")})
 		}
 	}
 	return list
