@@ -24,15 +24,16 @@ func TestScreenshot(t *testing.T) {
 	t.Chdir("testdata")
 	b := open(t, diffPage(t, filepath.Base(sgemm), filepath.Base(race)))
 	b.prefer("light")
+	b.do(chromedp.EmulateViewport(1600, 1100))
+	b.want(".row", "")
+	// The panes are cut down to fit under the summary.
+	run(b, chromedp.Evaluate[string](`{
+		const view = document.querySelector(".view");
+		view.style.height = innerHeight - 26 - view.offsetTop + "px"
+	}`))
 	b.click(".cause", "barrier removed")
 	b.click(".current .operand", "r5")
 	b.want(".definitions .link", "mov")
-	run(b, chromedp.Evaluate[bool](`{
-		document.querySelector(".view").style.height = innerHeight - 12 - document.querySelector(".view").offsetTop + "px";
-		document.querySelector(".code").scrollTop = 0;
-		scrollTo(0, 0);
-		true
-	}`))
 	writeFile(t, "../../../../docs", "report.png", shrunk(t, run(b, chromedp.CaptureScreenshot())))
 }
 

@@ -81,7 +81,10 @@ func (m *markup) pairHeading(e *report.Entry) {
 	m.write(`<summary>`)
 	m.badge(e.Status.String())
 	m.write(`<b>%s</b><span class="about">%s</span>`, e.Title(), strings.Join(about, " · "))
-	alarms := (e.Classes & (diff.ClassNumerics | diff.ClassHazard)).Names()
+	alarms := (e.Classes & diff.ClassNumerics).Names()
+	if e.NewHazard {
+		alarms = append(alarms, "hazard")
+	}
 	if e.Spills[1] > e.Spills[0] {
 		alarms = append(alarms, "spills")
 	}

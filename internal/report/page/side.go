@@ -24,11 +24,12 @@ type sideData struct {
 	Feeds [][]int32 `json:"feeds"`
 	Live  []uint16  `json:"live"`
 
-	Tags   map[int32]string `json:"tags"` // by instruction
-	Places []placeData      `json:"places"`
-	Blocks []blockData      `json:"blocks"`
-	Loops  []loopData       `json:"loops"`
-	Tables []run            `json:"tables"` // the blocks that hold each table's jumps
+	Tags    map[int32]string `json:"tags"`    // by instruction
+	Regions map[int32]string `json:"regions"` // by their first instruction
+	Places  []placeData      `json:"places"`
+	Blocks  []blockData      `json:"blocks"`
+	Loops   []loopData       `json:"loops"`
+	Tables  []run            `json:"tables"` // the blocks that hold each table's jumps
 	sourceData
 }
 
@@ -61,7 +62,7 @@ func describeSide(s *report.Side) sideData {
 	g, figures := s.Graph, s.Stats()
 	d := sideData{
 		Path: plain.Text(s.Kernel.Where()), Registers: int(figures.Value(stats.Registers)), sourceData: describeSource(s),
-		PC: []uint32{}, Text: []string{}, Live: append([]uint16{}, figures.Live...), Tags: map[int32]string{},
+		PC: []uint32{}, Text: []string{}, Live: append([]uint16{}, figures.Live...), Tags: map[int32]string{}, Regions: map[int32]string{},
 		Places: []placeData{}, Blocks: []blockData{}, Loops: []loopData{}, Tables: []run{},
 	}
 	d.addInstructions(s)
@@ -88,7 +89,10 @@ func (d *sideData) addInstructions(s *report.Side) {
 		if tag := tagOf(s, i); tag != "" {
 			d.Tags[i] = tag
 		}
-		if i == g.Blocks[g.Facts[i].Block].Start || s.Region(i) != s.Region(i-1) {
+		if region := s.Region(i); region != "" && (i == 0 || region != s.Region(i-1)) {
+			d.Regions[i] = region
+		}
+		if i == g.Blocks[g.Facts[i].Block].Start || d.Regions[i] != "" {
 			if name := s.Place(i); i == 0 || name != d.Places[len(d.Places)-1].Name {
 				d.Places = append(d.Places, placeData{i, name})
 			}

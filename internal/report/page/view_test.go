@@ -162,6 +162,7 @@ func TestListing(t *testing.T) {
 	b := open(t, listingPage(t, dump(t, t.TempDir(), "k.bin", append(tableKernel(movSeven), undecodable)...)))
 	b.want(".figure", "instructions")
 	b.want(".tag", "undecodable")
+	b.want(".region", "(heuristic)")
 	b.click(".code .operand", "r0.14")
 	b.want(".definitions .link", "an input of the kernel")
 	b.press("jj")

@@ -2,6 +2,8 @@
 
 // A fold opens by this many rows at either end.
 const FOLD_STEP = 20;
+// Up to this many lines are all in the document, so that they can be copied.
+const SHORT_LISTING = 400;
 // These kinds of noise show in the marks, and need no tag.
 const MARKED_NOISE = ["registers", "waits", "compaction"];
 
@@ -9,7 +11,7 @@ class CodePane {
   constructor(view) {
     this.view = view;
     this.kernel = view.kernel;
-    this.list = new LazyList("code", item => this.draw(item));
+    this.list = new LazyList("code", item => this.draw(item), SHORT_LISTING);
     this.element = this.list.element;
     this.element.tabIndex = 0;
     this.element.addEventListener("click", event => this.click(event));
@@ -52,6 +54,21 @@ class CodePane {
     else this.view.select(side, Number(cell.dataset.at), Number(target.closest(".operand")?.dataset.role ?? NONE));
   }
 
+  // highlight shows the current row and the selection in the rows that are drawn.
+  highlight() {
+    for (const cells of this.element.querySelectorAll("[data-row]")) this.highlightRow(cells);
+  }
+
+  highlightRow(cells) {
+    const {selection, row} = this.view;
+    cells.classList.toggle("current", Number(cells.dataset.row) === row);
+    for (const cell of cells.querySelectorAll("[data-at]")) {
+      const side = this.kernel.sides[cell.dataset.side], i = Number(cell.dataset.at);
+      cell.classList.toggle("same-line", Boolean(selection?.sharesLine(side, i)));
+      highlightOperands(cell, role => selection?.lookOf(side, i, role));
+    }
+  }
+
   draw(item) {
     if (item.type === "fold") return this.drawFold(item);
     return item.type === "loop" ? this.drawLoop(item.loop) : this.drawRow(item.start);
@@ -63,10 +80,14 @@ class CodePane {
     let noisy = 0;
     for (let row = start; row < end; row++) noisy += this.kernel.differs(row, true);
     const summary = count(end - start, "unchanged instruction") + (noisy ? `, ${noisy.toLocaleString("en")} with differences set aside` : "");
-    return el("div", "fold",
+    const side = end < this.kernel.length && this.shows(end) && this.kernel.sideIn(end);
+    const fold = el("div", "fold",
       open("⋯ " + summary, "Show them all", start, end),
       long && open(`first ${FOLD_STEP}`, "Show the start", start, start + FOLD_STEP),
-      long && open(`last ${FOLD_STEP}`, "Show the end", end - FOLD_STEP, end));
+      long && open(`last ${FOLD_STEP}`, "Show the end", end - FOLD_STEP, end),
+      side && el("span", "", side.place(side.at[end])));
+    fold.style.setProperty("--depth", this.kernel.loops.filter(loop => loop.start <= start && end <= loop.end).length);
+    return fold;
   }
 
   drawLoop(loop) {
@@ -86,12 +107,13 @@ class CodePane {
     const labels = sides.map(side => side.label(side.at[row]));
     const cells = el("div", "row " + look, ...sides.map((side, n) => this.drawCell(side, n, row, look)));
     cells.dataset.row = row;
-    if (row === this.view.row) cells.classList.add("current");
+    this.highlightRow(cells);
     // A reason takes the place of a missing side, or else a line of its own.
     const reason = change?.reason, gap = cells.querySelector(".absent");
     if (reason && gap) gap.append(el("div", "reason", reason));
     else if (reason) cells.append(el("div", "reason below", reason));
-    return el("div", "", labels.some(Boolean) && el("div", "row", ...labels.map((label, n) => this.drawLabel(sides[n], row, label))), cells);
+    const region = sides.at(-1).regions[sides.at(-1).at[row]];
+    return el("div", "", region && el("div", "region", region + " (heuristic)"), labels.some(Boolean) && el("div", "row", ...labels.map((label, n) => this.drawLabel(sides[n], row, label))), cells);
   }
 
   drawLabel(side, row, label) {
@@ -103,16 +125,12 @@ class CodePane {
   }
 
   drawCell(side, n, row, look) {
-    const i = side.at[row], {selection} = this.view;
+    const i = side.at[row];
     if (i === NONE) return el("div", "cell absent");
-    const text = drawInstruction(side, i, {
-      marks: look ? this.kernel.rows.marks[row]?.[n] ?? [] : [],
-      lookOf: role => selection?.lookOf(side, i, role) ?? "",
-    });
+    const text = drawInstruction(side, i, look ? this.kernel.rows.marks[row]?.[n] : []);
     const unmarked = look === "noise" && side === this.kernel.sideIn(row) ? this.kernel.noise(row).filter(kind => !MARKED_NOISE.includes(kind)) : [];
     const tags = [side.tags[i], unmarked.join(", ")];
     const cell = el("div", "cell" + this.loopLook(side, i), el("span", "pc", hex(side.pc[i])), text, ...tags.map(tag => tag && el("span", "tag", tag)));
-    if (selection?.sharesLine(side, i)) cell.classList.add("same-line");
     Object.assign(cell.dataset, {side: n, at: i});
     return cell;
   }

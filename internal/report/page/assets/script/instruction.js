@@ -17,9 +17,8 @@ function partsOf(side, i) {
   return parts.sort((x, y) => x.start - y.start);
 }
 
-// drawInstruction takes marks as flat pairs of offsets. lookOf gives further
-// classes for the operand in a role.
-function drawInstruction(side, i, {marks = [], lookOf = () => ""}) {
+// drawInstruction takes marks as flat pairs of offsets.
+function drawInstruction(side, i, marks = []) {
   const text = side.text[i], line = el("code", "text");
   const write = (parent, start, end) => {
     for (let m = 0; m < marks.length; m += 2) {
@@ -36,12 +35,17 @@ function drawInstruction(side, i, {marks = [], lookOf = () => ""}) {
     if (start < at) continue;
     const part = write(el("span", look), start, end);
     if (look === "target") part.title = "Go to " + hex(Number(text.slice(start + 1, end)));
-    if (role !== undefined) {
-      part.dataset.role = role;
-      part.className += " " + lookOf(role);
-    }
+    if (role !== undefined) part.dataset.role = role;
     write(line, at, start).append(part);
     at = end;
   }
   return write(line, at, text.length);
+}
+
+// highlightOperands gives each operand within node the classes that lookOf has for its role.
+function highlightOperands(node, lookOf) {
+  for (const operand of node.querySelectorAll(".operand")) {
+    const classes = ["operand", lookOf(Number(operand.dataset.role))].filter(Boolean).join(" ");
+    if (operand.className !== classes) operand.className = classes;
+  }
 }

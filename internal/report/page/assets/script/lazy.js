@@ -3,12 +3,11 @@
 
 const CHUNK = 50;
 const GUESSED_HEIGHT = 19;
-// A list of up to this many chunks is drawn whole, so that it prints and can be copied.
-const SHORT_LIST = 8;
 
 class LazyList {
-  constructor(className, draw) {
-    this.draw = draw;
+  // A list of up to shortList items is drawn whole.
+  constructor(className, draw, shortList = 0) {
+    Object.assign(this, {draw, shortList});
     this.items = [];
     this.element = el("div", className);
     this.element.addEventListener("scroll", () => this.update());
@@ -54,13 +53,6 @@ class LazyList {
     this.update();
   }
 
-  // redraw draws anew all that is in the document.
-  redraw() {
-    [...this.element.children].forEach((chunk, n) => {
-      if (chunk.firstChild) this.drawChunk(n);
-    });
-  }
-
   update() {
     const {children, scrollTop, clientHeight} = this.element, reach = CHUNK * GUESSED_HEIGHT;
     if (clientHeight === 0) return;
@@ -70,18 +62,14 @@ class LazyList {
       distance: Math.max(scrollTop - chunk.offsetTop - chunk.offsetHeight, chunk.offsetTop - scrollTop - clientHeight),
     }));
     plan.forEach(({height, distance}, n) => {
-      if (distance < reach || plan.length <= SHORT_LIST) this.fill(n);
+      if (distance < reach || this.items.length <= this.shortList) this.fill(n);
       else if (distance > 4 * reach && children[n].firstChild) this.empty(children[n], height);
     });
   }
 
   fill(n) {
     const chunk = this.element.children[n];
-    if (chunk && !chunk.firstChild) this.drawChunk(n);
-  }
-
-  drawChunk(n) {
-    const chunk = this.element.children[n];
+    if (!chunk || chunk.firstChild) return;
     chunk.replaceChildren(...this.items.slice(n * CHUNK, (n + 1) * CHUNK).map(this.draw));
     chunk.style.height = "";
   }

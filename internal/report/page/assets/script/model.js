@@ -75,7 +75,7 @@ class Side {
   // For a source, the uses are all the readers of its definitions.
   trace(i, role) {
     const playing = (links, wanted) => links.filter(link => wanted === NONE || link.role === wanted);
-    const definitions = playing(this.definitions(i), role);
+    const definitions = playing(this.definitions(i), role).sort((x, y) => x.role - y.role || x.at - y.at);
     if (role === NONE || role >= FIRST_WRITE) return {definitions, uses: playing(this.uses(i), role)};
     const uses = new Map();
     for (const {at, theirRole} of definitions.filter(link => link.at !== NONE)) {

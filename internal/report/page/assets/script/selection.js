@@ -74,7 +74,8 @@ class Inspector {
   drawLink({role, at, theirRole}, look) {
     const {side} = this.view.selection, part = el("span", "role", ROLES[look === "use" ? theirRole : role]);
     if (at === NONE) return el("div", "link", el("span", "pc", "entry"), el("span", "text", "an input of the kernel, or never written"), part);
-    const text = drawInstruction(side, at, {lookOf: other => other === theirRole ? look : ""});
+    const text = drawInstruction(side, at);
+    highlightOperands(text, other => other === theirRole && look);
     const link = button("link", el("span", "pc", hex(side.pc[at])), "Go there", () => this.view.visit(side.rowOf[at]));
     link.append(text, part);
     return link;

@@ -1,12 +1,12 @@
 // The controls above the code, and the keys that work them.
 
 class Toolbar {
-  constructor(view) {
+  constructor(view, name) {
     this.view = view;
     this.keys = {};
     this.position = el("span", "position");
     this.search = this.searchBox();
-    this.element = el("div", "toolbar", ...(view.kernel.compared ? this.diffControls() : []), this.search, el("span", "spacer"),
+    this.element = el("div", "toolbar", ...(view.kernel.compared ? this.diffControls() : []), this.search, el("span", "name", name),
       this.control("c", "Collapse loops", () => view.toggleLoops(), () => view.outline.collapsed.size > 0),
       this.control("b", "Side panes", () => view.aside.toggleAttribute("hidden"), () => !view.aside.hidden));
   }

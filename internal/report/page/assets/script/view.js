@@ -2,12 +2,12 @@
 
 class View {
   // leave is called with a direction when there is no further change that way.
-  constructor(kernel, parent, leave) {
+  constructor(kernel, section, leave) {
     Object.assign(this, {kernel, leave, row: NONE, side: kernel.sides.at(-1), outline: new Outline(kernel)});
     this.code = new CodePane(this);
     this.plot = new Plot(this);
     this.inspector = new Inspector(this);
-    this.toolbar = new Toolbar(this);
+    this.toolbar = new Toolbar(this, section.querySelector("summary b").textContent);
     const hasSource = kernel.sides.some(side => side.source.length > 0);
     this.panes = [...(hasSource ? [new SourcePane(this)] : []), new GraphPane(this)];
     this.aside = el("aside", hasSource ? "with-source" : "", ...this.panes.map(pane => pane.element));
@@ -15,7 +15,7 @@ class View {
     const middle = el("div", "middle", kernel.compared && el("div", "tabs", ...this.tabs), this.code.element, this.inspector.element);
     this.element = el("div", kernel.compared ? "view compared" : "view", this.toolbar.element, this.plot.element, middle, this.aside);
     this.element.style.setProperty("--offset-width", Math.max(...kernel.sides.map(side => hex(side.pc.at(-1) ?? 0).length)) + 3 + "ch");
-    parent.append(this.element);
+    section.append(this.element);
     this.findHunks();
     this.code.layOut();
     this.deselect();
@@ -86,7 +86,7 @@ class View {
       pane.point(this.row);
     }
     this.tabs.forEach((tab, n) => { tab.ariaPressed = this.kernel.sides[n] === this.side; });
-    this.code.list.redraw();
+    this.code.highlight();
     this.plot.point(this.row);
     this.toolbar.update();
   }
@@ -98,6 +98,8 @@ class View {
     this.point();
     this.code.scrollTo(row);
     this.element.scrollIntoView({block: "nearest"});
+    // From here on the arrow keys scroll the code.
+    if (document.activeElement === document.body) this.code.element.focus({preventScroll: true});
   }
 
   goTo(side, i) {
