@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"iter"
 	"slices"
 
 	"github.com/spf13/pflag"
@@ -41,10 +42,13 @@ content. With more than two paths, each is compared with the one before it.`,
 // differ is a run of diff.
 type differ struct {
 	session
-	layout   report.Layout
-	gate     gate
+	layout report.Layout
+	gate   gate
+
+	series   *compare.Series
+	pairs    int // of all steps
 	inFolder bool
-	several  bool
+	outcome  report.Comparison
 }
 
 // How many lines of hunks a kernel gets unless unfolded: alone, and among others.
@@ -72,42 +76,55 @@ func (d *differ) run(paths []string) (cli.Status, error) {
 	if err := d.open(paths, load.Options{Related: true}); err != nil || len(d.errs) > 0 {
 		return cli.Trouble, err
 	}
-	series := compare.MatchSeries(d.set.Inputs)
-	d.chooseLayout(len(slices.Concat(series.Steps...)))
-	c := &report.Comparison{Paths: paths, Tracks: series.Tracks}
-	var err error
-	switch d.format {
-	case "json":
-		err = writeComparison(d, c, series, func(p *report.Pair, step int) []byte { return p.JSON(step, d.layout) }, c.WriteJSON)
-	case "markdown":
-		err = writeComparison(d, c, series, d.details, c.WriteMarkdown)
-	case "html":
-		err = writeComparison(d, c, series, func(p *report.Pair, _ int) []byte { return page.Diff(p, d.layout) },
-			func(w *bufio.Writer, sections [][]byte) { page.WriteDiff(w, c, sections) })
-	default:
-		err = writeComparison(d, c, series, d.details, func(w *bufio.Writer, details []string) { c.WriteText(w, details, d.layout) })
-	}
+	d.series = compare.MatchSeries(d.set.Inputs)
+	d.pairs = len(slices.Concat(d.series.Steps...))
+	d.outcome = report.Comparison{Paths: paths, Tracks: d.series.Tracks}
+	d.chooseLayout()
+	err := d.write(d.writeReport)
 	d.noteSources(false)
-	d.noteFailures(c.Failures)
+	d.noteFailures(d.outcome.Failures)
 	if len(d.gate) == 0 {
-		return statusIf(report.Verdict(c.Entries()) == compare.Changed), err
+		return statusIf(report.Verdict(d.outcome.Entries()) == compare.Changed), err
 	}
-	return statusIf(len(c.Failures) > 0), err
+	return statusIf(len(d.outcome.Failures) > 0), err
 }
 
-func (d *differ) chooseLayout(pairs int) {
-	d.several = pairs > 1
+// writeReport streams JSON, which is never folded. The other formats start
+// with a summary, and so wait for the last kernel.
+func (d *differ) writeReport(w *bufio.Writer) error {
+	c := &d.outcome
+	switch d.format {
+	case "json":
+		d.streaming()
+		document := report.NewDocument(w)
+		for object := range compareAll(d, func(p *report.Pair, step int) []byte { return p.JSON(step, d.layout) }) {
+			if err := document.Add(object); err != nil {
+				return err
+			}
+		}
+		c.CloseJSON(document)
+	case "markdown":
+		c.WriteMarkdown(w, slices.Collect(compareAll(d, d.details)))
+	case "html":
+		page.WriteDiff(w, c, slices.Collect(compareAll(d, func(p *report.Pair, _ int) []byte { return page.Diff(p, d.layout) })))
+	default:
+		c.WriteText(w, slices.Collect(compareAll(d, d.details)), d.layout)
+	}
+	return nil
+}
+
+func (d *differ) chooseLayout() {
 	d.inFolder = slices.ContainsFunc(d.set.Inputs, func(in *load.Input) bool { return in.Folder })
 	if d.layout.Colour = d.colour(); d.toTerminal() {
 		d.layout.Width = cli.Width(d.env.Stdout)
 	}
 	switch {
-	case d.format == "markdown" && (d.several || !d.layout.Unfold):
+	case d.format == "markdown" && (d.pairs > 1 || !d.layout.Unfold):
 		d.layout.MaxLines = report.CommentLines
 	case d.format == "markdown":
 		d.layout.MaxLines = 4 * report.CommentLines
 	case d.layout.Unfold || d.layout.Strict:
-	case d.several:
+	case d.pairs > 1:
 		d.layout.MaxLines = linesAmongOthers
 	default:
 		d.layout.MaxLines = linesAlone
@@ -117,40 +134,38 @@ func (d *differ) chooseLayout(pairs int) {
 // details is a pair's text, or nothing if its row in the table says all.
 func (d *differ) details(p *report.Pair, _ int) string {
 	saysAll := d.layout.Brief || p.Pairing.DuplicateOf != nil || p.Status == compare.Identical && (!d.layout.Strict || p.Result.SetAside.Filler == 0)
-	if d.several && saysAll {
+	if d.pairs > 1 && saysAll {
 		return ""
 	}
 	return p.Text(d.layout)
 }
 
-// compared is what is kept of one comparison.
-type compared[T any] struct {
-	entry    report.Entry
-	failures []report.Failure
-	rendered T
-}
-
-// writeComparison compares and renders every pair on all cores, fills c in,
-// and then has write put the parts together.
-func writeComparison[T any](d *differ, c *report.Comparison, series *compare.Series, render func(p *report.Pair, step int) T, write func(*bufio.Writer, []T)) error {
-	var parts []T
-	total := len(slices.Concat(series.Steps...))
-	for step, pairs := range series.Steps {
-		var entries []*report.Entry
-		for one := range compare.Each(pairs, func(r *compare.Result) compared[T] {
-			p := report.NewPair(r, d.inFolder, d.sources)
-			return compared[T]{p.Entry, d.gate.failures(p), render(p, step)}
-		}) {
-			entries, parts, c.Failures = append(entries, &one.entry), append(parts, one.rendered), append(c.Failures, one.failures...)
-			d.fail(one.entry.Err)
-			d.progress.show("comparing", len(parts), total)
-		}
-		c.Steps = append(c.Steps, entries)
+// compareAll compares and renders the pairs on all cores. It yields what
+// render makes of each, in order, and fills the outcome in.
+func compareAll[T any](d *differ, render func(p *report.Pair, step int) T) iter.Seq[T] {
+	type compared struct {
+		entry    *report.Entry
+		failures []report.Failure
+		rendered T
 	}
-	return d.write(func(w *bufio.Writer) error {
-		write(w, parts)
-		return nil
-	})
+	return func(yield func(T) bool) {
+		defer d.progress.clear()
+		c, done := &d.outcome, 0
+		c.Steps = make([][]*report.Entry, len(d.series.Steps))
+		for step, pairs := range d.series.Steps {
+			for one := range compare.Each(pairs, func(r *compare.Result) compared {
+				p := report.NewPair(r, d.inFolder, d.sources)
+				return compared{p.Keep(), d.gate.failures(p), render(p, step)}
+			}) {
+				c.Steps[step], c.Failures = append(c.Steps[step], one.entry), append(c.Failures, one.failures...)
+				d.fail(one.entry.Err)
+				done++
+				if d.progress.show("comparing", done, d.pairs); !yield(one.rendered) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // noteFailures says why the gate is shut.

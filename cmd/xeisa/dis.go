@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"iter"
 	"runtime"
 	"sync"
 
@@ -97,37 +98,20 @@ func (l *lister) isPlain() bool { return l.format == "text" && !l.source && !l.c
 // listed is what came of listing one kernel.
 type listed struct {
 	undecodable int
-	err         error         // of the kernel, not of the output
-	text        *bytes.Buffer // where it was listed ahead of its turn
+	err         error // of the kernel, not of the output
 }
 
-// listAll lists the kernels in order. With several kernels and cores, each is
-// listed into memory first.
+// listAll lists the kernels in order.
 func (l *lister) listAll(w *bufio.Writer, kernels []*load.Kernel) (undecodable int, err error) {
+	l.streaming()
+	begin := func() {}
 	var document *report.Document
 	if l.format == "json" {
 		document = report.NewDocument(w)
+		begin = document.Next
 	}
-	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
-	ahead := len(kernels) > 1 && (runtime.GOMAXPROCS(0) > 1 || document != nil)
 	done := 0
-	for result := range parallel.Map(kernels, func(k *load.Kernel) (result listed) {
-		if !ahead && document == nil {
-			return l.list(w, k)
-		}
-		text := buffers.Get().(*bytes.Buffer)
-		buffered(text, func(w *bufio.Writer) error { result = l.list(w, k); return nil })
-		result.text = text
-		return result
-	}) {
-		if result.text != nil {
-			if document != nil && result.text.Len() > 0 {
-				document.Next()
-			}
-			result.text.WriteTo(w)
-			result.text.Reset()
-			buffers.Put(result.text)
-		}
+	for result := range l.listEach(w, kernels, begin) {
 		if _, err := w.Write(nil); err != nil {
 			return undecodable, err
 		}
@@ -144,7 +128,40 @@ func (l *lister) listAll(w *bufio.Writer, kernels []*load.Kernel) (undecodable i
 	return undecodable, nil
 }
 
-func (l *lister) list(w *bufio.Writer, k *load.Kernel) listed {
+// listEach writes each kernel's listing after a call of begin. With several
+// kernels and cores, they are listed into memory ahead of their turn.
+func (l *lister) listEach(w *bufio.Writer, kernels []*load.Kernel, begin func()) iter.Seq[listed] {
+	if len(kernels) == 1 || runtime.GOMAXPROCS(0) == 1 {
+		return func(yield func(listed) bool) {
+			for n := 0; n < len(kernels) && yield(l.list(w, kernels[n], begin)); n++ {
+			}
+		}
+	}
+	type draft struct {
+		listed
+		text *bytes.Buffer
+	}
+	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	return func(yield func(listed) bool) {
+		for d := range parallel.Map(kernels, func(k *load.Kernel) draft {
+			text := buffers.Get().(*bytes.Buffer)
+			w := bufio.NewWriter(text)
+			defer w.Flush()
+			return draft{l.list(w, k, func() {}), text}
+		}) {
+			if d.text.Len() > 0 {
+				begin()
+				d.text.WriteTo(w)
+			}
+			d.text.Reset()
+			if buffers.Put(d.text); !yield(d.listed) {
+				return
+			}
+		}
+	}
+}
+
+func (l *lister) list(w *bufio.Writer, k *load.Kernel, begin func()) listed {
 	if l.isPlain() {
 		return l.stream(w, k)
 	}
@@ -152,6 +169,7 @@ func (l *lister) list(w *bufio.Writer, k *load.Kernel) listed {
 	if decoded == nil {
 		return listed{err: err}
 	}
+	begin()
 	var side *report.Side
 	if l.source || l.format != "json" {
 		side = report.NewSide(k, flow.Build(decoded), l.sources)

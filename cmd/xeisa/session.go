@@ -158,12 +158,16 @@ func (s *session) write(write func(*bufio.Writer) error) error {
 	if s.set != nil {
 		inputs = append(s.set.Files(), inputs...)
 	}
+	s.progress.clear()
+	return writeTo(s.output, s.env.Stdout, inputs, write)
+}
+
+// streaming says that output comes as the work goes on. On a terminal that
+// shows progress itself, and a count would garble it.
+func (s *session) streaming() {
 	if s.toTerminal() {
-		// The output shows progress itself, and the two would garble each other.
-		s.progress.clear()
 		s.progress.terminal = nil
 	}
-	return writeTo(s.output, s.env.Stdout, inputs, write)
 }
 
 // platformFlag is the value of -p.

@@ -67,7 +67,7 @@ func (c *counter) run(paths []string) (cli.Status, error) {
 	titles, colour := c.titles(), c.colour()
 	detailed := c.unfold || c.byLine || len(c.kernels()) == 1 || len(paths) == 1 && !c.set.Inputs[0].Folder
 	all := eachKernel(&c.session, "counting", func(side *report.Side) counted {
-		one := counted{row: side.StatsRow(titles[side.Kernel])}
+		one := counted{row: side.StatsRow(titles[side.Kernel], order.metrics)}
 		switch {
 		case c.format == "json":
 			one.text = string(side.StatsJSON(c.byLine))
@@ -154,13 +154,8 @@ func parseOrder(keys []string) (order, error) {
 }
 
 func (o order) compare(a, b *report.StatsRow) int {
-	for _, m := range o.metrics {
-		if c := cmp.Compare(b.Scope.Value(m), a.Scope.Value(m)); c != 0 {
-			return c
-		}
+	if c := slices.Compare(b.Values, a.Values); c != 0 || !o.byName {
+		return c
 	}
-	if o.byName {
-		return cmp.Compare(a.Title, b.Title)
-	}
-	return 0
+	return cmp.Compare(a.Title, b.Title)
 }

@@ -17,10 +17,9 @@ type Cause struct {
 	Count   int
 	Changes []int32 // indices in the result's Changes
 
-	kind      string // Text without its numbers
-	explained bool   // Text is a reason
-	varied    bool   // not all have the numbers that Text has
-	wholesale bool   // it concerns the whole kernel
+	explained bool // Text is a reason
+	varied    bool // not all have the numbers that Text has
+	wholesale bool // it concerns the whole kernel
 }
 
 func (c Cause) String() string {
@@ -31,6 +30,14 @@ func (c Cause) String() string {
 		return c.Text + ", and " + strconv.Itoa(c.Count-1) + " like it"
 	}
 	return strconv.Itoa(c.Count) + " x " + c.Text
+}
+
+// headline leaves out the particulars of a change to the whole kernel: "argument layout".
+func (c Cause) headline() string {
+	if topic, _, ok := strings.Cut(c.Text, ": "); ok && c.wholesale {
+		return topic
+	}
+	return c.Text
 }
 
 // rank puts first what a reader most needs to know.
@@ -53,24 +60,26 @@ func (c Cause) rank() int {
 // causes groups the changes.
 func (p *Pair) causes() []Cause {
 	var causes []Cause
-	index := map[string]int{}
+	index := map[likeness]int{}
 	for at, change := range p.Result.Changes {
 		row := diff.Row{A: int32(change.A), B: int32(change.B)}
 		c := Cause{Text: change.Reason, explained: change.Reason != "", wholesale: row.A == diff.None && row.B == diff.None}
 		if !c.wholesale {
 			c.Text, _, _ = strings.Cut(c.Text, "; ")
 		}
-		if c.kind = withoutNumbers(c.Text); !c.explained && !c.wholesale {
+		kind := withoutNumbers(c.Text)
+		if !c.explained && !c.wholesale {
 			c.Text = p.mnemonic(row) + " " + kindOfRow(row)
-			c.kind = c.Text
+			kind = c.Text
 		}
-		n, seen := index[c.kind]
+		like := likeness{reason: kind, classes: change.Classes & diff.ClassNumerics}
+		n, seen := index[like]
 		if !seen || c.wholesale {
 			if !c.explained && row.A != diff.None && row.B != diff.None {
 				c.Text += p.edit(diff.Row{A: row.A, B: row.B, Change: int32(at)})
 			}
 			n, causes = len(causes), append(causes, c)
-			index[c.kind] = n
+			index[like] = n
 		}
 		causes[n].varied = causes[n].varied || seen && causes[n].Text != c.Text && !c.wholesale
 		causes[n].Count++

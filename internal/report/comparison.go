@@ -71,7 +71,7 @@ func Findings(entries []*Entry) []string {
 	add(countFunc(entries, func(e *Entry) bool { return e.Spills[1] > e.Spills[0] }), "more spills")
 	add(countFunc(entries, func(e *Entry) bool { return e.Classes&diff.ClassNumerics != 0 }), diff.NumericsChanged.String())
 	for _, c := range sharedCauses(entries) {
-		add(c.Count, strconv.Quote(c.Text))
+		add(c.Count, `"`+c.Text+`"`)
 	}
 	return lines
 }
@@ -80,10 +80,15 @@ func Findings(entries []*Entry) []string {
 func sharedCauses(entries []*Entry) []Cause {
 	kernels := map[string]int{}
 	for _, e := range entries {
+		var headlines []string
 		for _, c := range e.Causes[:min(len(e.Causes), mostCauses)] {
 			if c.explained {
-				kernels[c.Text]++
+				headlines = append(headlines, c.headline())
 			}
+		}
+		slices.Sort(headlines)
+		for _, text := range slices.Compact(headlines) {
+			kernels[text]++
 		}
 	}
 	var shared []Cause
@@ -211,7 +216,9 @@ func (e *Entry) gist() string {
 	case len(remarks) > 0:
 		return clipped(remarks[0], causeWidth)
 	case len(e.Causes) > 0:
-		return clipped(e.Causes[0].String(), causeWidth)
+		first := e.Causes[0]
+		first.Text = first.headline()
+		return clipped(first.String(), causeWidth)
 	}
 	return ""
 }

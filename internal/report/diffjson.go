@@ -1,17 +1,15 @@
 package report
 
 import (
-	"bufio"
-
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
 type comparisonJSON struct {
-	Schema   int        `json:"schema"`
 	Verdict  string     `json:"verdict"`
 	Steps    []stepJSON `json:"steps"`
 	Failures []Failure  `json:"failures"`
+	errorsJSON
 }
 
 type stepJSON struct {
@@ -124,22 +122,18 @@ func (p *Pair) addRows(j *pairJSON, strict bool) {
 	}
 }
 
-// WriteJSON writes the document, given what Pair.JSON returned for each entry.
-func (c *Comparison) WriteJSON(w *bufio.Writer, pairs [][]byte) {
+// CloseJSON ends a document of what Pair.JSON returned.
+func (c *Comparison) CloseJSON(d *Document) {
 	entries := c.Entries()
-	head := comparisonJSON{Schema: schema, Verdict: Verdict(entries).String(), Failures: append([]Failure{}, c.Failures...)}
-	for step, entries := range c.Steps {
-		head.Steps = append(head.Steps, stepJSON{c.Paths[step], c.Paths[step+1], Verdict(entries).String()})
-	}
-	d := newDocument(w, head)
 	var errs []error
-	for n, e := range entries {
+	for _, e := range entries {
 		if e.Err != nil {
 			errs = append(errs, e.Err)
-			continue
 		}
-		d.Next()
-		w.Write(pairs[n])
 	}
-	d.Close(errs)
+	j := comparisonJSON{Verdict: Verdict(entries).String(), Failures: append([]Failure{}, c.Failures...), errorsJSON: describeErrors(errs)}
+	for step, entries := range c.Steps {
+		j.Steps = append(j.Steps, stepJSON{c.Paths[step], c.Paths[step+1], Verdict(entries).String()})
+	}
+	closeDocument(d, j)
 }

@@ -53,15 +53,16 @@ func (s *Side) WriteDot(w *bufio.Writer, unfold bool) {
 func (s *Side) blockLabel(b int32, unfold bool) string {
 	block := s.Graph.Blocks[b]
 	size, pc := int(block.End-block.Start), s.Graph.Code[block.Start].PC
-	label := fmt.Sprintf(`L%d (%s): %s\l`, pc, Hex(pc), Count(size, "instruction"))
+	var label strings.Builder
+	fmt.Fprintf(&label, `L%d (%s): %s\l`, pc, Hex(pc), Count(size, "instruction"))
 	for i := block.Start; i < block.End; i++ {
 		if i == block.Start+blockEnd && size > mostInBlock && !unfold {
-			label += fmt.Sprintf(`        ... %d more\l`, size-2*blockEnd)
+			fmt.Fprintf(&label, `        ... %d more\l`, size-2*blockEnd)
 			i = block.End - blockEnd
 		}
-		label += dotText(s.Text(i)) + `\l`
+		label.WriteString(dotText(s.Text(i)) + `\l`)
 	}
-	return label
+	return label.String()
 }
 
 // dotText escapes text for a quoted label, in which Graphviz reads entities too.

@@ -158,17 +158,17 @@ func CompareWordsText(a, b *decode.Explanation, colour Colour) string {
 }
 
 type explainJSON struct {
-	Schema      int                  `json:"schema"`
 	Platform    string               `json:"platform"`
 	Words       []decode.Explanation `json:"words"`
 	Differences []difference         `json:"differences,omitzero"`
+	errorsJSON
 }
 
 // WriteExplainJSON writes the explanations of one or two words.
 func WriteExplainJSON(w *bufio.Writer, words []decode.Explanation) {
-	j := explainJSON{Schema: schema, Platform: words[0].Instruction.Platform.String(), Words: words}
+	j := explainJSON{Platform: words[0].Instruction.Platform.String(), Words: words, errorsJSON: describeErrors(nil)}
 	if len(words) == 2 {
 		j.Differences = differences(&words[0], &words[1])
 	}
-	newDocument(w, j).Close(nil)
+	closeDocument(NewDocument(w), j)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -61,16 +62,9 @@ type Document struct {
 	kernels int
 }
 
-// NewDocument starts a document with nothing but its schema before its kernels.
+// NewDocument starts a document.
 func NewDocument(w *bufio.Writer) *Document {
-	return newDocument(w, struct {
-		Schema int `json:"schema"`
-	}{schema})
-}
-
-func newDocument[T any](w *bufio.Writer, head T) *Document {
-	w.Write(bytes.TrimSuffix(marshal(head), []byte("}")))
-	w.WriteString(`,"kernels":[`)
+	w.WriteString(`{"schema":` + strconv.Itoa(schema) + `,"kernels":[`)
 	return &Document{w: w}
 }
 
@@ -82,15 +76,35 @@ func (d *Document) Next() {
 	d.w.WriteByte('\n')
 }
 
-// Close ends the document with what could not be read.
-func (d *Document) Close(errs []error) {
-	texts := make([]string, len(errs))
-	for n, err := range errs {
-		texts[n] = err.Error()
+// Add writes a kernel's object, if there is one.
+func (d *Document) Add(object []byte) error {
+	if object != nil {
+		d.Next()
 	}
-	d.w.WriteString("\n],\"errors\":")
-	d.w.Write(marshal(texts))
-	d.w.WriteString("}\n")
+	_, err := d.w.Write(object)
+	return err
+}
+
+// Close ends the document with what could not be read.
+func (d *Document) Close(errs []error) { closeDocument(d, describeErrors(errs)) }
+
+// closeDocument ends the document with the keys of rest.
+func closeDocument[T any](d *Document, rest T) {
+	d.w.WriteString("\n],")
+	d.w.Write(marshal(rest)[len("{"):])
+	d.w.WriteByte('\n')
+}
+
+type errorsJSON struct {
+	Errors []string `json:"errors"`
+}
+
+func describeErrors(errs []error) errorsJSON {
+	j := errorsJSON{make([]string, len(errs))}
+	for n, err := range errs {
+		j.Errors[n] = err.Error()
+	}
+	return j
 }
 
 // WriteDocument writes a whole document from its kernels' objects.

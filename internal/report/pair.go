@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/load"
@@ -52,6 +54,16 @@ func sideOf(k *load.Kernel, from compare.Side, sources *Sources) *Side {
 		return nil
 	}
 	return &Side{Kernel: k, Graph: from.Graph, stats: from.Stats, sources: sources}
+}
+
+// Keep returns the pair's entry with only its main causes, and nothing of its kernels.
+func (p *Pair) Keep() *Entry {
+	e := p.Entry
+	e.Causes = slices.Clone(e.Causes[:min(len(e.Causes), mostCauses)])
+	for n := range e.Causes {
+		e.Causes[n].Changes = nil
+	}
+	return &e
 }
 
 // Title names the pair by its newer kernel.

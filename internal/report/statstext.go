@@ -25,15 +25,16 @@ func (s *Side) StatsText(unfold bool, colour Colour) string {
 	if !unfold {
 		shown = loops[:min(len(loops), loopsAbreast)]
 	}
-	text := s.figureTable(-1, shown[:min(len(shown), loopsAbreast)]).text(colour)
-	for rest := range slices.Chunk(shown[min(len(shown), loopsAbreast):], loopsAbreast+1) {
-		text += "\n" + s.figureTable(rest[0], rest[1:]).text(colour)
+	abreast := min(len(shown), loopsAbreast)
+	tables := []string{s.figureTable(-1, shown[:abreast]).text(colour)}
+	for rest := range slices.Chunk(shown[abreast:], loopsAbreast+1) {
+		tables = append(tables, s.figureTable(rest[0], rest[1:]).text(colour))
 	}
-	text += "\n" + s.opcodeTable(shown, unfold).text(colour)
+	tables = append(tables, s.opcodeTable(shown, unfold).text(colour))
 	if len(loops) > 1 {
-		text += "\n" + s.loopTable().text(colour)
+		tables = append(tables, s.loopTable().text(colour))
 	}
-	return text
+	return strings.Join(tables, "\n")
 }
 
 // heaviestLoops orders the loops: the innermost first, by their arithmetic and then their size.
@@ -119,7 +120,7 @@ func (s *Side) opcodeTable(loops []int32, unfold bool) *table {
 func (s *Side) loopTable() *table {
 	metrics := []stats.Metric{stats.Instructions, stats.Dpas, stats.DpasMACs, stats.OtherMACs, stats.Movs, stats.Sends, stats.Barriers, stats.Spills, stats.Fills}
 	t := &table{columns: slices.Concat([]column{{"loops", words}}, metricColumns(metrics), []column{{"where", words}}), indent: "  "}
-	loops := slices.Clone(s.heaviestLoops())
+	loops := s.heaviestLoops()
 	all := s.Stats().Loops
 	slices.SortFunc(loops, func(a, b int32) int { return cmp.Or(cmp.Compare(all[a].First, all[b].First), cmp.Compare(a, b)) })
 	const deepest = 8
@@ -163,33 +164,42 @@ func metricCells(scope *stats.Scope, metrics []stats.Metric) []cell {
 
 // StatsRow is what a table of many kernels keeps of one.
 type StatsRow struct {
-	Title string
-	Scope stats.Scope
-	Label [2]string // the runs and the primitive
+	Title  string
+	Values []float64 // of the figures that the table is sorted by
+	cells  []cell
 }
 
-// StatsRow returns the kernel's row.
-func (s *Side) StatsRow(title string) *StatsRow {
-	runs, primitive := labelCells(s.Kernel.Label)
-	return &StatsRow{title, s.Stats().Scope, [2]string{runs, primitive}}
-}
-
-// StatsTable shows a row for each kernel, with the usual figures and any others asked for.
-func StatsTable(rows []*StatsRow, others []stats.Metric, colour Colour) string {
+// tableMetrics are the usual figures of a table, and any others that it is sorted by.
+func tableMetrics(sortedBy []stats.Metric) []stats.Metric {
 	metrics := []stats.Metric{
 		stats.Instructions, stats.Loops, stats.Dpas, stats.DpasDensity, stats.DpasMACs, stats.OtherMACs,
 		stats.Sends, stats.RegistersUsed, stats.SLMSize, stats.SpillSize, stats.Spills,
 	}
-	for _, m := range others {
+	for _, m := range sortedBy {
 		if !slices.Contains(metrics, m) {
 			metrics = append(metrics, m)
 		}
 	}
-	t := &table{columns: slices.Concat([]column{{"kernel", names}}, metricColumns(metrics), []column{{"runs", numbers}, {"primitive", words}})}
-	for _, row := range rows {
-		t.add(slices.Concat(cells(row.Title), metricCells(&row.Scope, metrics), cells(row.Label[:]...))...)
+	return metrics
+}
+
+// StatsRow returns the kernel's row.
+func (s *Side) StatsRow(title string, sortedBy []stats.Metric) *StatsRow {
+	scope := &s.Stats().Scope
+	row := &StatsRow{Title: title, cells: slices.Concat(cells(title), metricCells(scope, tableMetrics(sortedBy)), cells(labelCells(s.Kernel.Label)))}
+	for _, m := range sortedBy {
+		row.Values = append(row.Values, scope.Value(m))
 	}
-	return t.text(colour) + colour.paint(faint, "\nStatic figures: ~ is a heuristic, *_size is metadata, the rest is counted. A blank is 0.") + "\n"
+	return row
+}
+
+// StatsTable shows rows that were made with the same sortedBy.
+func StatsTable(rows []*StatsRow, sortedBy []stats.Metric, colour Colour) string {
+	t := &table{columns: slices.Concat([]column{{"kernel", names}}, metricColumns(tableMetrics(sortedBy)), []column{{"runs", numbers}, {"primitive", words}})}
+	for _, row := range rows {
+		t.add(row.cells...)
+	}
+	return t.text(colour) + "\n" + colour.paint(faint, "Static figures: ~ is a heuristic, *_size is metadata, the rest is counted. A blank is 0 or unknown.") + "\n"
 }
 
 // LinesText shows instructions and spills by source line, or else by region.
