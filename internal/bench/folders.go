@@ -14,8 +14,8 @@ import (
 	"strings"
 )
 
-// ownConstants is how many constants set a generated dump apart from its siblings.
-const ownConstants = 6
+// How many constants set a generated dump apart from its siblings.
+const fewestConstants, ownConstants = 3, 6
 
 func (b *bench) folders() error {
 	b.paragraph("## Two folders")
@@ -30,7 +30,7 @@ func (b *bench) folders() error {
 		return err
 	}
 	b.paragraph("%d distinct dumps a side, %d instructions in all, nine in ten named gemm_kernel. Each is a real kernel with\n"+
-		"%d constants of its own. The second side is in another order, and two in three of its dumps have one more edit.\nVerdicts: %s.",
+		"up to %d constants of its own. The second side is in another order, and two in three of its dumps have one more edit.\nVerdicts: %s.",
 		b.folderDumps, instructions, ownConstants, tally(found))
 	results, err := b.measure(job{[][]string{args}, 1, b.folderSamples}, job{[][]string{args}, 2, b.folderSamples})
 	if err != nil {
@@ -61,7 +61,7 @@ type model struct {
 
 func (b *bench) models() (models []model) {
 	for _, d := range on(b.dumps[0].platform, b.dumps) {
-		if found := constants(d); d.instructions <= b.dumpSize && len(found) >= ownConstants {
+		if found := constants(d); d.instructions <= b.dumpSize && len(found) >= fewestConstants {
 			models = append(models, model{d, found})
 		}
 	}
@@ -80,7 +80,7 @@ func (m model) edit(rng *rand.Rand, code []byte, n int) []byte {
 func (b *bench) writeFolders(root string) (instructions int, err error) {
 	models := b.models()
 	if models == nil {
-		return 0, fmt.Errorf("no dump of at most %d instructions has %d constants to vary; try --dump-size", b.dumpSize, ownConstants)
+		return 0, fmt.Errorf("no dump of at most %d instructions has %d constants to vary; try --dump-size", b.dumpSize, fewestConstants)
 	}
 	if err := removeDumps(root); err != nil {
 		return 0, err
@@ -91,7 +91,7 @@ func (b *bench) writeFolders(root string) (instructions int, err error) {
 		m := models[n%len(models)]
 		var before []byte
 		for before == nil || seen[sha256.Sum256(before)] {
-			before = m.edit(rng, m.code, ownConstants)
+			before = m.edit(rng, m.code, min(ownConstants, len(m.constants)))
 		}
 		seen[sha256.Sum256(before)] = true
 		name := "gemm_kernel"
