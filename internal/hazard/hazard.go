@@ -123,8 +123,12 @@ func (r Race) rank() int {
 
 // causes picks the races that remain when the waits of those before are made.
 func (s *search) causes(races []Race) []Finding {
+	// A lost wait shows first after its producer, and only then round a loop.
+	isBackward := func(r Race) bool { return r.Consumer <= r.Producer }
+	forward := slices.DeleteFunc(slices.Clone(races), isBackward)
+	backward := slices.DeleteFunc(slices.Clone(races), func(r Race) bool { return !isBackward(r) })
 	var findings []Finding
-	for _, race := range races {
+	for _, race := range append(forward, backward...) {
 		if race.Doubtful || len(findings) > 0 && !s.remains(race) {
 			continue
 		}
@@ -134,6 +138,7 @@ func (s *search) causes(races []Race) []Finding {
 			s.steps[race.Producer].footprint = footprint{}
 		}
 	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Consumer, b.Consumer) })
 	return findings
 }
 

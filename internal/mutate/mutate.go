@@ -96,6 +96,9 @@ func (e *edit) plant(fault Fault, places []int) (int, bool) {
 	for _, table := range e.Tables {
 		jumps = append(jumps, e.Facts[table.Jump].Block)
 	}
+	if fault.behindTable && len(jumps) == 0 {
+		return 0, false
+	}
 	plainlyReached := reachable(e.Graph, jumps)
 	for _, at := range places {
 		fits := e.useful[at] && !e.pinned[at] && !(fault.behindTable && plainlyReached[e.Facts[at].Block])
