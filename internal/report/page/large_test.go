@@ -13,12 +13,11 @@ import (
 	"github.com/xeisa/xeisa/internal/corpus"
 )
 
-// mostRows is well above a window's worth, and far below a large kernel.
-const mostRows = 600
+// mostDrawn is well above a window's worth, and far below a large kernel.
+const mostDrawn = 600
 
 func TestLargeKernelIsDrawnLazily(t *testing.T) {
-	const length = 6000
-	dir, body := t.TempDir(), slices.Repeat([]string{skipJump}, length)
+	dir, body := t.TempDir(), slices.Repeat([]string{jumpOverTwo, skipJump, skipJump}, 2000)
 	html := diffPage(t, dump(t, dir, "a.bin", append(body, movZero, endOfThread)...), dump(t, dir, "b.bin", append(body, movSeven, endOfThread)...))
 	if !strings.Contains(string(html), `type="application/gzip"`) {
 		t.Error("the data is not packed")
@@ -28,11 +27,14 @@ func TestLargeKernelIsDrawnLazily(t *testing.T) {
 	b.press("un")
 	b.want(".row.current mark", "0x7")
 	b.wantInSight(".row.current")
+	b.wantInSight(".node.changed.current")
 	run(b, chromedp.Evaluate[float64](`{ const code = document.querySelector(".code"); code.scrollTop = code.scrollHeight / 2 }`))
 	b.want(`[data-row^="30"]`, "add")
 	b.wantNone(".row.current")
-	if n := b.count(".row"); n > mostRows {
-		t.Errorf("%d rows are in the document", n)
+	for _, kind := range []string{"[data-row]", ".node"} {
+		if n := b.count(kind); n > mostDrawn {
+			t.Errorf("%d of %s are in the document", n, kind)
+		}
 	}
 }
 

@@ -17,8 +17,12 @@ import (
 	"github.com/xeisa/xeisa/internal/report/page"
 )
 
-// These are testdata/sgemm.cl for Xe2: with -g, and without the loop's second barrier.
-const sgemm, race = "testdata/sgemm.bin", "testdata/sgemm_race.bin"
+// One source for Xe2, built with -g, and built without the loop's second barrier.
+const (
+	source = "../../../testdata/sgemm/sgemm.cl"
+	sgemm  = "../../../testdata/sgemm/sgemm_debug.bin"
+	race   = "../../../testdata/pairs/barrier_removed/b.bin"
+)
 
 func inputs(t testing.TB, paths ...string) []*load.Input {
 	t.Helper()

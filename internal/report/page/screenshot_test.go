@@ -8,11 +8,12 @@ import (
 	"image/color"
 	"image/draw"
 	"image/png"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/xeisa/xeisa/internal/corpus"
 )
 
 var screenshot = flag.Bool("screenshot", false, "write docs/report.png")
@@ -21,8 +22,12 @@ func TestScreenshot(t *testing.T) {
 	if !*screenshot {
 		t.Skip("-screenshot writes docs/report.png")
 	}
-	t.Chdir("testdata")
-	b := open(t, diffPage(t, filepath.Base(sgemm), filepath.Base(race)))
+	docs, dir := corpus.Testdata(t, "../docs"), t.TempDir()
+	for name, from := range map[string]string{"before.bin": sgemm, "after.bin": race, "sgemm.cl": source} {
+		writeFile(t, dir, name, readFile(t, from))
+	}
+	t.Chdir(dir)
+	b := open(t, diffPage(t, "before.bin", "after.bin"))
 	b.prefer("light")
 	b.do(chromedp.EmulateViewport(1600, 1100))
 	b.want(".row", "")
@@ -34,7 +39,7 @@ func TestScreenshot(t *testing.T) {
 	b.click(".cause", "barrier removed")
 	b.click(".current .operand", "r5")
 	b.want(".definitions .link", "mov")
-	writeFile(t, "../../../../docs", "report.png", shrunk(t, run(b, chromedp.CaptureScreenshot())))
+	writeFile(t, docs, "report.png", shrunk(t, run(b, chromedp.CaptureScreenshot())))
 }
 
 // shrunk keeps a picture's commonest colours, which about halves its size.

@@ -176,7 +176,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 	const name, code = `<img src=x>"&amp;.bin`, `</script><!--<script>"<img src=y>`
 	dir := t.TempDir()
-	writeFile(t, dir, "sgemm.cl", bytes.ReplaceAll(readFile(t, "testdata/sgemm.cl"), []byte("CLK_LOCAL_MEM_FENCE"), []byte(code+"\u202e")))
+	writeFile(t, dir, "sgemm.cl", bytes.ReplaceAll(readFile(t, source), []byte("CLK_LOCAL_MEM_FENCE"), []byte(code+"\u202e")))
 	html := diffPage(t, writeFile(t, dir, name, readFile(t, sgemm)), race)
 	raw := dump(t, dir, "raw"+name, movZero, endOfThread)
 	for _, page := range [][]byte{html, listingPage(t, raw), diffPage(t, raw, raw, raw)} {

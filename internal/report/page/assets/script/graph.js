@@ -23,7 +23,7 @@ class GraphPane {
     this.nearest.forEach((i, row) => { if (kernel.change(row)) this.nodes[this.nodeAt(i)]?.changed.push(row); });
     const width = this.left + NODE.width + this.right, height = this.nodes.length * NODE.pitch + NODE.top;
     setAttributes(this.picture, {width, height, viewBox: `${-this.left} ${-NODE.top} ${width} ${height}`});
-    this.heading.textContent = `${this.view.titled("Control flow", side)}, ${count(side.blocks.length, "block")}`;
+    this.heading.replaceChildren(this.view.titled("Control flow", side), el("small", "", count(side.blocks.length, "block")));
   }
 
   nodeAt(i) {
