@@ -196,7 +196,8 @@ func TestOutputFile(t *testing.T) {
 		xeisa(t, line+" -o "+output).refuses("is an input")
 		xeisa(t, "diff -q sgemm sgemm -o "+output).refuses("is an input")
 	}
-	if !slices.Equal(read(t, "sgemm/sgemm.bin"), before) {
+	xeisa(t, "dis -q --source-path sgemm sgemm/sgemm_debug.bin -o sgemm/sgemm.cl").refuses("is an input")
+	if !slices.Equal(read(t, "sgemm/sgemm.bin"), before) || strings.Contains(string(read(t, "sgemm/sgemm.cl")), "L0:") {
 		t.Error("an input was written over")
 	}
 	xeisa(t, line+" -o absent/listing").refuses("absent/listing: cannot be written")

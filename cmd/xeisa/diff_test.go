@@ -113,13 +113,18 @@ func TestDiffOfFolders(t *testing.T) {
 	}
 }
 
+// convolutionLog is the log of a run that has one primitive.
+func convolutionLog(t *testing.T) []byte {
+	lines := slices.DeleteFunc(strings.Split(string(read(t, "formats/verbose.log")), "\n"), func(l string) bool {
+		return strings.Contains(l, "primitive,") && !strings.Contains(l, "convolution")
+	})
+	return []byte(strings.Join(lines, "\r\n"))
+}
+
 func TestLogLabelsDumps(t *testing.T) {
 	workspace(t)
 	put(t, "run/dnnl_dump_gpu_gen_conv.0.bin", codeOf(t, "pairs/constant/a.bin"))
-	log := strings.Split(string(read(t, "formats/verbose.log")), "\n")
-	put(t, "run.log", []byte(strings.Join(slices.DeleteFunc(log, func(l string) bool {
-		return strings.Contains(l, "primitive,") && !strings.Contains(l, "convolution")
-	}), "\r\n")))
+	put(t, "run.log", convolutionLog(t))
 	xeisa(t, "diff --log run.log run run").exits(cli.OK).prints("convolution mb1_ic8oc8, 3 runs").notes("platform xehpc")
 	xeisa(t, "stats -f json --log run.log run").prints(`"executions":3`)
 	xeisa(t, "stats --log absent.log run").refuses("absent.log")

@@ -30,7 +30,7 @@ func writeTo(path string, stdout io.Writer, inputs []string, write func(*bufio.W
 	case !old.Mode().IsRegular():
 		err = writeInPlace(path, write)
 	case isAmong(old, inputs):
-		return fmt.Errorf("%s: is an input, and would be lost; give -o another name", path)
+		return errOverwrite(path)
 	default:
 		err = replace(path, old, write)
 	}
@@ -38,6 +38,10 @@ func writeTo(path string, stdout io.Writer, inputs []string, write func(*bufio.W
 		return fmt.Errorf("%s: cannot be written: %v; give -o another place", path, cause.Err)
 	}
 	return err
+}
+
+func errOverwrite(path string) error {
+	return fmt.Errorf("%s: is an input, and would be lost; give -o another name", path)
 }
 
 func buffered(to io.Writer, write func(*bufio.Writer) error) error {

@@ -25,7 +25,7 @@ func TestReports(t *testing.T) {
 		"diff-colour":     "diff --color always -U 1 pairs/cache_hint/a.bin pairs/cache_hint/b.bin",
 		"diff-json":       "diff -f json pairs/constant/a.bin pairs/constant/b.bin",
 		"diff-strict":     "diff --strict pairs/noschedule_saxpy/a.bin pairs/noschedule_saxpy/b.bin",
-		"diff-source":     "diff sgemm/sgemm_debug.bin pairs/barrier_removed/b.bin",
+		"diff-source":     "diff --source-path sgemm sgemm/sgemm_debug.bin pairs/barrier_removed/b.bin",
 		"diff-hazard":     "diff -p xe2 sum.bin racy.bin",
 		"diff-folders":    "diff -p xe2 base one",
 		"diff-series":     "diff -p xe2 --brief base one two",

@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -53,7 +52,7 @@ func (s *session) defineInput(flags *pflag.FlagSet) {
 }
 
 // action makes a command's action of run. Whatever went wrong on the way
-// makes the status Trouble, and a closed pipe is not worth a word.
+// makes the status Trouble.
 func (s *session) action(run func(args []string) (cli.Status, error)) cli.Action {
 	return func(env *cli.Env, args []string) (cli.Status, error) {
 		s.env, s.sources = env, report.NewSources(s.dirs...)
@@ -62,7 +61,7 @@ func (s *session) action(run func(args []string) (cli.Status, error)) cli.Action
 		}
 		status, err := run(args)
 		s.progress.clear()
-		if errors.Is(err, syscall.EPIPE) || err == nil && len(s.errs) > 0 {
+		if err == nil && len(s.errs) > 0 {
 			return cli.Trouble, nil
 		}
 		return status, err
@@ -159,7 +158,13 @@ func (s *session) write(write func(*bufio.Writer) error) error {
 		inputs = append(s.set.Files(), inputs...)
 	}
 	s.progress.clear()
-	return writeTo(s.output, s.env.Stdout, inputs, write)
+	return writeTo(s.output, s.env.Stdout, inputs, func(w *bufio.Writer) error {
+		// Source files are found only on the way.
+		if err := write(w); err != nil || !s.sources.HasRead(s.output) {
+			return err
+		}
+		return errOverwrite(s.output)
+	})
 }
 
 // streaming says that output comes as the work goes on. On a terminal that

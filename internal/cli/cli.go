@@ -88,6 +88,9 @@ func (p *Program) Run(env Env, args []string) Status {
 	if err == nil {
 		return status
 	}
+	if isClosedPipe(err) {
+		return Trouble // the reader has seen enough, which is not worth a word
+	}
 	if _, ok := errors.AsType[UsageError](err); ok {
 		topic := p.Name
 		if c, err := p.command(args[0]); err == nil {

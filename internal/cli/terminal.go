@@ -10,7 +10,7 @@ import (
 // IsTerminal says whether w is a terminal that takes escape sequences.
 func IsTerminal(w io.Writer) bool {
 	f, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
+	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(f.Fd())
 }
 
 // Width returns the number of columns of the terminal that w is, or 0.

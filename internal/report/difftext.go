@@ -110,8 +110,6 @@ func (p *Pair) changesIn(items []Item, hunks []Hunk) (n int) {
 	return n
 }
 
-const mostSourceLines = 4
-
 func (w *textWriter) heading(hunk Hunk, first bool) {
 	if first {
 		w.line("")
@@ -123,14 +121,15 @@ func (w *textWriter) heading(hunk Hunk, first bool) {
 	if i := slices.IndexFunc(hunk.Items, func(item Item) bool { return w.Result.Rows[item.Row].B != diff.None }); i >= 0 {
 		offsets += " +" + Hex(w.B.Graph.Code[w.Result.Rows[hunk.Items[i].Row].B].PC)
 	}
-	lines := w.HunkLines(hunk)
-	about := slices.DeleteFunc([]string{hunk.Place, plain.Text(abridged(lines, mostSourceLines))}, func(s string) bool { return s == "" })
+	about := slices.DeleteFunc([]string{hunk.Place, w.sourceLines(hunk)}, func(s string) bool { return s == "" })
 	w.line(w.Colour.paint(cyan, strings.TrimSpace("@@"+offsets+" @@ "+strings.Join(about, ", "))))
 }
 
-// HunkLines names the source lines of a hunk's changes: "sgemm.cl:12".
-func (p *Pair) HunkLines(hunk Hunk) []string {
+// sourceLines names the source lines of a hunk's changes, and quotes a sole one.
+func (p *Pair) sourceLines(hunk Hunk) string {
+	const mostLines, quoteWidth = 4, 80
 	var lines []string
+	quote := ""
 	for _, item := range hunk.Items {
 		row := p.Result.Rows[item.Row]
 		side, i := p.newer(row)
@@ -140,9 +139,16 @@ func (p *Pair) HunkLines(hunk Hunk) []string {
 		}
 		if ok && row.Change != diff.None && !slices.Contains(lines, shortPosition(at)) {
 			lines = append(lines, shortPosition(at))
+			// The file on disk is taken for the newer kernel's, if both have lines.
+			if side == p.B || !p.B.hasLines() {
+				quote, _ = side.SourceText(at)
+			}
 		}
 	}
-	return lines
+	if quote = strings.TrimSpace(plain.Line(quote)); len(lines) == 1 && quote != "" {
+		return plain.Text(lines[0]) + ": " + clipped(quote, quoteWidth)
+	}
+	return plain.Text(abridged(lines, mostLines))
 }
 
 func (w *textWriter) item(item Item) {

@@ -19,12 +19,13 @@ type Sources struct {
 
 	mu           sync.Mutex
 	withoutLines map[string]bool // files
+	read         map[string]bool // the base names of the source files that were found
 	damage       []string
 }
 
 // NewSources looks for moved source files in dirs.
 func NewSources(dirs ...string) *Sources {
-	return &Sources{files: load.NewSources(dirs...), withoutLines: map[string]bool{}}
+	return &Sources{files: load.NewSources(dirs...), withoutLines: map[string]bool{}, read: map[string]bool{}}
 }
 
 func (s *Sources) linesOf(k *load.Kernel) *load.Lines {
@@ -37,6 +38,13 @@ func (s *Sources) linesOf(k *load.Kernel) *load.Lines {
 		s.withoutLines[k.Where()] = true
 	}
 	return lines
+}
+
+// HasRead says whether a source file with the name of the one at path was read.
+func (s *Sources) HasRead(path string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.read[baseName(path)]
 }
 
 // Notes says what could not be shown. Kernels without debug data are
@@ -76,6 +84,11 @@ func (s *Side) findOrigins() {
 	}
 }
 
+func (s *Side) hasLines() bool {
+	s.findOrigins()
+	return s.lines != nil
+}
+
 // looksGenerated takes raw dumps, and code that is never compacted, for ngen's.
 func (s *Side) looksGenerated() bool {
 	return s.Kernel.Format == load.Raw && !strings.HasSuffix(s.Kernel.Path, ".dat") ||
@@ -89,7 +102,15 @@ func (s *Side) Position(i int32) (load.Position, bool) {
 }
 
 // SourceText returns a line of source, if its file can be found. It is the user's text.
-func (s *Side) SourceText(at load.Position) (string, bool) { return s.sources.files.Text(at) }
+func (s *Side) SourceText(at load.Position) (string, bool) {
+	text, ok := s.sources.files.Text(at)
+	if ok {
+		s.sources.mu.Lock()
+		defer s.sources.mu.Unlock()
+		s.sources.read[baseName(at.File)] = true
+	}
+	return text, ok
+}
 
 // Region returns the heuristic label of the code around instruction i. Only
 // ngen's kernels have one.
@@ -102,7 +123,7 @@ func (s *Side) Region(i int32) string {
 	return s.regions[n].Label
 }
 
-// shortPosition is a position without its folder, which may be of any system.
-func shortPosition(at load.Position) string {
-	return at.File[strings.LastIndexAny(at.File, `/\`)+1:] + ":" + strconv.Itoa(at.Line)
-}
+func shortPosition(at load.Position) string { return baseName(at.File) + ":" + strconv.Itoa(at.Line) }
+
+// baseName drops the folder from a path of any system.
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }

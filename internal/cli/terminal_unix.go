@@ -1,0 +1,12 @@
+//go:build !windows
+
+package cli
+
+import (
+	"errors"
+	"syscall"
+)
+
+func enableEscapes(uintptr) bool { return true }
+
+func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
