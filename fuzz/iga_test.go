@@ -80,4 +80,3 @@ func TestKernelsListAsInIGA(t *testing.T) {
 		}
 	})
 }
-
