@@ -108,4 +108,7 @@ func (c *contest) announce(env *cli.Env) {
 	for _, lib := range c.libraries {
 		env.Notef("%s is %s", campaign.NameOf(lib), lib.Path())
 	}
+	if c.Subject.Kind == campaign.Own && c.Reference.Name != campaign.Pinned {
+		env.Notef("xeisa follows the release that scripts/get-iga installs; others print some rare words differently")
+	}
 }

@@ -18,8 +18,8 @@ type Allowance struct {
 	covers func(t *Trial, in *decode.Instruction) bool
 }
 
-// pinned is the name of the release that scripts/get-iga installs.
-const pinned = "IGA 1.1.0-936fab3+"
+// Pinned is the name of the release that scripts/get-iga installs.
+const Pinned = "IGA 1.1.0-936fab3+"
 
 // allowances is the one list of allowed differences.
 var allowances = []Allowance{
@@ -36,7 +36,7 @@ var allowances = []Allowance{
 // Allowances returns those that apply to the match.
 func (m *Match) Allowances() (list []*Allowance) {
 	for i := range allowances {
-		if a := &allowances[i]; m.Reference.Kind == IGA && (!a.otherRelease || m.Subject.Kind == Own && m.Reference.Name != pinned) {
+		if a := &allowances[i]; m.Reference.Kind == IGA && (!a.otherRelease || m.Subject.Kind == Own && m.Reference.Name != Pinned) {
 			list = append(list, a)
 		}
 	}

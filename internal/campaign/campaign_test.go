@@ -188,7 +188,7 @@ func TestAllowancesAreNarrow(t *testing.T) {
 		multiSample   = "31000000000000000000646000000000"
 	)
 	later, own := Side{Name: "IGA 2", Kind: IGA}, Xeisa()
-	reference := Side{Name: pinned, Kind: IGA}
+	reference := Side{Name: Pinned, Kind: IGA}
 	for _, c := range []struct {
 		match              Match
 		word, ours, theirs string
