@@ -97,7 +97,7 @@ func (b *bench) parse(args []string) error {
 	flags.IntVar(&b.dumpSize, "dump-size", 2000, "folders: the most instructions in a dump")
 	flags.StringVarP(&b.platform, "platform", "p", "", "of all dumps (default from a path element such as xe2, or as xeisa works it out)")
 	flags.StringVar(&b.igaPath, "iga", "", "libiga64 (default as xefuzz finds it)")
-	flags.StringVar(&b.xeisa, "xeisa", "", "the binary to measure (default built from the checkout)")
+	flags.StringVar(&b.xeisa, "xeisa", "", "the binary to measure (default a static build of the checkout)")
 	flags.StringVar(&b.work, "keep", "", "write the generated kernels to `DIR`, and leave them there")
 	if err := flags.Parse(args); err != nil {
 		return err
@@ -145,7 +145,9 @@ func (b *bench) prepare(temporary string) (err error) {
 		return nil
 	}
 	b.xeisa = filepath.Join(temporary, "xeisa")
-	if said, err := exec.Command("go", "build", "-o", b.xeisa, "github.com/xeisa/xeisa/cmd/xeisa").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", b.xeisa, "github.com/xeisa/xeisa/cmd/xeisa")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // static, as in a release
+	if said, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building xeisa: %w\n%s", err, said)
 	}
 	return nil
