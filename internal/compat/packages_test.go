@@ -1,0 +1,148 @@
+package compat
+
+import (
+	"bytes"
+	"encoding/json"
+	"go/ast"
+	"go/doc"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A goPackage is what "go list" says of a package.
+type goPackage struct {
+	ImportPath, Name, Dir, Doc, Export string
+	Imports, Deps                      []string
+	GoFiles, XTestGoFiles              []string
+}
+
+func list(t *testing.T, args ...string) (packages []goPackage) {
+	t.Helper()
+	for d := json.NewDecoder(bytes.NewReader(goTool(t, append([]string{"list", "-json"}, args...)...))); d.More(); {
+		var p goPackage
+		must(t, d.Decode(&p))
+		packages = append(packages, p)
+		// The test cache knows only what the test itself opens.
+		if _, ours := local(p.ImportPath); ours {
+			_, err := os.ReadDir(p.Dir)
+			must(t, err)
+		}
+	}
+	return packages
+}
+
+// local returns a path within the module, and whether it is in the module at all.
+func local(path string) (string, bool) { return strings.CutPrefix(path, module+"/") }
+
+func isInternal(path string) bool { return slices.Contains(strings.Split(path, "/"), "internal") }
+
+func publicPackages(t *testing.T) []goPackage {
+	return slices.DeleteFunc(list(t, "./..."), func(p goPackage) bool { return p.Name == "main" || isInternal(p.ImportPath) })
+}
+
+func (p goPackage) parse(t *testing.T, names []string) (files []*ast.File) {
+	for _, name := range names {
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(p.Dir, name), nil, parser.ParseComments)
+		must(t, err)
+		files = append(files, file)
+	}
+	return files
+}
+
+func TestPublicPackagesAreDocumented(t *testing.T) {
+	for _, p := range publicPackages(t) {
+		if p.Doc == "" {
+			t.Errorf("%s has no package comment", p.ImportPath)
+		}
+		if !slices.ContainsFunc(doc.Examples(p.parse(t, p.XTestGoFiles)...), func(e *doc.Example) bool { return e.Output != "" }) {
+			t.Errorf("%s has no Example whose output is checked", p.ImportPath)
+		}
+	}
+}
+
+const (
+	code      = "decode decode/message "
+	platforms = "xehpg xehpc xe2 "
+	results   = code + "diff internal/compare internal/flow internal/hazard internal/load internal/stats "
+	// These import nothing else of ours, and any package that has a rule but "" may use them.
+	helpers = "internal/parallel internal/plain"
+)
+
+// mayImport says which of our packages each may import, so that data goes one
+// way: load, decode, flow, diff, report. Tests are not bound by it.
+var mayImport = map[string]string{
+	"decode/message":    "",
+	"internal/isa":      "",
+	"internal/parallel": "",
+	"internal/plain":    "",
+
+	"decode": "decode/message internal/isa",
+	"xehpg":  code + "internal/isa",
+	"xehpc":  code + "internal/isa xehpg",
+	"xe2":    code + "internal/isa xehpc",
+
+	"internal/load":       code + platforms,
+	"internal/flow":       code,
+	"internal/hazard":     code + "internal/flow",
+	"internal/stats":      code + "internal/flow",
+	"diff":                code + "internal/flow internal/hazard diff/internal/form diff/internal/match diff/internal/proof",
+	"diff/internal/form":  code + "internal/flow",
+	"diff/internal/match": code + "internal/flow diff/internal/form",
+	"diff/internal/proof": code + "internal/flow diff/internal/form", // never the matcher that it checks
+	"internal/compare":    code + "diff internal/flow internal/load internal/stats",
+
+	"internal/report":      results,
+	"internal/report/page": results + "internal/report",
+	"internal/cli":         helpers,
+	"cmd/xeisa":            results + "internal/report internal/report/page internal/cli",
+
+	"oracle":            code,
+	"internal/space":    code + platforms + "internal/isa",
+	"fuzz":              code + platforms + "internal/space",
+	"internal/campaign": code + "fuzz oracle internal/load internal/space",
+	"cmd/xefuzz":        code + "fuzz oracle internal/campaign internal/cli internal/load internal/space",
+	"internal/mutate":   code + "internal/flow internal/load oracle", // never what it serves to test
+}
+
+// serveTests have no rule, and so no package that has one may import them.
+const serveTests = "internal/bench internal/compat internal/corpus internal/igatest internal/kerneltest internal/load/loadtest"
+
+func TestImportRules(t *testing.T) {
+	for _, p := range list(t, "./...") {
+		name, _ := local(p.ImportPath)
+		allowed, ruled := mayImport[name]
+		if !ruled {
+			if !slices.Contains(strings.Fields(serveTests), name) {
+				t.Errorf("%s needs a line in mayImport", name)
+			}
+			continue
+		}
+		if allowed != "" {
+			allowed += " " + helpers
+		}
+		for _, path := range p.Imports {
+			if other, ours := local(path); ours && !slices.Contains(strings.Fields(allowed), other) {
+				t.Errorf("%s may not import %s", name, other)
+			}
+		}
+	}
+}
+
+func TestWhatStaysOut(t *testing.T) {
+	const purego = "github.com/ebitengine/purego"
+	for _, p := range list(t, "./cmd/xeisa", "./fuzz") {
+		if slices.Contains(p.Deps, purego) {
+			t.Errorf("%s depends on purego, and so cannot be linked statically", p.ImportPath)
+		}
+	}
+	for _, p := range list(t, "./diff/...") {
+		if slices.Contains(p.Imports, "os") {
+			t.Errorf("%s imports os, but has no business with files", p.ImportPath)
+		}
+	}
+}
