@@ -43,7 +43,7 @@ func (c *Chains) Uses(i int32) []Link { return c.uses[c.firstUse[i]:c.firstUse[i
 // DefUse finds the def-use chains of g.
 func DefUse(g *Graph) *Chains {
 	r := newReaching(g)
-	c := &Chains{reaching: r, feeds: make([]Link, 0, 3*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1), junk: make([]uint8, len(g.Code))}
+	c := &Chains{reaching: r, feeds: make([]Link, 0, 4*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1), junk: make([]uint8, len(g.Code))}
 	cursor := r.writes.start
 	var found []int32
 	for i := range int32(len(g.Code)) {
@@ -51,17 +51,21 @@ func DefUse(g *Graph) *Chains {
 			if access.Traits&Anywhere != 0 {
 				continue
 			}
+			found = found[:0]
 			for cell, mask := range access.Cells() {
 				if access.IsWrite() {
 					cursor[cell]++
 					continue
 				}
-				found = r.definitions(found[:0], g.Facts[i].Block, cell, mask, cursor[cell])
-				if slices.Contains(found, junk) {
+				first := len(found)
+				found = r.definitions(found, g.Facts[i].Block, cell, mask, cursor[cell])
+				if slices.Contains(found[first:], junk) {
 					c.junk[i] |= 1 << access.Role
 					// Junk in a loop's first round, and in the next what the register was last used for.
-					found = slices.DeleteFunc(found, func(position int32) bool { return position >= cursor[cell] })
+					found = found[:first+len(slices.DeleteFunc(found[first:], func(position int32) bool { return position >= cursor[cell] }))]
 				}
+			}
+			if len(found) > 0 {
 				c.feeds = r.appendLinks(c.feeds, int(c.firstFeed[i]), i, access.Role, found)
 			}
 		}
@@ -91,13 +95,18 @@ func (c *Chains) Kept(i int32) []Link {
 // appendLinks adds the links from the writes at the given positions to an
 // operand of reader, but for those that links has from index first on.
 func (r *reaching) appendLinks(links []Link, first int, reader int32, role Role, positions []int32) []Link {
+	start := int16(r.graph.operandStart(reader, role))
+	var previous *Write
 	for _, position := range positions {
+		link := Link{Instr: Entry, Reader: role, Shift: start}
 		if position == junk {
 			continue
-		}
-		link := Link{Instr: Entry, Reader: role, Shift: int16(r.graph.operandStart(reader, role))}
-		if position != Entry {
-			link.Instr, link.Wrote = r.writes.At(position).Instr, r.writes.Access(position).Role
+		} else if position != Entry {
+			write := r.writes.At(position)
+			if previous != nil && write.Instr == previous.Instr && write.Ordinal == previous.Ordinal {
+				continue
+			}
+			previous, link.Instr, link.Wrote = write, write.Instr, r.writes.Access(position).Role
 			link.Shift -= int16(r.graph.operandStart(link.Instr, link.Wrote))
 		}
 		if !slices.Contains(links[first:], link) {

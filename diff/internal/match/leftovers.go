@@ -14,9 +14,6 @@ func (s *side) looksDead(i int32) bool {
 
 // pairKept pairs the steps that only give a predicated or masked write its old bytes.
 func (m *matcher) pairKept() {
-	if !slices.ContainsFunc(m.a.freeSteps(), m.a.looksDead) || !slices.ContainsFunc(m.b.freeSteps(), m.b.looksDead) {
-		return
-	}
 	for _, a := range slices.Backward(m.A.Steps) {
 		if m.ToB[a] != form.None {
 			m.pairNeighbours(a, (*flow.Chains).Kept, (*side).feedKey, m.link)

@@ -56,7 +56,7 @@ type matcher struct {
 
 // Propose pairs as many steps as it can.
 func Propose(a, b *form.Outline) Proposal {
-	m := &matcher{Pairing: form.NewPairing(a, b)}
+	m := &matcher{Pairing: form.NewPairing(a, b), fresh: make([]int32, 0, len(a.Steps))}
 	m.a, m.b = newSide(a, m.ToB, false), newSide(b, m.ToA, true)
 	moved := !slices.Equal(a.Kernel.Resources.Arguments, b.Kernel.Resources.Arguments)
 	m.a.argumentsMoved, m.b.argumentsMoved = moved, moved
@@ -69,8 +69,10 @@ func Propose(a, b *form.Outline) Proposal {
 			break
 		}
 	}
-	m.pairByOrder(func(s *side, i int32) bool { return !s.looksDead(i) })
-	m.pairKept()
+	if slices.ContainsFunc(m.a.freeSteps(), m.a.looksDead) && slices.ContainsFunc(m.b.freeSteps(), m.b.looksDead) {
+		m.pairByOrder(func(s *side, i int32) bool { return !s.looksDead(i) })
+		m.pairKept()
+	}
 	m.pairByOrder(func(*side, int32) bool { return true })
 	m.repair()
 	m.pairModified()

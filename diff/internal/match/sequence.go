@@ -26,6 +26,9 @@ func Backbone(p *form.Pairing) []Pair {
 
 // increasing keeps a longest subsequence in which B rises, by patience sorting.
 func increasing(pairs []Pair) []Pair {
+	if slices.IsSortedFunc(pairs, func(x, y Pair) int { return int(x.B - y.B) }) {
+		return pairs
+	}
 	tails := make([]int32, 0, len(pairs))
 	before := make([]int32, len(pairs))
 	for n, pair := range pairs {
