@@ -120,8 +120,9 @@ func (e *edit) swapAccesses(at int32) bool {
 
 func (e *edit) weakenTokenWait(at int32) bool {
 	wait := e.tokenWaitFor(at)
-	if wait != 0 {
-		e.change(wait).SWSB.Mode = decode.TokenSrc
+	if wait != 0 { // on a sync of its own, since not every distance goes with .src
+		e.dropToken(wait)
+		e.insertBefore(wait, e.wait(decode.SWSB{Mode: decode.TokenSrc, Token: e.Code[wait].SWSB.Token}))
 	}
 	return wait != 0
 }
