@@ -37,7 +37,7 @@ func (e *explainer) note(a, b int32, classes Classes, reason string) *Change {
 		n = e.ofB[b]
 	}
 	if n == 0 {
-		e.changes = append(e.changes, Change{A: int(a), B: int(b)})
+		e.changes = append(e.changes, Change{A: a, B: b})
 		n = int32(len(e.changes))
 		if a != None {
 			e.ofA[a] = n

@@ -47,7 +47,7 @@ func checkRows(tb testing.TB, a, b *decode.Kernel, r *diff.Result) {
 			continue
 		}
 		changes++
-		if c := r.Changes[row.Change]; c.A != int(row.A) || c.B != int(row.B) || c.Classes == 0 {
+		if c := r.Changes[row.Change]; c.A != row.A || c.B != row.B || c.Classes == 0 {
 			tb.Errorf("row %+v has the change %+v", row, c)
 		}
 	}

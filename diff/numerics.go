@@ -17,7 +17,7 @@ func (e *explainer) markNumerics() {
 		if c.Classes == ClassType && isRetypedCopy(&e.A.Code[c.A], &e.B.Code[c.B]) {
 			continue
 		}
-		if c.A != None && ours.alters(int32(c.A), c) || c.B != None && theirs.alters(int32(c.B), c) {
+		if c.A != None && ours.alters(c.A, c) || c.B != None && theirs.alters(c.B, c) {
 			c.Classes |= ClassNumerics
 		}
 	}

@@ -73,7 +73,7 @@ func (n Numerics) String() string {
 // Change is one root cause. With A and B it is a modified instruction, with
 // one of them a removed or added one, and with neither it concerns the whole kernel.
 type Change struct {
-	A, B    int
+	A, B    int32
 	Classes Classes
 	Reason  string // may be empty, where the instructions speak for themselves
 	Origins Origins

@@ -11,8 +11,8 @@ import (
 
 // rewiring is an operand whose definitions do not correspond.
 type rewiring struct {
-	a, b int32
-	role flow.Role // in B
+	a, b          int32
+	role, roleInA flow.Role
 	// lost are A's links that B lacks, and gained the reverse. kept counts the rest.
 	lost, gained []flow.Link
 	kept         int
@@ -59,7 +59,7 @@ func (e *explainer) noteRewiring(r rewiring, reason string) {
 // was put to this use. Kernels read such bytes where they skip a load and mask
 // its result, and any new register allocation changes all of them at once.
 func (e *explainer) isLeftover(r rewiring) bool {
-	junkA, junkB := e.ChainsA.ReadsJunk(r.a, e.Orders[r.a].Inverse().Role(r.role)), e.ChainsB.ReadsJunk(r.b, r.role)
+	junkA, junkB := e.ChainsA.ReadsJunk(r.a, r.roleInA), e.ChainsB.ReadsJunk(r.b, r.role)
 	return junkA && len(r.lost) == 0 || junkB && len(r.gained) == 0 || r.kept > 0 && (junkA || junkB)
 }
 
@@ -94,6 +94,7 @@ func (e *explainer) appendRewirings(found []rewiring, a, b int32) []rewiring {
 	}
 	for role, r := range byRole {
 		if r.a, r.b, r.role = a, b, flow.Role(role); len(r.lost)+len(r.gained) > 0 {
+			r.roleInA = e.Orders[a].Inverse().Role(r.role)
 			found = append(found, r)
 		}
 	}
@@ -103,7 +104,8 @@ func (e *explainer) appendRewirings(found []rewiring, a, b int32) []rewiring {
 // isConsequence reports whether changes that are already noted account for r.
 func (e *explainer) isConsequence(r rewiring) bool {
 	// With other paths, other definitions reach an operand beside the same ones.
-	if r.kept > 0 && e.rewired {
+	// It looks the same when long lists of them were cut at different places.
+	if r.kept > 0 && (e.rewired || e.ChainsA.Abridged(r.a, r.roleInA) || e.ChainsB.Abridged(r.b, r.role)) {
 		return true
 	}
 	// An operand that has itself been edited needs no second reason.
@@ -111,7 +113,7 @@ func (e *explainer) isConsequence(r rewiring) bool {
 		return true
 	}
 	return anyChanged(r.lost, e.ofA, e.ToB, e.ChainsB.Feeds(r.b), r.role) ||
-		anyChanged(r.gained, e.ofB, e.ToA, e.ChainsA.Feeds(r.a), e.Orders[r.a].Inverse().Role(r.role))
+		anyChanged(r.gained, e.ofB, e.ToA, e.ChainsA.Feeds(r.a), r.roleInA)
 }
 
 // anyChanged reports whether one of the links is from a changed instruction. It

@@ -5,8 +5,12 @@ import "slices"
 // Entry stands for the kernel's inputs where an instruction is expected.
 const Entry = -1
 
-// junk stands for bytes that hold nothing, where the position of a write is expected.
-const junk = Entry - 1
+// Where the position of a write is expected, junk stands for bytes that hold
+// nothing, and more for the writes that a search did not get to.
+const (
+	junk = Entry - 1 - iota
+	more
+)
 
 // Link says that what one instruction writes may be read by another.
 type Link struct {
@@ -26,13 +30,16 @@ type Link struct {
 type Chains struct {
 	feeds, uses         []Link
 	firstFeed, firstUse []int32
-	junk                []uint8 // by instruction, a bit for each role
+	junk, abridged      []uint8 // by instruction, a bit for each role
 	reaching            *reaching
 }
 
 // ReadsJunk reports whether, on some path, an operand of instruction i has bytes
 // that are neither inputs nor written before.
 func (c *Chains) ReadsJunk(i int32, role Role) bool { return c.junk[i]>>role&1 != 0 }
+
+// Abridged reports whether an operand of instruction i has more definitions than are listed.
+func (c *Chains) Abridged(i int32, role Role) bool { return c.abridged[i]>>role&1 != 0 }
 
 // Feeds returns the definitions that instruction i reads, in order of Reader.
 func (c *Chains) Feeds(i int32) []Link { return c.feeds[c.firstFeed[i]:c.firstFeed[i+1]] }
@@ -43,7 +50,8 @@ func (c *Chains) Uses(i int32) []Link { return c.uses[c.firstUse[i]:c.firstUse[i
 // DefUse finds the def-use chains of g.
 func DefUse(g *Graph) *Chains {
 	r := newReaching(g)
-	c := &Chains{reaching: r, feeds: make([]Link, 0, 4*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1), junk: make([]uint8, len(g.Code))}
+	c := &Chains{reaching: r, feeds: make([]Link, 0, 4*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1)}
+	c.junk, c.abridged = make([]uint8, len(g.Code)), make([]uint8, len(g.Code))
 	cursor := r.writes.start
 	var found []int32
 	for i := range int32(len(g.Code)) {
@@ -64,6 +72,9 @@ func DefUse(g *Graph) *Chains {
 					// Junk in a loop's first round, and in the next what the register was last used for.
 					found = found[:first+len(slices.DeleteFunc(found[first:], func(position int32) bool { return position >= cursor[cell] }))]
 				}
+			}
+			if slices.Contains(found, more) {
+				c.abridged[i] |= 1 << access.Role
 			}
 			if len(found) > 0 {
 				c.feeds = r.appendLinks(c.feeds, int(c.firstFeed[i]), i, access.Role, found)
@@ -99,7 +110,7 @@ func (r *reaching) appendLinks(links []Link, first int, reader int32, role Role,
 	var previous *Write
 	for _, position := range positions {
 		link := Link{Instr: Entry, Reader: role, Shift: start}
-		if position == junk {
+		if position == junk || position == more {
 			continue
 		} else if position != Entry {
 			write := r.writes.At(position)

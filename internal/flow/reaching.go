@@ -4,8 +4,8 @@ import "slices"
 
 // Bounds on the search for one read's definitions, which keep DefUse linear.
 const (
-	maxDefinitions = 48
-	maxMerges      = 1024
+	maxDefinitions = 16
+	maxMerges      = 256
 )
 
 // reaching finds the writes that reach a read. It is SSA form over whole
@@ -45,7 +45,7 @@ func newReaching(g *Graph) *reaching {
 	}
 }
 
-// definitions appends the positions of the writes, or Entry or junk, that reach a read
+// definitions appends the positions of the writes, or Entry, junk or more, that reach a read
 // in block b, where end is the position after the writes that precede the read.
 func (r *reaching) definitions(found []int32, b int32, cell int, mask uint64, end int32) []int32 {
 	found, mask = r.inBlock(found, b, cell, mask, end)
@@ -77,28 +77,33 @@ func (r *reaching) inBlock(found []int32, b int32, cell int, mask uint64, end in
 	return found, mask
 }
 
+// answer searches breadth first, so that the nearest writes are the ones found
+// when there are too many.
 func (r *reaching) answer(asked question) answer {
 	start, cell := len(r.answers), int(asked.cell)
 	r.search++
 	r.pending = append(r.pending[:0], asked)
-	for n := 0; n < len(r.pending) && n < maxMerges; n++ {
-		q := r.pending[n]
-		if reply, ok := r.known[q]; ok {
-			r.answers = append(r.answers, r.answers[reply.start:reply.end]...)
-		} else if q.version < 0 {
-			r.askPredecessors(^q.version, q)
-		} else {
+	for n := 0; n < len(r.pending); n++ {
+		before, q := len(r.answers), r.pending[n]
+		if n == maxMerges || before-start >= maxDefinitions {
+			r.answers = append(r.answers[:min(before, start+maxDefinitions)], more)
+			break
+		}
+		if q.version >= 0 {
 			b := r.graph.Facts[r.writes.At(q.version).Instr].Block
 			if r.answers, q.mask = r.inBlock(r.answers, b, cell, q.mask, q.version+1); q.mask != 0 {
 				r.pending = append(r.pending, question{q.mask, q.cell, r.atStart(b, cell)})
 			}
+		} else if reply, ok := r.known[q]; ok {
+			r.answers = append(r.answers, r.answers[reply.start:reply.end]...)
+		} else {
+			r.askPredecessors(^q.version, q)
+		}
+		if old := r.answers[start:before]; len(old) > 0 {
+			fresh := slices.DeleteFunc(r.answers[before:], func(position int32) bool { return slices.Contains(old, position) })
+			r.answers = r.answers[:before+len(fresh)]
 		}
 	}
-	// The latest writes are kept, since they are the likeliest to be the ones read.
-	found := r.answers[start:]
-	slices.Sort(found)
-	found = slices.Compact(found)
-	r.answers = append(r.answers[:start], found[max(0, len(found)-maxDefinitions):]...)
 	return answer{int32(start), int32(len(r.answers))}
 }
 

@@ -1,6 +1,9 @@
 package proof
 
-import "github.com/xeisa/xeisa/diff/internal/form"
+import (
+	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/flow"
+)
 
 // memory records the claims that have been made at each of many points.
 type memory struct {
@@ -37,6 +40,31 @@ func (m *memory) forget() {
 		m.last[r.point] = 0
 	}
 	m.records = m.records[:0]
+}
+
+// exits has, for one cell, the position after each part's last write to it, or 0.
+type exits struct {
+	outline *form.Outline
+	writes  *flow.Writes
+	cell    int
+	ends    []int32 // by part
+}
+
+func newExits(o *form.Outline, writes *flow.Writes) exits {
+	return exits{outline: o, writes: writes, cell: -1, ends: make([]int32, len(o.Parts))}
+}
+
+func (e *exits) focus(cell int) {
+	if cell == e.cell {
+		return
+	}
+	e.cell = cell
+	clear(e.ends)
+	for at, end := e.writes.Seek(cell, 0), e.writes.Seek(cell, int32(len(e.outline.Code))); at < end; at++ {
+		if i := e.writes.At(at).Instr; e.outline.IsStep(i) {
+			e.ends[e.outline.PartAt(i)] = at + 1
+		}
+	}
 }
 
 // budget is the number of steps that a proof may still take. It depends on the

@@ -1,7 +1,6 @@
 package proof
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
@@ -28,6 +27,11 @@ type claim struct {
 // one to its counterpart in the other. Carrying a claim never changes it.
 type place struct{ cellA, cellB, shift int32 }
 
+// key is a number that sorts like places together.
+func (p place) key() uint64 {
+	return uint64(p.cellA)<<20 | uint64(p.cellB)<<8 | uint64(p.offset()+flow.CellSize)
+}
+
 // toB turns a mask in A's cell into one in B's, and toA does the reverse.
 func (p place) toB(mask uint64) uint64 { return shiftLeft(mask, p.offset()) }
 func (p place) toA(mask uint64) uint64 { return shiftLeft(mask, -p.offset()) }
@@ -44,6 +48,7 @@ type prover struct {
 	*form.Pairing
 	parts            []int32
 	writesA, writesB *flow.Writes
+	exitsA, exitsB   exits
 	channels         channels
 	starts           []start // by part
 	work             budget
@@ -58,6 +63,7 @@ func checkValues(p *form.Pairing, parts []int32) *Gap {
 	v := &prover{Pairing: p, parts: parts, writesA: flow.IndexWrites(p.A.Graph, 0), writesB: flow.IndexWrites(p.B.Graph, 0)}
 	v.work, v.starts = budgetFor(p.A), findStarts(p.A)
 	v.channels = traceChannels(p.A, &v.work)
+	v.exitsA, v.exitsB = newExits(p.A, v.writesA), newExits(p.B, v.writesB)
 	v.atPart, v.atWrite = newMemory(len(p.A.Parts)), newMemory(v.writesA.Len())
 	for _, a := range p.A.Steps {
 		if !form.Discards(&p.A.Code[a]) {
@@ -69,13 +75,18 @@ func checkValues(p *form.Pairing, parts []int32) *Gap {
 	}
 	// Taking one place at a time keeps the memory of settled claims small.
 	claims := v.arrived
-	slices.SortStableFunc(claims, func(x, y claim) int {
-		return cmp.Or(cmp.Compare(x.cellA, y.cellA), cmp.Compare(x.shift, y.shift), cmp.Compare(x.cellB, y.cellB))
-	})
-	v.arrived = nil
+	order := make([]uint64, len(claims))
 	for n, c := range claims {
-		if n == 0 || c.place != claims[n-1].place {
+		order[n] = c.key()<<32 | uint64(n)
+	}
+	slices.Sort(order)
+	v.arrived = nil
+	for n, entry := range order {
+		c := claims[uint32(entry)]
+		if n == 0 || c.place != claims[uint32(order[n-1])].place {
 			v.atPart.forget()
+			v.exitsA.focus(int(c.cellA))
+			v.exitsB.focus(int(c.cellB))
 		}
 		if gap := v.carryAcrossParts(c); gap != nil {
 			return gap
@@ -213,11 +224,14 @@ func (v *prover) carryAcrossParts(first claim) *Gap {
 		for _, pred := range v.starts[c.part].preds {
 			next := c
 			next.part = pred
-			next.endA = v.writesA.Seek(int(c.cellA), v.A.Parts[pred].Last()+1)
-			next.endB = v.writesB.Seek(int(c.cellB), v.B.Parts[v.parts[pred]].Last()+1)
+			next.endA, next.endB = v.exitsA.ends[pred], v.exitsB.ends[v.parts[pred]]
 			earlier = v.channels.before(earlier[:0], c.when, pred, c.part)
 			for _, next.when = range earlier {
-				v.pending = append(v.pending, next)
+				if next.endA == 0 && next.endB == 0 {
+					v.arrived = append(v.arrived, next)
+				} else {
+					v.pending = append(v.pending, next)
+				}
 			}
 		}
 		if gap := v.carryPending(); gap != nil {
