@@ -52,7 +52,10 @@ func prove(a, b *form.Outline) (match.Proposal, *proof.Gap) {
 	if pairing := match.Lockstep(a, b); pairing != nil && proof.Check(pairing) == nil {
 		return match.Proposal{Pairing: pairing}, nil
 	}
-	proposal := match.Propose(a, b)
+	proposal := match.Proposal{Pairing: match.InPlace(a, b)}
+	if proposal.Pairing == nil {
+		proposal = match.Propose(a, b)
+	}
 	return proposal, proof.Check(proposal.Pairing)
 }
 
@@ -85,7 +88,7 @@ func sameWords(a, b *form.Outline) bool {
 			}
 		case a.Code[i].Size != b.Code[i].Size || filler != a.Facts[i].Filler:
 			return false
-		case a.Code[i].Raw != b.Code[i].Raw && !(filler && (trusted || a.Code[i].Op == b.Code[i].Op)):
+		case a.Code[i] != b.Code[i] && !(filler && (trusted || a.Code[i].Op == b.Code[i].Op)):
 			return false
 		}
 	}

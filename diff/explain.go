@@ -72,7 +72,9 @@ func (e *explainer) explainCode(gap *proof.Gap) {
 	}
 	e.explainBranches()
 	e.explainOrder()
-	e.explainValues()
+	if e.ChainsA != nil {
+		e.explainValues()
+	}
 	if len(e.changes) == 0 && e.A.Kernel.Platform == e.B.Kernel.Platform {
 		e.explainGap(gap)
 	}

@@ -42,6 +42,13 @@ func newFloatReach(o *form.Outline, chains *flow.Chains) *floatReach {
 	return &floatReach{o, chains, make([]reach, len(o.Code))}
 }
 
+func (f *floatReach) uses(i int32) []flow.Link {
+	if f.chains == nil {
+		f.chains = flow.DefUse(f.Graph)
+	}
+	return f.chains.Uses(i)
+}
+
 // alters reports whether change c of instruction i touches float arithmetic.
 func (f *floatReach) alters(i int32, c *Change) bool {
 	in := &f.Code[i]
@@ -57,7 +64,7 @@ func (f *floatReach) alters(i int32, c *Change) bool {
 	}
 	// Compilers also build message headers with float moves, so a float
 	// constant counts where it is computed with or stored.
-	stored := slices.ContainsFunc(f.chains.Uses(i), func(use flow.Link) bool {
+	stored := slices.ContainsFunc(f.uses(i), func(use flow.Link) bool {
 		return use.Reader == flow.Src1 && f.Code[use.Instr].Op == decode.Send
 	})
 	return stored && in.Src[0].Kind == decode.Immediate && in.Src[0].Type.IsFloat() || f.feedsFloat(i, 0)
@@ -69,7 +76,7 @@ const maxBitwiseChain = 16
 func (f *floatReach) feedsFloat(i int32, depth int) bool {
 	if f.state[i] == unvisited && depth < maxBitwiseChain {
 		f.state[i] = staysOut
-		if slices.ContainsFunc(f.chains.Uses(i), func(use flow.Link) bool {
+		if slices.ContainsFunc(f.uses(i), func(use flow.Link) bool {
 			in := &f.Code[use.Instr]
 			if use.Reader > flow.Src2 {
 				return false

@@ -117,7 +117,7 @@ func (r *reaching) appendLinks(links []Link, first int, reader int32, role Role,
 			if previous != nil && write.Instr == previous.Instr && write.Ordinal == previous.Ordinal {
 				continue
 			}
-			previous, link.Instr, link.Wrote = write, write.Instr, r.writes.Access(position).Role
+			previous, link.Instr, link.Wrote = write, write.Instr, write.Role
 			link.Shift -= int16(r.graph.operandStart(link.Instr, link.Wrote))
 		}
 		if !slices.Contains(links[first:], link) {

@@ -7,6 +7,7 @@ type Write struct {
 	Mask    uint64
 	Instr   int32
 	Ordinal uint16 // of the access among its instruction's
+	Role    Role
 
 	// span is the union of the masks of this write and the ones before it, as
 	// in a Fenwick tree. Kernels pack scalars into one register, so a search
@@ -43,7 +44,7 @@ func IndexWrites(g *Graph, without Traits) *Writes {
 				continue
 			}
 			for cell, mask := range access.Cells() {
-				w.list[next[cell]] = Write{Mask: mask, Instr: i, Ordinal: uint16(ordinal), span: mask}
+				w.list[next[cell]] = Write{Mask: mask, Instr: i, Ordinal: uint16(ordinal), Role: access.Role, span: mask}
 				next[cell]++
 				if access.Traits&Anywhere == 0 {
 					w.ever[cell] |= mask

@@ -10,6 +10,7 @@ package match
 import (
 	"slices"
 
+	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/flow"
 )
@@ -18,6 +19,7 @@ import (
 // instructions may differ in shape.
 type Proposal struct {
 	*form.Pairing
+	// The chains are nil where the steps were paired without them.
 	ChainsA, ChainsB *flow.Chains
 	// Strays are the steps of A whose counterparts lie in another part of the control flow.
 	Strays []int32
@@ -39,6 +41,37 @@ func Lockstep(a, b *form.Outline) *form.Pairing {
 	if !slices.EqualFunc(a.Steps, b.Steps, func(x, y int32) bool { return form.Same(&a.Code[x], &b.Code[y], form.Straight) }) {
 		return nil
 	}
+	return inOrder(a, b)
+}
+
+// InPlace pairs the steps in code order if nothing differs but one
+// immediate, as after many a patch, and otherwise returns nil. The data flow
+// is then the same, and need not be worked out.
+func InPlace(a, b *form.Outline) *form.Pairing {
+	if len(a.Code) != len(b.Code) || !slices.Equal(a.Steps, b.Steps) {
+		return nil
+	}
+	edits := 0
+	for _, i := range a.Steps {
+		x, y := a.Code[i], &b.Code[i]
+		if x == *y {
+			continue
+		}
+		x.Raw, edits = y.Raw, edits+1
+		for n, src := range y.Src {
+			if src.Kind == decode.Immediate && x.Src[n].Kind == decode.Immediate {
+				x.Src[n] = src
+			}
+		}
+		// Two edits may be two instructions that changed places.
+		if x != *y || edits > 1 {
+			return nil
+		}
+	}
+	return inOrder(a, b)
+}
+
+func inOrder(a, b *form.Outline) *form.Pairing {
 	p := form.NewPairing(a, b)
 	for n, x := range a.Steps {
 		p.Pair(x, b.Steps[n])
