@@ -12,6 +12,9 @@ const (
 	more
 )
 
+// unlinked accesses are left out of the chains.
+const unlinked = Anywhere | Hidden
+
 // Link says that what one instruction writes may be read by another.
 type Link struct {
 	// Instr is the other end: in Feeds the writer or Entry, in Uses the reader.
@@ -25,8 +28,8 @@ type Link struct {
 // Chains holds a kernel's def-use chains, exact to the byte.
 //
 // They explain a kernel and prove nothing: every write counts as replacing its
-// bytes, whatever its predicate and mask, Anywhere accesses are left out, and a
-// read with very many definitions lists only some of them.
+// bytes, whatever its predicate and mask, Anywhere and Hidden accesses are left out,
+// and a read with very many definitions lists only some of them.
 type Chains struct {
 	feeds, uses         []Link
 	firstFeed, firstUse []int32
@@ -56,7 +59,7 @@ func DefUse(g *Graph) *Chains {
 	var found []int32
 	for i := range int32(len(g.Code)) {
 		for _, access := range g.Accesses(i) {
-			if access.Traits&Anywhere != 0 {
+			if access.Traits&unlinked != 0 {
 				continue
 			}
 			found = found[:0]
@@ -77,7 +80,7 @@ func DefUse(g *Graph) *Chains {
 				c.abridged[i] |= 1 << access.Role
 			}
 			if len(found) > 0 {
-				c.feeds = r.appendLinks(c.feeds, int(c.firstFeed[i]), i, access.Role, found)
+				c.feeds = r.appendLinks(c.feeds, int(c.firstFeed[i]), i, access, found)
 			}
 		}
 		c.firstFeed[i+1] = int32(len(c.feeds))
@@ -93,10 +96,10 @@ func (c *Chains) Kept(i int32) []Link {
 	r := c.reaching
 	var links []Link
 	for _, access := range r.graph.Accesses(i) {
-		if access.IsWrite() && access.Traits&(Conditional|Masked) != 0 && access.Traits&Anywhere == 0 {
+		if access.IsWrite() && access.Traits&(Conditional|Masked) != 0 && access.Traits&unlinked == 0 {
 			for cell, mask := range access.Cells() {
 				found := r.definitions(nil, r.graph.Facts[i].Block, cell, mask, r.writes.Seek(cell, i))
-				links = r.appendLinks(links, 0, i, access.Role, found)
+				links = r.appendLinks(links, 0, i, access, found)
 			}
 		}
 	}
@@ -105,8 +108,8 @@ func (c *Chains) Kept(i int32) []Link {
 
 // appendLinks adds the links from the writes at the given positions to an
 // operand of reader, but for those that links has from index first on.
-func (r *reaching) appendLinks(links []Link, first int, reader int32, role Role, positions []int32) []Link {
-	start := int16(r.graph.operandStart(reader, role))
+func (r *reaching) appendLinks(links []Link, first int, reader int32, access Access, positions []int32) []Link {
+	role, start := access.Role, int16(r.graph.operandStart(reader, access.Role))
 	var previous *Write
 	for _, position := range positions {
 		link := Link{Instr: Entry, Reader: role, Shift: start}
@@ -119,6 +122,9 @@ func (r *reaching) appendLinks(links []Link, first int, reader int32, role Role,
 			}
 			previous, link.Instr, link.Wrote = write, write.Instr, write.Role
 			link.Shift -= int16(r.graph.operandStart(link.Instr, link.Wrote))
+		}
+		if access.Start >= MacroBase && access.Start < FlagBase {
+			link.Shift = 0 // this precision lies apart from the operand's register
 		}
 		if !slices.Contains(links[first:], link) {
 			links = append(links, link)

@@ -38,7 +38,7 @@ type visit struct {
 }
 
 func newReaching(g *Graph) *reaching {
-	writes := IndexWrites(g, Anywhere)
+	writes := IndexWrites(g, unlinked)
 	return &reaching{
 		graph: g, writes: writes, versions: findVersions(g, writes),
 		known: make(map[question]answer, len(g.Blocks)), visits: make([]visit, len(g.Blocks)),

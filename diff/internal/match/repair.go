@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math"
 	"slices"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
@@ -79,10 +80,13 @@ func (m *matcher) repairFeeds(a int32, gain int) bool {
 		if !m.isAstray(a, link) {
 			continue
 		}
-		b := m.ToB[a]
+		b, needed := m.ToB[a], gain
+		if gain == 0 && len(m.a.chains.Uses(link.Instr)) == 1 {
+			needed = math.MinInt32 // a result with one reader goes with it
+		}
 		for _, other := range m.b.chains.Feeds(b) {
 			if other.Instr != flow.Entry && m.b.feedKey(b, other) == m.a.feedKey(a, link) {
-				traded = m.trade(link.Instr, other.Instr, gain) || traded
+				traded = m.trade(link.Instr, other.Instr, needed) || traded
 			}
 		}
 		if def := m.ToB[link.Instr]; def != form.None && gain > 0 && m.isAstray(a, link) {
@@ -141,10 +145,12 @@ func (m *matcher) agreement(a, b int32) int {
 	if a == form.None || b == form.None {
 		return 0
 	}
-	count, theirs := 0, m.b.chains.Feeds(b)
-	ours := m.a.chains.Feeds(a)
+	var perOperand [flow.Dst]int
+	count, ours, theirs := 0, m.a.chains.Feeds(a), m.b.chains.Feeds(b)
 	for _, link := range ours[:min(len(ours), maxCompared)] {
-		if m.hasFeed(a, link, b, theirs) {
+		// An operand that is put together from many results must not outvote as many readers.
+		if perOperand[link.Reader] < 2 && m.hasFeed(a, link, b, theirs) {
+			perOperand[link.Reader]++
 			count++
 		}
 	}
