@@ -123,7 +123,7 @@ func mention(o *form.Outline, i int32) string {
 func (e *explainer) explainGap(gap *proof.Gap) {
 	switch gap.Kind {
 	case proof.OtherShape:
-		e.note(gap.A, gap.B, ClassOperation, "its operands overlap or extend otherwise")
+		e.note(gap.A, gap.B, ClassOperation, "not proved: it matters which registers its operands are in")
 	case proof.OtherFlow:
 		e.note(gap.A, gap.B, ClassControl, "control flow or its layout differs")
 	case proof.UnknownFlow:

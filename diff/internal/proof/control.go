@@ -2,6 +2,7 @@ package proof
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
@@ -55,8 +56,10 @@ func pairParts(p *form.Pairing) ([]int32, *Gap) {
 
 // layoutMatters reports whether the order of the parts has a meaning, as it has
 // for waiting channels, return addresses and code that nothing seems to reach,
-// and whether even their offsets have, as for a call by a computed distance.
+// and whether even their offsets have, as for a call by a computed distance or an
+// address within the code that the loader fills in.
 func layoutMatters(o *form.Outline) (order, places bool) {
+	places = slices.ContainsFunc(o.Kernel.Relocations, func(r decode.Relocation) bool { return strings.HasPrefix(r.Symbol, ".text") })
 	for n, part := range o.Parts {
 		in := &o.Code[part.Last()]
 		order = order || o.Facts[part.Last()].Effect == flow.Branch && in.Op != decode.Jmpi || n > 0 && len(part.Preds) == 0

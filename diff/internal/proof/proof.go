@@ -89,12 +89,14 @@ func sameStep(p *form.Pairing, a, b int32) bool {
 	if len(ours) != len(theirs) || p.A.Facts[a].Effect != p.B.Facts[b].Effect || p.A.Facts[a].Spaces != p.B.Facts[b].Spaces {
 		return false
 	}
+	// What a step writes in unknown places may depend on where its result is, as a callee's return does.
+	pinned := slices.ContainsFunc(ours, func(a flow.Access) bool { return a.IsWrite() && a.Traits&flow.Anywhere != 0 })
 	for n, access := range ours {
 		other, ok := counterpart(ours, theirs, n, p.Orders[a])
 		if !access.IsWrite() && selfOverlap(x, ours, access) != selfOverlap(y, theirs, other) {
 			return false
 		}
-		if access.Traits&flow.Anywhere == 0 {
+		if access.Traits&flow.Anywhere == 0 && !(pinned && access.Role == flow.Dst) {
 			access.Start = other.Start
 		}
 		if access.Role = other.Role; !ok || access != other {
