@@ -118,24 +118,14 @@ const (
 )
 
 // Bits is the size of one element; for a packed vector, of the whole immediate.
-func (t Type) Bits() int {
-	switch t {
-	case U1:
-		return 1
-	case U2, S2:
-		return 2
-	case U4, S4:
-		return 4
-	case UB, B, HF8, BF8:
-		return 8
-	case UW, W, HF, BF:
-		return 16
-	case UD, D, V, UV, TF32, F, NF, VF:
-		return 32
-	case UQ, Q, DF:
-		return 64
-	}
-	return 0
+func (t Type) Bits() int { return int(typeBits[t]) }
+
+var typeBits = [256]uint8{
+	U1: 1, U2: 2, S2: 2, U4: 4, S4: 4,
+	UB: 8, B: 8, HF8: 8, BF8: 8,
+	UW: 16, W: 16, HF: 16, BF: 16,
+	UD: 32, D: 32, V: 32, UV: 32, TF32: 32, F: 32, NF: 32, VF: 32,
+	UQ: 64, Q: 64, DF: 64,
 }
 
 // IsFloat reports whether t is a floating-point type.

@@ -76,14 +76,14 @@ type Access struct {
 }
 
 // IsWrite reports whether the access is a write.
-func (a Access) IsWrite() bool { return a.Role >= Dst }
+func (a *Access) IsWrite() bool { return a.Role >= Dst }
 
 // End is one past the last address touched.
-func (a Access) End() int { return int(a.Start) + int(a.Count-1)*int(a.Stride) + int(a.Size) }
+func (a *Access) End() int { return int(a.Start) + int(a.Count-1)*int(a.Stride) + int(a.Size) }
 
 // Mask gives the addresses touched among the 64 that start at from, which
 // need not be the start of a cell.
-func (a Access) Mask(from int) uint64 {
+func (a *Access) Mask(from int) uint64 {
 	start, size := int(a.Start)-from, int(a.Size)
 	if a.Count == 1 {
 		return spanMask(start, start+size)
@@ -96,7 +96,7 @@ func (a Access) Mask(from int) uint64 {
 }
 
 // Cells yields each cell that the access touches, with the addresses in it.
-func (a Access) Cells() iter.Seq2[int, uint64] {
+func (a *Access) Cells() iter.Seq2[int, uint64] {
 	return func(yield func(int, uint64) bool) {
 		for cell, end := int(a.Start)/CellSize, a.End(); cell*CellSize < end; cell++ {
 			if mask := a.Mask(cell * CellSize); mask != 0 && !yield(cell, mask) {

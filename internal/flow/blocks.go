@@ -34,12 +34,12 @@ func cutBlocks(g *Graph) *control {
 		count += int(m & leader)
 	}
 	g.Blocks = make([]Block, 0, count)
+	var start int32
 	for i := range int32(len(g.Code)) {
-		if c.marks[i]&leader != 0 {
-			g.Blocks = append(g.Blocks, Block{Start: i, Loop: -1})
+		g.Facts[i].Block = int32(len(g.Blocks))
+		if c.marks[i+1]&leader != 0 || int(i)+1 == len(g.Code) {
+			g.Blocks, start = append(g.Blocks, Block{Start: start, End: i + 1, Loop: -1}), i+1
 		}
-		b := len(g.Blocks) - 1
-		g.Blocks[b].End, g.Facts[i].Block = i+1, int32(b)
 	}
 	for _, i := range entries {
 		g.Roots = append(g.Roots, g.Facts[i].Block)
@@ -129,6 +129,9 @@ func (c *control) markFiller() {
 	dead := false // since an EOT or a ret, there has been no label, and only filler and waits
 	for i := range int32(len(c.Code)) {
 		in, facts := &c.Code[i], &c.Facts[i]
+		if !dead && facts.Effect < Branch && !facts.Filler {
+			continue
+		}
 		dead = dead && c.marks[i]&labelled == 0
 		switch {
 		case c.marks[i]&inTable != 0:

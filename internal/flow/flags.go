@@ -24,10 +24,12 @@ func (t *tracer) flag(role Role, traits Traits) {
 // predicate adds the read of the predicate. One that combines bits reads them
 // for disabled channels too.
 func (t *tracer) predicate() {
-	control := t.in.Predicate.Control
-	if control == decode.PredicateNone {
-		return
+	if isPredicated(t.in) {
+		t.predicateBits(t.in.Predicate.Control)
 	}
+}
+
+func (t *tracer) predicateBits(control decode.PredicateControl) {
 	if control == decode.PredicateSeq {
 		t.flag(PredicateFlag, t.read)
 		return

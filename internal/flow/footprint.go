@@ -11,7 +11,8 @@ type tracer struct {
 	registerSize int
 	a0           addressRegister
 	hasScratch   bool
-	spoiltPairs  uint8 // of accumulators: since its last integer, the block has put something else there
+	recent       [1 << recentBits]decodedSend // by a hash of the descriptors
+	spoiltPairs  uint8                        // of accumulators: since its last integer, the block has put something else there
 
 	at         int32
 	in         *decode.Instruction
@@ -22,16 +23,19 @@ type tracer struct {
 // traceFootprints gives each instruction its accesses and its effect.
 func (c *control) traceFootprints() {
 	g := c.Graph
-	g.accesses = make([]Access, 0, 7*len(g.Code)/2)
-	g.messages = make([]message.Message, 1, 1+c.sends)
 	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize(), hasScratch: hasScratch(g.Kernel)}
+	// Room that is never touched costs less than growing would.
+	t.accesses = make([]Access, 0, 4*len(g.Code)+c.sends)
+	g.messages = make([]message.Message, 1, 1+min(c.sends, len(t.recent)/2))
 	for b := range g.Blocks {
 		t.a0.forget()
 		t.spoiltPairs = 0
 		for i := g.Blocks[b].Start; i < g.Blocks[b].End; i++ {
 			t.begin(i)
 			t.instruction(c.openReturns[b])
-			t.trackAddresses()
+			if t.a0.known != 0 || t.in.Dst.File == decode.FileA {
+				t.trackAddresses()
+			}
 		}
 	}
 }
@@ -137,20 +141,30 @@ func (t *tracer) branch(openReturn bool) {
 
 func (t *tracer) arithmetic() {
 	in := t.in
+	indirect := in.Dst.Kind == decode.Indirect
 	for n := range in.Src {
-		if src := &in.Src[n]; src.Kind == decode.Direct || src.Kind == decode.Indirect {
-			t.operand(Src0+Role(n), src, t.sourceShape(src), t.read)
+		src, role := &in.Src[n], Src0+Role(n)
+		if src.Kind != decode.Direct && src.Kind != decode.Indirect {
+			continue
+		}
+		indirect = indirect || src.Kind == decode.Indirect
+		if !t.plainVector(role, src, sourceStep(src.Region, in.ExecSize), t.read) {
+			t.operand(role, src, t.sourceShape(src), t.read)
 		}
 	}
 	t.predicate()
 	if in.Op == decode.Mac || in.Op == decode.Mach || in.Op == decode.Macl {
 		t.accumulator(AccSrc, t.read)
 	}
-	t.pointers()
+	if indirect {
+		t.pointers()
+	}
 	if followsFloatMode(in) {
 		t.floatMode()
 	}
-	t.operand(Dst, &in.Dst, t.destinationShape(), t.kept)
+	if !t.plainVector(Dst, &in.Dst, destinationStep(&in.Dst), t.kept) {
+		t.operand(Dst, &in.Dst, t.destinationShape(), t.kept)
+	}
 	if in.Op == decode.Math && in.Math == decode.MathIdiv {
 		t.everyRegister(Dst) // the remainder goes after the quotient
 	}
@@ -164,12 +178,17 @@ func (t *tracer) arithmetic() {
 // followsFloatMode reports whether cr0's rounding and denormal modes bear on
 // the result. A plain move only copies bits, whatever its type.
 func followsFloatMode(in *decode.Instruction) bool {
-	if in.Op == decode.Mov && in.Dst.Type == in.Src[0].Type && in.Src[0].Modifier == 0 &&
-		in.Condition == decode.ConditionNone && !in.Options.Has(decode.Saturate) &&
-		in.Dst.File != decode.FileAcc && in.Src[0].File != decode.FileAcc {
-		return false
-	}
+	return hasFloats(in) && !copiesBits(in)
+}
+
+func hasFloats(in *decode.Instruction) bool {
 	return in.Dst.Type.IsFloat() || in.Src[0].Type.IsFloat() || in.Src[1].Type.IsFloat() || in.Src[2].Type.IsFloat()
+}
+
+func copiesBits(in *decode.Instruction) bool {
+	return in.Op == decode.Mov && in.Dst.Type == in.Src[0].Type && in.Src[0].Modifier == 0 &&
+		in.Condition == decode.ConditionNone && !in.Options.Has(decode.Saturate) &&
+		in.Dst.File != decode.FileAcc && in.Src[0].File != decode.FileAcc
 }
 
 func (t *tracer) floatMode() { t.run(FloatMode, int(ControlBase), 4, 0) }
@@ -214,8 +233,16 @@ func (t *tracer) volatile() { t.facts.Effect, t.facts.Spaces = Volatile, AllSpac
 // run adds an access to contiguous addresses.
 func (t *tracer) run(role Role, start, size int, traits Traits) {
 	if size > 0 {
-		t.accesses = append(t.accesses, Access{Start: Address(start), Size: uint16(size), Count: 1, Role: role, Traits: traits})
+		t.add(role, start, size, traits)
 	}
+}
+
+// add appends an access of one run. Filling it in place is much faster than a copy.
+func (t *tracer) add(role Role, start, size int, traits Traits) *Access {
+	t.accesses = append(t.accesses, Access{})
+	a := &t.accesses[len(t.accesses)-1]
+	a.Start, a.Size, a.Count, a.Role, a.Traits = Address(start), uint16(size), 1, role, traits
+	return a
 }
 
 // somewhere adds an access to an unknown part of a span.

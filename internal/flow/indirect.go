@@ -29,17 +29,17 @@ func (a *addressRegister) set(offset, size int, value uint32) {
 
 // trackAddresses notes what the instruction just traced leaves in a0.
 func (t *tracer) trackAddresses() {
-	toA0 := isRegister(&t.in.Dst, decode.FileA)
-	if !toA0 && t.a0.known == 0 {
-		return
+	var value uint32
+	constant := false
+	if isRegister(&t.in.Dst, decode.FileA) {
+		value, constant = t.constantResult()
 	}
-	value, constant := t.constantResult()
-	for _, access := range t.accesses[t.facts.firstAccess:] {
-		if access.IsWrite() {
+	for n := int(t.facts.firstAccess); n < len(t.accesses); n++ {
+		if access := &t.accesses[n]; access.IsWrite() && access.End() > int(A0Base) {
 			t.a0.known &^= access.Mask(int(A0Base))
 		}
 	}
-	if offset, size := int(t.in.Dst.Offset), elementBytes(&t.in.Dst); toA0 && constant && offset+size <= CellSize {
+	if offset, size := int(t.in.Dst.Offset), elementBytes(&t.in.Dst); constant && offset+size <= CellSize {
 		t.a0.set(offset, size, value)
 	}
 }

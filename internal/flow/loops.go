@@ -28,10 +28,7 @@ const finished = 1<<31 - 1
 
 // findLoops fills in Loops, given the successors of each block within its function.
 func (g *Graph) findLoops(succs [][]int32) {
-	n := nesting{Graph: g, succs: succs, order: make([]int32, len(succs)), low: make([]int32, len(succs))}
-	all := make([]int32, len(succs))
 	for b := range int32(len(succs)) {
-		all[b] = b
 		// A join's label only says where to look next for waiting channels.
 		if op := g.Code[g.Blocks[b].End-1].Op; op == decode.Join || op == decode.Endif {
 			for len(succs[b]) > 0 && succs[b][len(succs[b])-1] <= b {
@@ -39,7 +36,24 @@ func (g *Graph) findLoops(succs [][]int32) {
 			}
 		}
 	}
-	n.nest(all, -1, -1, 1)
+	if blocks := underBackEdges(succs); len(blocks) > 0 {
+		n := nesting{Graph: g, succs: succs, order: slices.Repeat([]int32{finished}, len(succs)), low: make([]int32, len(succs))}
+		n.nest(blocks, -1, -1, 1)
+	}
+}
+
+// underBackEdges lists the blocks that some backward edge spans. No other is in a cycle.
+func underBackEdges(succs [][]int32) (blocks []int32) {
+	lowest := int32(len(succs))
+	for b := lowest - 1; b >= 0; b-- {
+		for _, succ := range succs[b] {
+			lowest = min(lowest, succ)
+		}
+		if lowest <= b {
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
 }
 
 // nest adds the loops among blocks that do not pass through header.

@@ -34,30 +34,55 @@ func vector(size, channels, step int) shape {
 
 func (s *shape) span() int { return (s.rows-1)*s.pitch + (s.width-1)*s.stride + s.size }
 
-func (t *tracer) destinationShape() shape {
-	o, step := &t.in.Dst, 1
+func destinationStep(o *decode.Operand) int {
 	if h := o.Region.Horizontal; h != decode.NoStride && o.Macro == decode.MacroNone {
-		step = int(h)
+		return int(h)
 	}
-	return vector(elementBytes(o), int(t.in.ExecSize), step)
+	return 1
+}
+
+func (t *tracer) destinationShape() shape {
+	return vector(elementBytes(&t.in.Dst), int(t.in.ExecSize), destinationStep(&t.in.Dst))
+}
+
+// uneven is the step of a region that is not known to be a vector.
+const uneven = -1
+
+// sourceStep is the distance, in elements, from each channel's element to the next.
+func sourceStep(r decode.Region, channels uint8) int {
+	v, w, h := int(r.Vertical), int(r.Width), int(r.Horizontal)
+	switch {
+	case channels == 1 || h == decode.NoStride:
+		return 1
+	case v == decode.NoStride || v == decode.VxH:
+		return h
+	case w == decode.NoStride: // <v;h>, whose width is implied
+		if h == 0 && v <= 1 {
+			return v
+		} else if h != 0 && v >= h {
+			return h
+		}
+	case w <= 1:
+		return v
+	case w >= int(channels) || v == w*h:
+		return h
+	}
+	return uneven
 }
 
 func (t *tracer) sourceShape(o *decode.Operand) shape {
 	size, channels := elementBytes(o), int(t.in.ExecSize)
 	v, w, h := int(o.Region.Vertical), int(o.Region.Width), int(o.Region.Horizontal)
-	switch {
-	case channels == 1 || h == decode.NoStride:
-		return vector(size, channels, 1)
-	case o.Macro != decode.MacroNone:
+	switch step := sourceStep(o.Region, t.in.ExecSize); {
+	case o.Macro != decode.MacroNone && channels != 1 && h != decode.NoStride:
 		return macroShape(size, channels, o.Region)
-	case v == decode.NoStride || v == decode.VxH:
-		return vector(size, channels, h)
-	case w == decode.NoStride:
-		return ternaryShape(size, channels, v, h)
-	case w <= 1:
-		return vector(size, channels, v)
-	case w >= channels || v == w*h:
-		return vector(size, channels, h)
+	case step != uneven:
+		return vector(size, channels, step)
+	case w == decode.NoStride && h == 0:
+		// IGA and ngen disagree on the width of <v;0>, so cover both readings.
+		return shape{size: size, width: channels, stride: v * size, rows: 1}
+	case w == decode.NoStride: // undefined
+		return block(((channels-1)*h + 1) * size)
 	}
 	rows := channels / w
 	switch {
@@ -69,20 +94,6 @@ func (t *tracer) sourceShape(o *decode.Operand) shape {
 		return shape{size: w * size, width: rows, stride: v * size, rows: 1}
 	}
 	return shape{size: size, width: w, stride: h * size, rows: rows, pitch: v * size}
-}
-
-// ternaryShape is the shape of <v;h>, whose width is implied.
-func ternaryShape(size, channels, v, h int) shape {
-	switch {
-	case h == 0:
-		// IGA and ngen disagree on the width when v > 1, so cover both readings.
-		s := vector(size, channels, v)
-		s.lanes = s.lanes && v == 1
-		return s
-	case v < h: // undefined
-		return block(((channels-1)*h + 1) * size)
-	}
-	return vector(size, channels, h)
 }
 
 // macroShape is the shape of a math macro's source. That is packed; should its
@@ -98,9 +109,31 @@ func macroShape(size, channels int, r decode.Region) shape {
 	return vector(size, channels, 1)
 }
 
+// plainVector is the short way for most operands: a vector in the general
+// registers. For any other it adds nothing, and reports false.
+func (t *tracer) plainVector(role Role, o *decode.Operand, step int, traits Traits) bool {
+	if step == uneven || !isRegister(o, decode.FileGRF) || o.Macro != decode.MacroNone {
+		return false
+	}
+	start, size, channels := int(o.Reg)*t.registerSize+int(o.Offset), elementBytes(o), int(t.in.ExecSize)
+	switch {
+	case start+(channels-1)*step*size+size > registers*t.registerSize:
+		return false
+	case channels == 1 && traits&Masked != 0:
+		t.row(role, start, size, 1, size, true, traits)
+	case channels == 1 || step == 0:
+		t.add(role, start, size, traits)
+	default:
+		t.row(role, start, size, channels, step*size, true, traits)
+	}
+	return true
+}
+
 // scalars adds the access to an operand that is so many contiguous bytes.
 func (t *tracer) scalars(role Role, o *decode.Operand, size int, traits Traits) {
-	t.operand(role, o, block(max(size, 1)), traits)
+	if o.Kind == decode.Direct || o.Kind == decode.Indirect {
+		t.operand(role, o, block(max(size, 1)), traits)
+	}
 }
 
 // operand adds the accesses to a register operand.
@@ -129,7 +162,7 @@ func (t *tracer) within(role Role, base, fileSize, offset int, s *shape, traits 
 		return
 	}
 	for row := range s.rows {
-		t.row(role, base+offset+row*s.pitch, s, traits)
+		t.row(role, base+offset+row*s.pitch, s.size, s.width, s.stride, s.lanes, traits)
 	}
 }
 
@@ -141,16 +174,14 @@ func doubt(role Role) Traits {
 	return 0
 }
 
-func (t *tracer) row(role Role, start int, s *shape, traits Traits) {
-	t.accesses = append(t.accesses, Access{})
-	a := &t.accesses[len(t.accesses)-1] // filled in place, which is much faster than a copy
-	a.Start, a.Size, a.Stride, a.Count = Address(start), uint16(s.size), uint16(s.stride), uint16(s.width)
-	a.Role, a.Traits = role, traits
-	if s.stride <= s.size || s.width == 1 {
-		a.Size, a.Stride, a.Count = uint16((s.width-1)*s.stride+s.size), 0, 1
+// row adds the access to evenly spaced elements. With lanes, element n belongs to channel n.
+func (t *tracer) row(role Role, start, size, width, stride int, lanes bool, traits Traits) {
+	a := t.add(role, start, (width-1)*stride+size, traits)
+	if stride > size && width != 1 {
+		a.Size, a.Stride, a.Count = uint16(size), uint16(stride), uint16(width)
 	}
-	if s.lanes && traits&Masked != 0 && s.stride < 256 && start%s.stride+s.size <= s.stride {
-		a.LaneSize, a.FirstLane = uint8(s.stride), t.in.FirstChannel
+	if traits&Masked != 0 && lanes && stride < 256 && int(a.Start%uint16(stride))+size <= stride {
+		a.LaneSize, a.FirstLane = uint8(stride), t.in.FirstChannel
 	}
 }
 

@@ -15,14 +15,13 @@ const longestAddress, longestData = 15, 32
 const endPayload = 32
 
 func (t *tracer) send() {
-	in := t.in
-	t.facts.message = int32(len(t.messages))
-	t.messages = append(t.messages, t.resolvedMessage())
+	in, d := t.in, t.decodeSend()
+	t.facts.message = d.message
 	m := t.Message(t.at)
 	t.facts.Effect, t.facts.Spaces = t.sendEffect(m)
 
-	t.addressPayload(m)
-	t.dataPayload(m)
+	t.addressPayload(m, d.src0)
+	t.dataPayload(m, d.src1)
 	t.predicate()
 	for _, d := range [...]decode.Descriptor{in.Send.Desc, in.Send.ExDesc} {
 		if d.InRegister {
@@ -30,26 +29,50 @@ func (t *tracer) send() {
 			t.within(Descriptor, int(A0Base), CellSize, int(d.Offset), &s, 0)
 		}
 	}
-	t.result(m)
+	t.result(m, d.dst)
 	if in.Options.Has(decode.EOT) {
 		t.facts.Effect, t.facts.Spaces = End, AllSpaces
 	}
 }
 
-// resolvedMessage decodes the message, with what is known of a0.
-func (t *tracer) resolvedMessage() message.Message {
-	if t.a0.known == 0 {
-		return t.in.Message()
+// A decodedSend is what a send's descriptors mean. Kernels repeat a few of them many times.
+type decodedSend struct {
+	fields          decode.SendFields
+	channels        uint8
+	message         int32 // 0 until it is decoded
+	src0, src1, dst message.Extent
+}
+
+const recentBits = 6
+
+// decodeSend decodes the message, with what is known of a0, unless a recent one was the same.
+func (t *tracer) decodeSend() *decodedSend {
+	const mixer = 0x9E3779B1
+	fields := &t.in.Send
+	if t.a0.known != 0 {
+		resolved := t.a0.resolve(*fields)
+		fields = &resolved
 	}
-	in := *t.in
-	send := &in.Send
-	if desc, ok := t.a0.value(int(send.Desc.Offset), 4); ok && send.Desc.InRegister {
+	d := &t.recent[(fields.Desc.Value+fields.ExDesc.Value*mixer+uint32(t.in.ExecSize))*mixer>>(32-recentBits)]
+	if d.message == 0 || d.fields != *fields || d.channels != t.in.ExecSize {
+		in := *t.in
+		in.Send = *fields
+		m := in.Message()
+		*d = decodedSend{in.Send, in.ExecSize, int32(len(t.messages)), m.Src0(), m.Src1(), m.Dst()}
+		t.messages = append(t.messages, m)
+	}
+	return d
+}
+
+// resolve fills in the parts of a send that a0 is known to hold.
+func (a *addressRegister) resolve(send decode.SendFields) decode.SendFields {
+	if desc, ok := a.value(int(send.Desc.Offset), 4); ok && send.Desc.InRegister {
 		send.Desc = decode.Descriptor{Value: desc}
 	}
-	if exDesc, ok := t.a0.value(int(send.ExDesc.Offset), 4); ok && send.ExDesc.InRegister && send.Src1Len < 0 {
+	if exDesc, ok := a.value(int(send.ExDesc.Offset), 4); ok && send.ExDesc.InRegister && send.Src1Len < 0 {
 		send.Src1Len = int8(exDesc >> 6 & 0x1F)
 	}
-	return in.Message()
+	return send
 }
 
 var messageEffects = [...]Effect{
@@ -95,8 +118,8 @@ func hasScratch(k *decode.Kernel) bool {
 	return false
 }
 
-func (t *tracer) addressPayload(m *message.Message) {
-	o, e := &t.in.Src[0], m.Src0()
+func (t *tracer) addressPayload(m *message.Message, e message.Extent) {
+	o := &t.in.Src[0]
 	lanes := min(int(m.Lanes), int(t.in.ExecSize))
 	switch {
 	case m.Src0Len == message.UnknownLen:
@@ -139,10 +162,13 @@ func (t *tracer) laneShape(m *message.Message, e message.Extent) (shape, bool) {
 	return vector(size, lanes, 1), isScattered(m) && complete && size >= 4 && e.Bytes == lanes*size
 }
 
-func (t *tracer) dataPayload(m *message.Message) {
-	o, e := &t.in.Src[1], m.Src1()
+func (t *tracer) dataPayload(m *message.Message, e message.Extent) {
+	o := &t.in.Src[1]
 	if m.Src1Len == message.UnknownLen {
 		t.upTo(Src1, o, longestData)
+		return
+	}
+	if e.Runs == 0 {
 		return
 	}
 	s, byLane := t.laneShape(m, e)
@@ -161,8 +187,8 @@ func (t *tracer) dataPayload(m *message.Message) {
 
 // result adds the writes of a message's reply: the data, and then the rest of
 // its registers, which may or may not keep their bytes.
-func (t *tracer) result(m *message.Message) {
-	o, e := &t.in.Dst, m.Dst()
+func (t *tracer) result(m *message.Message, e message.Extent) {
+	o := &t.in.Dst
 	if m.DstLen == message.UnknownLen {
 		t.upTo(Dst, o, longestData)
 		return
