@@ -76,9 +76,7 @@ func writeInPlace(path string, write func(*bufio.Writer) error) error {
 
 // replace writes a draft beside path and renames it once it is whole.
 func replace(path string, old fs.FileInfo, write func(*bufio.Writer) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = throughLinks(path)
 	draft := filepath.Join(filepath.Dir(path), fmt.Sprintf(".xeisa-%016x.tmp", rand.Uint64()))
 	defer removeOnSignal(draft)()
 	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -93,6 +91,25 @@ func replace(path string, old fs.FileInfo, write func(*bufio.Writer) error) erro
 		return err
 	}
 	return os.Rename(draft, path)
+}
+
+// throughLinks returns the file that path leads to, which need not exist yet.
+func throughLinks(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		dir, name := filepath.Split(path)
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			dir, path = resolved+string(filepath.Separator), filepath.Join(resolved, name)
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = dir + target // not cleaned, since .. may follow a link
+		}
+	}
+	return path
 }
 
 // removeOnSignal removes a file if the process is stopped before stop is called.

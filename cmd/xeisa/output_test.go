@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/xeisa/xeisa/internal/cli"
 	"time"
 )
 
@@ -32,5 +34,29 @@ func TestProgressShowsOnlyOnceWorkIsLong(t *testing.T) {
 	p.clear()
 	if got, want := terminal.String(), "\rreading 2 of 9\x1b[K\r\x1b[K"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOutputSparesTheFilesBesideADump(t *testing.T) {
+	workspace(t)
+	const igcDump = "formats/OCL_asmf815cdccf8019d17_simd32_entry_0001"
+	xeisa(t, "dis -q "+igcDump+".dat -o "+igcDump+".asm").refuses("is an input")
+	put(t, "base/run.log", read(t, "formats/verbose.log"))
+	for _, input := range []string{"base", "base/dnnl_dump_gpu_sum.2.bin"} {
+		for _, flag := range []string{"", "-p xe2 "} {
+			xeisa(t, "dis "+flag+input+" -o base/run.log").exits(cli.Trouble).notes("is an input")
+		}
+	}
+	for range 2 {
+		xeisa(t, "dis -p xe2 base -o base/listing.txt").exits(cli.OK)
+	}
+}
+
+func TestOutputGoesThroughALinkToANewFile(t *testing.T) {
+	workspace(t)
+	must(t, os.Symlink("listing", "base/link"))
+	xeisa(t, "dis -p xe2 sum.bin -o base/link").exits(cli.OK)
+	if len(read(t, "base/listing")) == 0 {
+		t.Error("the link's target is empty")
 	}
 }

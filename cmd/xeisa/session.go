@@ -96,6 +96,7 @@ func (s *session) open(paths []string, options load.Options) error {
 		return cli.Usagef("name a file or a folder, or - for standard input")
 	}
 	options.Platform, options.Patterns, options.Logs, options.Stdin = s.platform.Platform, s.patterns, s.logs, s.env.Stdin
+	options.AllLogs = s.output != ""
 	options.Progress = func(done, total int) { s.progress.show("reading", done, total) }
 	set, err := load.Open(paths, options)
 	if err != nil {

@@ -37,13 +37,15 @@ type Options struct {
 	AnyBytes bool
 	// CodeOnly saves time by leaving out entry points, resources and labels.
 	CodeOnly bool
+	// AllLogs finds logs even where they could tell nothing, so that Set.Files has them.
+	AllLogs bool
 
 	// Progress, if set, is called on Open's goroutine after each file.
 	Progress func(done, total int)
 }
 
 // wantsLogs reports whether a log could tell anything that is asked for.
-func (o Options) wantsLogs() bool { return !o.CodeOnly || o.Platform == 0 }
+func (o Options) wantsLogs() bool { return o.AllLogs || !o.CodeOnly || o.Platform == 0 }
 
 // Set is all that one command reads.
 type Set struct {
@@ -95,6 +97,9 @@ func (s *Set) Files() []string {
 		for _, e := range in.entries {
 			if len(e.kernels) > 0 || e.log != nil || !e.inFolder || !isForeign(e.err) || namedAsDump(e.name()) {
 				files = append(files, e.path)
+			}
+			if listing, ok := listingBeside(e.path); ok && len(e.kernels) > 0 {
+				files = append(files, listing)
 			}
 		}
 	}

@@ -41,6 +41,12 @@ func namedAsDump(file string) bool {
 		strings.HasPrefix(file, igcDumpPrefix) && path.Ext(file) == ".dat"
 }
 
+// listingBeside returns the place of the .asm file that IGC writes with a .dat file.
+func listingBeside(file string) (listing string, isDat bool) {
+	stem, isDat := strings.CutSuffix(file, ".dat")
+	return stem + ".asm", isDat
+}
+
 // compareNaturally orders runs of digits by their value, so that 9 comes before 10.
 func compareNaturally(a, b string) int {
 	for x, y := a, b; x != "" && y != ""; {
