@@ -112,9 +112,7 @@ func (p *Pair) Compare() *Result {
 		r.Status = Removed
 	default:
 		r.Diff = diff.Graphs(r.Before.Graph, r.After.Graph)
-		if r.Diff.Verdict != diff.Changed {
-			p.compareLibraries(r.Diff)
-		}
+		p.compareContainers(r.Diff, a, b)
 		r.Status = statusOf(r.Diff.Verdict)
 	}
 	if r.Status != Identical {
@@ -123,12 +121,28 @@ func (p *Pair) Compare() *Result {
 	return r
 }
 
+// compareContainers withdraws a good verdict for what two decoded kernels do not show.
+func (p *Pair) compareContainers(result *diff.Result, a, b *decode.Kernel) {
+	switch {
+	case result.Verdict == diff.Changed || p.A.Format == load.Raw || p.B.Format == load.Raw:
+	case a.Resources.Known != b.Resources.Known:
+		withdraw(result, diff.ClassResources, diff.NumericsUnproved, "only one of the two binaries describes the kernel's resources")
+	case p.A.Library != nil || p.B.Library != nil:
+		p.compareLibraries(result)
+	}
+}
+
+func withdraw(result *diff.Result, classes diff.Classes, numerics diff.Numerics, reason string) {
+	if numerics == diff.NumericsChanged {
+		classes |= diff.ClassNumerics
+	}
+	result.Verdict, result.Numerics, result.Classes = diff.Changed, numerics, classes
+	result.Changes = append(result.Changes, diff.Change{A: diff.None, B: diff.None, Classes: classes, Reason: reason})
+}
+
 // compareLibraries withdraws a good verdict if a function that the kernels
 // may call has changed. The details are in the libraries' own pair.
 func (p *Pair) compareLibraries(result *diff.Result) {
-	if p.A.Library == nil && p.B.Library == nil || p.A.Format == load.Raw || p.B.Format == load.Raw {
-		return
-	}
 	a, b, _ := decodeBoth(p.A.Library, p.B.Library)
 	numerics := diff.NumericsUnproved
 	if a != nil && b != nil {
@@ -139,13 +153,7 @@ func (p *Pair) compareLibraries(result *diff.Result) {
 		}
 		numerics = called.Numerics
 	}
-	change := diff.Change{A: diff.None, B: diff.None, Classes: diff.ClassControl}
-	change.Reason = "the functions that it may call changed; they are in " + cmp.Or(p.B.Library, p.A.Library).Name
-	if numerics == diff.NumericsChanged {
-		change.Classes |= diff.ClassNumerics
-	}
-	result.Verdict, result.Numerics, result.Classes = diff.Changed, numerics, change.Classes
-	result.Changes = append(result.Changes, change)
+	withdraw(result, diff.ClassControl, numerics, "the functions that it may call changed; they are in "+cmp.Or(p.B.Library, p.A.Library).Name)
 }
 
 func (r *Result) addFigures() {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"fmt"
 	"strings"
 )
 
@@ -129,10 +130,15 @@ func (f *elfFile) readSymbols() error {
 		if !ok {
 			return damaged("symbol %d has no name", len(f.symbols))
 		}
-		f.symbols = append(f.symbols, symbol{
+		s := symbol{
 			name: name, kind: elf.ST_TYPE(entry[4]), global: elf.ST_BIND(entry[4]) != elf.STB_LOCAL,
 			section: int(le.Uint16(entry[6:])), value: le.Uint64(entry[8:]),
-		})
+		}
+		if s.name == "" && s.section != 0 && s.section < len(f.sections) {
+			// Relocations tell symbols apart by name.
+			s.name = fmt.Sprintf("%s+%#x", f.sections[s.section].name, s.value)
+		}
+		f.symbols = append(f.symbols, s)
 	}
 	return nil
 }

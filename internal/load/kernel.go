@@ -127,16 +127,28 @@ func mayUseBindingTable(code []decode.Instruction) bool {
 }
 
 // atInstructions moves each relocation from the bytes that it patches to the
-// start of the instruction that holds them.
+// start of the instruction that holds them. One that misses the immediate says
+// so in its symbol, since it patches another field.
 func atInstructions(relocations []decode.Relocation, code []decode.Instruction) []decode.Relocation {
 	var moved []decode.Relocation
 	for _, r := range relocations {
 		if after := sort.Search(len(code), func(i int) bool { return code[i].PC > r.PC }); after > 0 {
+			if within := r.PC - code[after-1].PC; within != immediateOffset(r.Type) {
+				r.Symbol += fmt.Sprintf(" (at byte %d)", within)
+			}
 			r.PC = code[after-1].PC
 			moved = append(moved, r)
 		}
 	}
 	return moved
+}
+
+// immediateOffset is where an instruction has the immediate that a type of relocation fills.
+func immediateOffset(relocationType uint32) uint32 {
+	if relocationType == relocateAddress64 {
+		return 8
+	}
+	return 12
 }
 
 // Digest identifies a kernel by its code and all that its container says of
