@@ -66,6 +66,7 @@ func TestExplain(t *testing.T) {
 		strings.Fields("66 09 00 80 20 82 01 80 00 80 00 02 c4 14 00 40"),
 		{"0x400014C4020080008001822080000966"},
 		{"400014C4`02008000`80018220`80000966"},
+		{"/* 400014C4`02008000`80018220`80000966 */"},
 		{"0x80000966, 0x80018220, 0x02008000, 0x400014C4"},
 	} {
 		if o := xeisa(t, "explain", args...).notes("platform xehpg or xehpc or xe2"); o.stdout != want {
@@ -81,6 +82,17 @@ func TestExplain(t *testing.T) {
 	for args, want := range map[string]string{"": "one word", "xyz": "hex digits", "6609": "2 bytes", exampleWord[:16]: "bit 29", strings.Repeat(exampleWord+" ", 3): "two to compare"} {
 		xeisa(t, "explain "+args).refuses(want)
 	}
+}
+
+func TestExplainTakesNumbersWithoutLeadingZeros(t *testing.T) {
+	for number, want := range map[string]string{
+		"0x20002052017041B05827000101A69": "shl (16|M0) r27.0<1>:q",
+		"0x100617B4000061":                "mov (16|M0) r23.0<2>:ud",
+		"0x60":                            "nop",
+	} {
+		xeisa(t, "explain -p xe2 "+number).exits(cli.OK).prints(want)
+	}
+	xeisa(t, "explain -p xe2 0x").refuses("0 bytes")
 }
 
 func TestBadInput(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -36,6 +37,8 @@ or with the backticks that 'dis --bits' prints, it is one number, most significa
 }
 
 const exampleWord = "660900802082018000800002c4140040"
+
+const compactedBit = 1 << 29
 
 // explainer is a run of explain.
 type explainer struct{ session }
@@ -86,7 +89,6 @@ func (e *explainer) parseWord(text string) (decode.Word, error) {
 	if err != nil {
 		return decode.Word{}, err
 	}
-	const compactedBit = 1 << 29
 	w := decode.Word{binary.LittleEndian.Uint64(bytes)}
 	switch compacted := w[0]&compactedBit != 0; {
 	case len(bytes) == 8 && !compacted:
@@ -103,9 +105,14 @@ func (e *explainer) parseWord(text string) (decode.Word, error) {
 // list of numbers with 0x, each is little-endian and the first comes first.
 func parseBytes(text string) ([]byte, error) {
 	var all []byte
-	for _, field := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" ,\t\r\n", r) }) {
+	fields := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" ,/*\t\r\n", r) })
+	for _, field := range fields {
 		digits, isNumber := strings.CutPrefix(field, "0x")
-		bytes, err := hex.DecodeString(strings.ReplaceAll(strings.ReplaceAll(digits, "`", ""), "_", ""))
+		plain := strings.ReplaceAll(strings.ReplaceAll(digits, "`", ""), "_", "")
+		if isNumber && len(fields) == 1 {
+			plain = withLeadingZeros(plain)
+		}
+		bytes, err := hex.DecodeString(plain)
 		if err != nil {
 			return nil, fmt.Errorf("not pairs of hex digits")
 		}
@@ -118,6 +125,18 @@ func parseBytes(text string) ([]byte, error) {
 		return nil, fmt.Errorf("%s, but a word has 16, or 8 if compacted", report.Count(len(all), "byte"))
 	}
 	return all, nil
+}
+
+// withLeadingZeros widens a number to its word's size, since debuggers print none.
+func withLeadingZeros(digits string) string {
+	width := 32
+	if low, err := strconv.ParseUint(digits, 16, 64); err == nil && low&compactedBit != 0 && len(digits) <= 16 {
+		width = 16
+	}
+	if digits == "" || len(digits) >= width || len(digits) == 16 {
+		return digits
+	}
+	return strings.Repeat("0", width-len(digits)) + digits
 }
 
 // platformOf returns the flag's platform, or else the newest that reads the
