@@ -35,6 +35,12 @@ func TestDiffVerdicts(t *testing.T) {
 	xeisaWith(t, read(t, "sum.bin"), "diff", "-p", "xe2", "-", "sum.bin").exits(cli.OK).prints("--- standard input")
 }
 
+func TestFillerIsNoGrowth(t *testing.T) {
+	workspace(t)
+	put(t, "padded.bin", append(read(t, "racy.bin"), make([]byte, 256)...))
+	xeisa(t, "diff -p xe2 --fail-on instructions=0 sum.bin padded.bin").exits(cli.OK).prints("changed")
+}
+
 func TestFailOn(t *testing.T) {
 	workspace(t)
 	const spilling, mended = " sgemm/sgemm.bin sgemm/sgemm_spill.bin", " sgemm/sgemm_spill.bin sgemm/sgemm.bin"

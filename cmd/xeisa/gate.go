@@ -171,6 +171,12 @@ func (g growth) test(p *report.Pair) string {
 	}
 	before, inA := p.A.Stats().Figure(g.metric)
 	after, inB := p.B.Stats().Figure(g.metric)
+	if g.metric == stats.Instructions {
+		// Padding and hashes come and go with the compiler and the container.
+		before.Value -= p.A.Stats().Value(stats.Filler)
+		after.Value -= p.B.Stats().Value(stats.Filler)
+		after.Label += " without filler"
+	}
 	grown, allowed := after.Value-before.Value, g.allowed
 	if g.relative {
 		grown, allowed = 100*grown, allowed*before.Value
