@@ -16,7 +16,7 @@ func main() {
 func program() *cli.Program {
 	return &cli.Program{
 		Name:     "xefuzz",
-		Summary:  "checks decoders of Intel GPU machine code against IGA",
+		Summary:  "xefuzz checks decoders of Intel GPU machine code against IGA.",
 		Commands: []cli.Command{verifyCommand(), runCommand(), serveCommand()},
 		Examples: []cli.Example{
 			{Line: "verify dumps/", Purpose: "check that xeisa reads these kernels as IGA does"},
