@@ -131,9 +131,18 @@ func TestFolder(t *testing.T) {
 		t.Fatalf("got %s", got)
 	}
 	wantError(t, "broken dump", in.Kernels[2].Err, filepath.Join(dir, loadtest.Dump("a", 11)), "over half")
-	wantNote(t, set, "passed over 5 files")
+	wantNote(t, set, "passed over 4 files")
+	wantNote(t, set, "did not look into 1 hidden folder")
 	if got := len(set.Files()); got != 4 {
 		t.Errorf("%d files are inputs: %q", got, set.Files())
+	}
+}
+
+func TestAFolderMayHoldAKernelOfOneWord(t *testing.T) {
+	word := loadtest.Code(t, multiZebin, "gather")[:16]
+	dir := loadtest.Folder(t, loadtest.Files{"one.bin": word, "sparse.bin": append(slices.Clone(word), make([]byte, 64)...)})
+	if got := names(loadtest.Open(t, load.Options{Platform: decode.XeHPG}, dir).Kernels()); got != "one" {
+		t.Errorf("got %s", got)
 	}
 }
 

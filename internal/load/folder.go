@@ -14,6 +14,7 @@ import (
 type walker struct {
 	entries []*entry
 	passed  int           // files that need no reading to be passed over
+	hidden  int           // folders that were left out
 	above   []fs.FileInfo // the folders being walked, to which a link may lead back
 }
 
@@ -42,7 +43,9 @@ func (w *walker) walk(dir, rel string, info fs.FileInfo) error {
 		switch info, err := os.Stat(e.path); {
 		case err != nil && namedAsDump(item.Name()), err == nil && info.Mode().IsRegular():
 			w.addFile(e)
-		case err == nil && info.IsDir() && !strings.HasPrefix(item.Name(), "."):
+		case err == nil && info.IsDir() && strings.HasPrefix(item.Name(), "."):
+			w.hidden++
+		case err == nil && info.IsDir():
 			folders = append(folders, folder{e, info})
 		default:
 			w.passed++

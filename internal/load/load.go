@@ -70,6 +70,7 @@ type Input struct {
 	PassedOver int
 
 	entries []*entry
+	hidden  int // folders that were not looked into
 }
 
 // Kernels returns the kernels of all inputs.
@@ -167,7 +168,7 @@ func list(path string) *Input {
 	if err := w.walk(path, "", info); err != nil {
 		in.Err = inFile(path, err)
 	}
-	in.Folder, in.entries, in.PassedOver = true, w.entries, w.passed
+	in.Folder, in.entries, in.PassedOver, in.hidden = true, w.entries, w.passed, w.hidden
 	return in
 }
 
@@ -212,6 +213,9 @@ func (s *Set) collect(options Options) {
 		}
 		if in.PassedOver > 0 && len(in.Kernels) > 0 {
 			s.Notes = append(s.Notes, fmt.Sprintf("%s: passed over %s without GPU code", in.Path, count(in.PassedOver, "file")))
+		}
+		if in.hidden > 0 {
+			s.Notes = append(s.Notes, fmt.Sprintf("%s: did not look into %s", in.Path, count(in.hidden, "hidden folder")))
 		}
 	}
 }

@@ -81,7 +81,7 @@ func (r *reader) readFrom(e *entry, from io.Reader, size int64) error {
 		return refuseText(head)
 	}
 	// The head is enough to pass over a model's weights.
-	if kind == kindRaw && e.inFolder && !namedAsDump(e.name()) && !try(head, r.Platform).plainlyCode() {
+	if kind == kindRaw && e.inFolder && !namedAsDump(e.name()) && !try(head, r.Platform).plainlyCode(len(head)) {
 		return errNotCode(e.name(), head)
 	}
 	data, err := readRest(head, from, size)
@@ -132,8 +132,8 @@ func (r *reader) addRaw(e *entry, file *file, code []byte) error {
 			return damaged("the code ends %d bytes into the instruction at %#x", cut, len(code)-cut)
 		}
 	}
-	if path.Ext(e.path) == ".dat" {
-		if err := k.readListingBeside(e.path); err != nil && r.Platform == 0 {
+	if listing, ok := listingBeside(e.path); ok {
+		if err := k.readListing(listing); err != nil && r.Platform == 0 {
 			return err
 		}
 	}
@@ -203,10 +203,9 @@ func (e *entry) addMember(file *file, name string, p *program, err error) {
 	e.kernels = append(e.kernels, kernels...)
 }
 
-// readListingBeside takes the name and platform from the .asm file that IGC
+// readListing takes the name and platform from the .asm file that IGC
 // writes beside a .dat file.
-func (k *Kernel) readListingBeside(dat string) error {
-	listing := strings.TrimSuffix(dat, ".dat") + ".asm"
+func (k *Kernel) readListing(listing string) error {
 	f, ok := openRegular(listing)
 	if !ok {
 		return nil

@@ -130,7 +130,11 @@ func (t trial) mayBeCode() bool {
 }
 
 // plainlyCode is the stricter test, for a file that nobody called a kernel.
-func (t trial) plainlyCode() bool { return t.words >= 2 && 2*t.fewestFaults() <= t.words }
+// One word among zeros is too little to go by, unless it is the whole file.
+func (t trial) plainlyCode(size int) bool {
+	isOneWord := t.words == 1 && t.tail == 0 && size <= 16
+	return (t.words >= 2 || isOneWord) && 2*t.fewestFaults() <= t.words
+}
 
 // withoutOddPadding drops 8 zero bytes that are too few for a word. Zeros read
 // as words of 16 bytes, so they remain when an odd number of instructions is compacted.
