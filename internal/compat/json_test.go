@@ -61,6 +61,8 @@ func (k keys) walk(path string, value any) {
 		k.facts[path+": number"] = true
 	case bool:
 		k.facts[path+": boolean"] = true
+	case nil: // in no record: a key that does not apply is left out
+		k.facts[path+": null"] = true
 	}
 }
 
