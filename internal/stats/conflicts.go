@@ -9,47 +9,53 @@ import (
 // same one again through the same source costs nothing.
 type readPorts [3]int
 
-// locate returns where a register lies in the register file.
-func locate(p decode.Platform, register int) (bank, bundle int) {
+// A fileLayout is the bits of a register's number that give its bank, and its bank and bundle.
+type fileLayout struct{ bank, bundle int }
+
+func layoutOf(p decode.Platform) fileLayout {
 	switch p {
 	case decode.XeHPG:
-		return register >> 1 & 1, register >> 2 & 15
+		return fileLayout{0b10, 0b111110}
 	case decode.XeHPC:
-		return register & 1, register >> 1 & 15
+		return fileLayout{0b1, 0b11111}
 	}
-	return register & 1, register >> 1 & 7
+	return fileLayout{0b1, 0b1111}
 }
 
-// conflicts counts the reads of an instruction that cannot share a cycle. An
-// instruction with operands of two registers reads them in two passes.
-func (c *counter) conflicts(i int32) {
-	var first, second, none readPorts
-	written := 0
-	for _, access := range c.graph.Accesses(i) {
-		switch register := 1 + int(access.Start)>>c.registerShift; {
-		case !inRegisters(access):
-		case access.Role <= flow.Src2 && first[access.Role] == 0:
-			first[access.Role] = register
-			if (access.End()-1)>>c.registerShift >= register {
-				second[access.Role] = register + 1
-			}
-		case access.Role == flow.Dst:
-			written = register
+// operands is the registers of one instruction, each plus 1. One with operands
+// of two registers reads them in two passes.
+type operands struct {
+	first, second readPorts
+	twoPasses     bool
+	written       int
+}
+
+func (o *operands) add(role flow.Role, first, last int) {
+	switch {
+	case role > flow.Src2:
+		o.written = first + 1
+	case o.first[role] == 0:
+		if o.first[role] = first + 1; last > first {
+			o.second[role], o.twoPasses = first+2, true
 		}
 	}
-	c.pass(first)
-	if second != none {
-		c.pass(second)
+}
+
+// conflicts counts the reads of an instruction that cannot share a cycle.
+func (c *counter) conflicts(o *operands) {
+	c.pass(&o.first)
+	if o.twoPasses {
+		c.pass(&o.second)
 	}
-	for port, register := range c.ports {
-		if register == written {
+	for port := range c.ports {
+		if c.ports[port] == o.written {
 			c.ports[port] = 0
 		}
 	}
 }
 
-func (c *counter) pass(reads readPorts) {
-	var banks, bundles [3]int
+func (c *counter) pass(reads *readPorts) {
+	var fetched [3]int
 	n := 0
 	for port, register := range reads {
 		if register == 0 || register == c.ports[port] {
@@ -57,15 +63,18 @@ func (c *counter) pass(reads readPorts) {
 		}
 		c.ports[port] = register
 		if port == 0 || register != reads[0] && register != reads[port-1] {
-			banks[n], bundles[n] = locate(c.graph.Kernel.Platform, register-1)
+			fetched[n] = register - 1
 			n++
 		}
 	}
-	shared := func(a, b int) bool { return b < n && banks[a] == banks[b] && bundles[a] == bundles[b] }
-	switch {
-	case shared(0, 1) || shared(0, 2) || shared(1, 2):
+	if n < 2 {
+		return
+	}
+	share := func(a, b, bits int) bool { return (fetched[a]^fetched[b])&bits == 0 }
+	switch bank, bundle := c.layout.bank, c.layout.bundle; {
+	case share(0, 1, bundle) || n == 3 && (share(0, 2, bundle) || share(1, 2, bundle)):
 		c.to.totals[BundleConflicts]++
-	case n == len(banks) && banks[0] == banks[1] && banks[1] == banks[2]:
+	case n == 3 && share(0, 1, bank) && share(1, 2, bank):
 		c.to.totals[BankConflicts]++
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
@@ -11,33 +12,46 @@ import (
 type counter struct {
 	*Stats
 	to            *Scope
-	registerShift int // from a byte's address to its register
+	layout        fileLayout
+	registerShift uint // from a byte's address to its register
 	chain         int64
 	ports         readPorts
 	shapes        blockShapes
+	pending       inFlight
+	touchList
 }
 
-func (s *Stats) count() {
-	g := s.graph
-	c := counter{Stats: s, registerShift: bits.TrailingZeros(uint(g.Kernel.Platform.RegisterSize()))}
-	for b := range g.Blocks {
+// count makes the one pass over the code, which also lists what liveness needs.
+func (s *Stats) count() *touchList {
+	g, size := s.graph, s.graph.Kernel.Platform.RegisterSize()
+	c := &counter{Stats: s, registerShift: uint(bits.TrailingZeros(uint(size))), layout: layoutOf(g.Kernel.Platform)}
+	c.touchList = touchList{touches: make([]touch, 0, 4*len(g.Code)), ends: make([]int32, len(g.Blocks)+1), perRegister: size / dword}
+	for b := range int32(len(g.Blocks)) {
 		block := &g.Blocks[b]
 		c.to, c.ports = s.scope(block.Loop), readPorts{}
 		c.to.totals[Blocks]++
+		c.to.totals[Instructions] += int64(block.End - block.Start)
 		for i := block.Start; i < block.End; i++ {
 			c.instruction(i)
+			c.endInstruction()
 		}
 		c.endChain()
+		c.leaveBlock(&c.pending, b)
+		c.ends[b+1] = int32(len(c.touches))
 	}
+	return &c.touchList
 }
 
 func (c *counter) instruction(i int32) {
 	in, totals := &c.graph.Code[i], &c.to.totals
 	c.to.opcodes[in.Op]++
-	totals[Instructions]++
 	totals[CodeBytes] += int64(in.Size)
 	if in.Size == compactSize {
 		totals[Compacted]++
+	}
+	waits := in.SWSB != decode.SWSB{} || in.Op == decode.Sync
+	if waits {
+		c.followLoads(&c.pending, i)
 	}
 	if c.graph.Facts[i].Filler {
 		totals[Filler]++
@@ -49,9 +63,12 @@ func (c *counter) instruction(i int32) {
 		c.systolic(in)
 	case Sends:
 		c.send(i)
-	case FloatPipe, IntPipe, LongPipe:
+	}
+	var used operands
+	c.registers(i, &used)
+	if kind == FloatPipe || kind == IntPipe || kind == LongPipe {
 		c.arithmetic(in)
-		c.conflicts(i)
+		c.conflicts(&used)
 	}
 	if kind != Dpas {
 		c.endChain()
@@ -59,9 +76,9 @@ func (c *counter) instruction(i int32) {
 	if kind != Filler {
 		totals[kind]++
 	}
-	c.waits(in)
-	c.registers(i)
-	c.to.raise(PeakLive, int64(c.Live[i]))
+	if waits {
+		c.waits(in)
+	}
 }
 
 const compactSize = 8
@@ -140,29 +157,37 @@ func (c *counter) waits(in *decode.Instruction) {
 	}
 }
 
-func (c *counter) registers(i int32) {
-	for _, access := range c.graph.Accesses(i) {
-		if !inRegisters(access) {
+// registers goes through the general registers that instruction i is known to touch.
+func (c *counter) registers(i int32, used *operands) {
+	accesses, shift := c.graph.Accesses(i), c.registerShift%8
+	for n := range accesses {
+		a := &accesses[n]
+		if a.Start >= flow.AccBase || a.Traits&flow.Anywhere != 0 {
 			continue
 		}
-		first, last := int(access.Start)>>c.registerShift, (access.End()-1)>>c.registerShift
-		if last > first && isUpperBound(c.graph, i, access) {
-			last = first
+		start, end := int(a.Start), a.End()
+		first, last := start>>shift, (end-1)>>shift
+		used.add(a.Role, first, last)
+		c.to.used.add(uint8(first))
+		if a.Role == flow.Dst {
+			c.shapes.note(&c.graph.Code[i], start, end, shift)
 		}
-		for register := first; register <= last; register++ {
-			c.to.used.add(uint8(register))
+		if last > first {
+			if !isUpperBound(c.graph.Message(i), a.Role) {
+				c.to.used.addRun(first, last)
+			} else if a.Size > flow.CellSize {
+				continue
+			}
 		}
-		if access.Role == flow.Dst {
-			c.shapes.note(&c.graph.Code[i], access, c.registerShift)
+		if a.IsWrite() {
+			c.write(i, a)
+		} else {
+			c.read(start, end)
 		}
 	}
 }
 
-// inRegisters reports whether an access is to known general registers.
-func inRegisters(a flow.Access) bool { return a.Start < flow.AccBase && a.Traits&flow.Anywhere == 0 }
-
-// isUpperBound reports whether an access is a send's operand of unknown length.
-func isUpperBound(g *flow.Graph, i int32, a flow.Access) bool {
-	m := g.Message(i)
-	return m.Src0Len < 0 || m.Src1Len < 0 && a.Role == flow.Src1
+// isUpperBound reports whether an access is to a send's operand of unknown length.
+func isUpperBound(m *message.Message, role flow.Role) bool {
+	return m.Src0Len < 0 || m.Src1Len < 0 && role == flow.Src1
 }

@@ -48,9 +48,8 @@ func Of(g *flow.Graph) *Stats {
 	s := &Stats{graph: g, Loops: make([]Loop, len(g.Loops)), Spill: make([]Spill, len(g.Code))}
 	s.stated = &g.Kernel.Resources
 	s.placeLoops()
-	s.Live = liveRegisters(g)
-	s.count()
-	s.measureWaits()
+	s.Live = liveRegisters(g, s.count())
+	s.findPeaks()
 	for n := len(s.Loops) - 1; n >= 0; n-- {
 		s.scope(g.Loops[n].Parent).add(&s.Loops[n].Scope)
 	}
@@ -68,6 +67,18 @@ func (s *Stats) placeLoops() {
 		if loop.Parent >= 0 {
 			s.Loops[loop.Parent].Innermost = false
 		}
+	}
+}
+
+func (s *Stats) findPeaks() {
+	for _, block := range s.graph.Blocks {
+		var peak uint16
+		for i := block.Start; i < block.End; i++ {
+			if s.Live[i] > peak && !s.graph.Facts[i].Filler {
+				peak = s.Live[i]
+			}
+		}
+		s.scope(block.Loop).raise(PeakLive, int64(peak))
 	}
 }
 

@@ -3,7 +3,6 @@ package stats
 import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/decode/message"
-	"github.com/xeisa/xeisa/internal/flow"
 )
 
 // Spill is an instruction's part in keeping registers in memory.
@@ -98,17 +97,17 @@ type blockShapes [largeFile]int32
 // shapeOffset is where a header has its block's width, height and count, less one each.
 const shapeOffset = 28
 
-func (s *blockShapes) note(in *decode.Instruction, write flow.Access, registerShift int) {
-	register := int(write.Start) >> registerShift
+func (s *blockShapes) note(in *decode.Instruction, start, end int, registerShift uint) {
+	register := start >> registerShift
 	at := register<<registerShift + shapeOffset
-	if int(write.Start) > at || write.End() <= at {
+	if start > at || end <= at {
 		return
 	}
 	src, elements := &in.Src[0], int32(0)
 	switch {
 	case in.Op != decode.Mov:
 	case src.Kind == decode.Immediate:
-		shape := src.Imm >> (8 * ((at - int(write.Start)) % max(in.Dst.Type.Bits()/8, 1)))
+		shape := src.Imm >> (8 * ((at - start) % max(in.Dst.Type.Bits()/8, 1)))
 		elements = int32((shape&0xFF + 1) * (shape>>8&0xFF + 1) * (shape>>16&0xF + 1))
 	case src.Kind == decode.Direct && src.File == decode.FileGRF && src.Offset == in.Dst.Offset:
 		elements = s[src.Reg]

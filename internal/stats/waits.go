@@ -13,30 +13,30 @@ type inFlight struct {
 	loads  [32]int32 // by token
 }
 
-// measureWaits finds how far each load is from the wait for its result, going
-// through the code in order, and once more round each innermost loop.
-func (s *Stats) measureWaits() {
-	g := s.graph
-	var pending inFlight
-	for b := range g.Blocks {
-		block := &g.Blocks[b]
-		for i := block.Start; i < block.End; i++ {
-			if pending.tokens != 0 {
-				s.settle(&pending, awaited(&g.Code[i]), i)
-			}
-			if swsb := g.Code[i].SWSB; swsb.Mode == decode.TokenSet && g.Facts[i].Effect == flow.Load {
-				pending.tokens |= 1 << (swsb.Token % 32)
-				pending.loads[swsb.Token%32] = i
-			}
+// followLoads finds how far each load is from the wait for its result. It is
+// given the instructions in code order.
+func (s *Stats) followLoads(pending *inFlight, i int32) {
+	in := &s.graph.Code[i]
+	if tokens := awaited(in); tokens&pending.tokens != 0 {
+		s.settle(pending, tokens, i)
+	}
+	if in.SWSB.Mode == decode.TokenSet && s.graph.Facts[i].Effect == flow.Load {
+		pending.tokens |= 1 << (in.SWSB.Token % 32)
+		pending.loads[in.SWSB.Token%32] = i
+	}
+}
+
+// leaveBlock follows the loads once more round an innermost loop that ends
+// with block b, and forgets them if the next block does not follow it.
+func (s *Stats) leaveBlock(pending *inFlight, b int32) {
+	block := &s.graph.Blocks[b]
+	if block.Loop >= 0 {
+		if loop := &s.Loops[block.Loop]; loop.Innermost && loop.Last == block.End-1 {
+			s.goRound(pending, block.Loop)
 		}
-		if block.Loop >= 0 {
-			if loop := &s.Loops[block.Loop]; loop.Innermost && loop.Last == block.End-1 {
-				s.goRound(&pending, block.Loop)
-			}
-		}
-		if len(block.Succs) == 0 || block.Succs[0] != int32(b+1) {
-			pending.tokens = 0
-		}
+	}
+	if len(block.Succs) == 0 || block.Succs[0] != b+1 {
+		pending.tokens = 0
 	}
 }
 
