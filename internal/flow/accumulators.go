@@ -50,13 +50,16 @@ func (t *tracer) namedAccumulator(role Role, o *decode.Operand, s *shape, traits
 }
 
 // extraPrecision adds the access to an integer's upper bits, which take up the
-// rest of a pair of accumulators. A read names them only if something else has
-// been written there, so that unrelated uses of the pair stay unrelated.
+// rest of a pair of accumulators. A read names them only if something else may
+// have been written there, so that unrelated uses of the pair stay unrelated.
 func (t *tracer) extraPrecision(role Role, o *decode.Operand, reg int, s *shape, traits Traits) {
 	pair, size := int(AccBase)+reg&^1*t.registerSize, t.registerSize
+	if role >= Dst && !o.Type.IsFloat() {
+		t.integerPairs |= 1 << (reg / 2)
+	}
 	switch own := reg%2 == 0 && int(o.Offset)+s.span() <= size; {
 	case role < Dst:
-		if !o.Type.IsFloat() && own && t.spoiltPairs>>(reg/2)&1 != 0 {
+		if !o.Type.IsFloat() && own && (t.spoiltPairs|^t.integerPairs)>>(reg/2)&1 != 0 {
 			t.run(role, pair+size, size, Hidden)
 		}
 	case o.Type.IsFloat() || reg%2 != 0:

@@ -121,7 +121,8 @@ func concernsAllCode(in *decode.Instruction) bool {
 			return true
 		}
 	}
-	return isRegister(&in.Src[0], decode.FileSR) && (in.Src[0].Offset >= threadID || in.ExecSize > 1)
+	src := &in.Src[0]
+	return isRegister(src, decode.FileSR) && (int(src.Offset)+elementBytes(src) > threadID || in.ExecSize > 1)
 }
 
 // markFiller settles which instructions are filler, given the plain nops.

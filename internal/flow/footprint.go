@@ -13,6 +13,7 @@ type tracer struct {
 	hasScratch   bool
 	recent       [1 << recentBits]decodedSend // by a hash of the descriptors
 	spoiltPairs  uint8                        // of accumulators: since its last integer, the block has put something else there
+	integerPairs uint8                        // the block has put an integer there
 
 	at         int32
 	in         *decode.Instruction
@@ -29,7 +30,7 @@ func (c *control) traceFootprints() {
 	g.messages = make([]message.Message, 1, 1+min(c.sends, len(t.recent)/2))
 	for b := range g.Blocks {
 		t.a0.forget()
-		t.spoiltPairs = 0
+		t.spoiltPairs, t.integerPairs = 0, 0
 		for i := g.Blocks[b].Start; i < g.Blocks[b].End; i++ {
 			t.begin(i)
 			t.instruction(c.openReturns[b])

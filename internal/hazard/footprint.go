@@ -1,47 +1,104 @@
 package hazard
 
-import (
-	"math/bits"
+import "github.com/xeisa/xeisa/internal/flow"
 
-	"github.com/xeisa/xeisa/internal/flow"
+// spans bounds the general registers that an instruction touches. It rules out
+// most pairs of instructions without a look at their accesses.
+//
+// Each word has four lanes of 16 bits: the sources, then the destination. A
+// start is kept as its distance from laneLimit, so adding an end to it sets the
+// lane's top bit if the end lies after the start. A lane of zeros meets nothing.
+type spans struct{ starts, ends uint64 }
+
+// lanes has the top bits of some lanes.
+type lanes uint64
+
+const (
+	laneLimit       = 1<<15 - 1
+	dstLane         = 3
+	sources   lanes = 0x0000_8000_8000_8000
+	result    lanes = 0x8000_0000_0000_0000
 )
 
-// A footprint is a hash of what an instruction touches. It rules out most
-// pairs of instructions without a look at their accesses.
-type footprint struct{ reads, writes registers }
-
-type registers struct {
-	coarse uint64 // a bit for each 256 bytes
-	fine   uint64 // a bit for each dword within 256 bytes
-	held   uint64 // accumulators, flags and a0, whose reads the hardware holds back
-}
-
-func (f *footprint) add(a *flow.Access) {
-	r := &f.reads
-	if a.IsWrite() {
-		r = &f.writes
+// cover widens a lane to hold the addresses from start up to end.
+func (s *spans) cover(lane flow.Role, start, end int) {
+	shift := lane % 4 * 16
+	raise := func(word uint64, to int) uint64 {
+		return word + uint64(max(to-int(uint16(word>>shift)), 0))<<shift
 	}
-	first, last := int(a.Start), a.End()-1
-	if first < int(flow.AccBase) || first >= int(flow.ControlBase) {
-		r.coarse |= ring(first>>8, last>>8)
-		r.fine |= ring(first>>2, last>>2)
+	s.starts, s.ends = raise(s.starts, laneLimit-start), raise(s.ends, end)
+}
+
+// only returns one lane, repeated in all four.
+func (s spans) only(lane flow.Role) spans {
+	const each = 0x0001_0001_0001_0001
+	shift := lane % 4 * 16
+	return spans{uint64(uint16(s.starts>>shift)) * each, uint64(uint16(s.ends>>shift)) * each}
+}
+
+// meets reports whether s and other overlap in any of the given lanes.
+func (s spans) meets(other spans, among lanes) bool {
+	return lanes((s.starts+other.ends)&(other.starts+s.ends))&among != 0
+}
+
+// files is a set of parts of the thread's state outside the general registers.
+type files uint8
+
+const (
+	accumulators files = 1 << iota // with the math macros' registers
+	f0
+	f1
+	f2
+	f3
+	addressRegister
+	controlRegister
+	stateRegisters
+
+	flags = f0 | f1 | f2 | f3
+	// heldBack is those whose reads the hardware holds back by itself.
+	heldBack = accumulators | flags | addressRegister
+)
+
+// filesOf returns the parts from one address to another, which lies outside the general registers.
+func filesOf(first, last int) files { return fileAt(last)<<1 - fileAt(first) }
+
+func fileAt(address int) files {
+	const flagBits = 32
+	switch {
+	case address < int(flow.FlagBase):
+		return accumulators
+	case address < int(flow.A0Base):
+		return f0 << (uint(address-int(flow.FlagBase)) / flagBits)
+	case address < int(flow.ControlBase):
+		return addressRegister
+	case address < int(flow.StateBase):
+		return controlRegister
 	}
-	if first < int(flow.ControlBase) && last >= int(flow.AccBase) {
-		r.held |= ring(first>>5, last>>5)
+	return stateRegisters
+}
+
+// touch adds an access to what a step reads or writes.
+func (s *step) touch(a *flow.Access) {
+	start, end := int(a.Start), a.End()
+	if start < int(flow.AccBase) {
+		s.cover(min(a.Role, dstLane), start&^1, end) // byte writes race for whole words
+	}
+	switch {
+	case end <= int(flow.AccBase):
+	case a.IsWrite():
+		s.writes |= filesOf(start, end-1)
+	default:
+		s.reads |= filesOf(start, end-1)
 	}
 }
 
-// ring has the bits from first to last set, modulo 64.
-func ring(first, last int) uint64 { return bits.RotateLeft64(1<<uint(last-first+1)-1, first) }
-
-func (r *registers) meets(other *registers) bool {
-	return r.coarse&other.coarse != 0 && r.fine&other.fine != 0
+// mayOverwrite reports whether s may write what early reads or writes.
+func (s *step) mayOverwrite(early *step) bool {
+	return early.meets(s.only(dstLane), sources|result) || s.writes&(early.reads|early.writes) != 0
 }
 
-func (r *registers) isEmpty() bool { return r.coarse|r.held == 0 }
+func (s *step) writesNothing() bool { return s.only(dstLane) == spans{} && s.writes == 0 }
 
-// mayOverwrite reports whether f may write what early reads or writes.
-func (f *footprint) mayOverwrite(early *footprint) bool {
-	return f.writes.meets(&early.writes) || f.writes.meets(&early.reads) ||
-		f.writes.held&(early.writes.held|early.reads.held) != 0
-}
+func (s *step) touchesNothing() bool { return s.ends == 0 && s.reads|s.writes == 0 }
+
+func (s *step) forgetAccesses() { s.spans, s.reads, s.writes = spans{}, 0, 0 }

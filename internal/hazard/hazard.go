@@ -135,7 +135,7 @@ func (s *search) causes(races []Race) []Finding {
 		findings = append(findings, describe(s.g, race))
 		s.steps[race.Consumer].addWait(race.Wait)
 		if race.Wait == (decode.SWSB{}) {
-			s.steps[race.Producer].footprint = footprint{}
+			s.steps[race.Producer].forgetAccesses()
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Consumer, b.Consumer) })

@@ -9,7 +9,7 @@ import (
 // that the hardware does not keep by itself.
 func (s *search) race(producer, consumer int32, reached milestones) (Race, bool) {
 	var best Race
-	found := false
+	found, inOrder := false, s.steps[producer].pipe.inOrder()
 	if s.steps[producer].steers && s.steps[consumer].pipe != noPipe {
 		best, found = Race{Kind: RAW, Producer: producer, Consumer: consumer, Doubtful: true}, true
 	}
@@ -26,14 +26,16 @@ func (s *search) race(producer, consumer int32, reached milestones) (Race, bool)
 				continue
 			}
 			kind, ok := dependency(early, late)
-			if !ok || !tracked(early, kind) {
+			// That the hardware holds a read back is known only for in-order writers.
+			mayBeHeld := !tracked(early, kind)
+			if !ok || mayBeHeld && inOrder || isMacro(early) {
 				continue
 			}
 			race := Race{Kind: kind, Producer: producer, Consumer: consumer}
 			if !s.unordered(race, early, late) {
 				continue
 			}
-			race.Doubtful = (early.Traits|late.Traits)&flow.Anywhere != 0 ||
+			race.Doubtful = mayBeHeld || (early.Traits|late.Traits)&flow.Anywhere != 0 ||
 				reached&likelyDone != 0 || reached&likelyRead != 0 && kind == WAR
 			if !found || race.rank() < best.rank() {
 				best, found = race, true
@@ -66,7 +68,7 @@ func (s *search) holds(producer int32, a *flow.Access, reached milestones) bool 
 // holdsForFlag reports whether the hardware holds a branch back until the
 // producer has written its flag.
 func (s *search) holdsForFlag(producer, branch int32) bool {
-	return s.g.Facts[branch].Effect == flow.Branch && s.anyOverlap(producer, branch, func(early, late flow.Access) bool {
+	return s.g.Facts[branch].Effect == flow.Branch && s.anyOverlap(producer, branch, func(early, late *flow.Access) bool {
 		return early.Role == flow.ConditionFlag && late.Role == flow.PredicateFlag
 	})
 }
@@ -88,11 +90,10 @@ func dependency(early, late *flow.Access) (Kind, bool) {
 // holds back a read of an accumulator, a flag or a0 by itself, and no code
 // generator tracks the math macros' registers.
 func tracked(a *flow.Access, kind Kind) bool {
-	if a.Start >= flow.MacroBase && a.Start < flow.FlagBase {
-		return false
-	}
-	return kind != RAW || a.Start < flow.AccBase || a.Start >= flow.ControlBase
+	return !isMacro(a) && (kind != RAW || a.Start < flow.AccBase || a.Start >= flow.ControlBase)
 }
+
+func isMacro(a *flow.Access) bool { return a.Start >= flow.MacroBase && a.Start < flow.FlagBase }
 
 // unordered reports whether the accesses share bytes that their pipes do not
 // take in order.
@@ -105,10 +106,10 @@ func (s *search) unordered(race Race, early, late *flow.Access) bool {
 		case race.Kind == WAW && own.inOrder():
 			// An {Atomic} chain of byte writes is combined, not merged one by one.
 			return s.steps[race.Consumer].mergesBytes && !s.g.Code[race.Producer].Options.Has(decode.Atomic) &&
-				early.Start < flow.AccBase && shareWords(*early, *late)
+				early.Start < flow.AccBase && shareWords(early, late)
 		}
 	}
-	return overlap(*early, *late)
+	return overlap(early, late)
 }
 
 // primes reports whether the producer is the dummy dpas that IGC puts at the
@@ -122,19 +123,21 @@ func (s *search) primes(race Race) bool {
 // touchesSource reports whether a later instruction of an out-of-order pipe
 // takes its turn at one of the producer's sources, and so comes after it.
 func (s *search) touchesSource(producer, follower int32) bool {
-	reads, late := &s.steps[producer].reads, &s.steps[follower]
-	if !reads.meets(&late.reads) && !reads.meets(&late.writes) {
+	early, late := &s.steps[producer], &s.steps[follower]
+	if !late.meets(early.only(flow.Src0), sources|result) && !late.meets(early.only(flow.Src1), sources|result) &&
+		!late.meets(early.only(flow.Src2), sources|result) {
 		return false
 	}
-	return s.anyOverlap(producer, follower, func(early, late flow.Access) bool {
+	return s.anyOverlap(producer, follower, func(early, late *flow.Access) bool {
 		return early.Role <= flow.Src2 && (early.Traits|late.Traits)&flow.Anywhere == 0
 	})
 }
 
-func (s *search) anyOverlap(i, j int32, wanted func(early, late flow.Access) bool) bool {
-	for _, early := range s.g.Accesses(i) {
-		for _, late := range s.g.Accesses(j) {
-			if wanted(early, late) && overlap(early, late) {
+func (s *search) anyOverlap(i, j int32, wanted func(early, late *flow.Access) bool) bool {
+	earlier, later := s.g.Accesses(i), s.g.Accesses(j)
+	for m := range earlier {
+		for n := range later {
+			if early, late := &earlier[m], &later[n]; wanted(early, late) && overlap(early, late) {
 				return true
 			}
 		}
@@ -142,16 +145,16 @@ func (s *search) anyOverlap(i, j int32, wanted func(early, late flow.Access) boo
 	return false
 }
 
-func overlap(a, b flow.Access) bool {
+func overlap(a, b *flow.Access) bool {
 	for at, end := int(max(a.Start, b.Start)), min(a.End(), b.End()); at < end; at += flow.CellSize {
-		if a.Mask(at)&b.Mask(at) != 0 {
+		if a.Count == 1 && b.Count == 1 || a.Mask(at)&b.Mask(at) != 0 {
 			return true
 		}
 	}
 	return false
 }
 
-func shareWords(a, b flow.Access) bool {
+func shareWords(a, b *flow.Access) bool {
 	words := func(mask uint64) uint64 { return (mask | mask>>1) & 0x5555555555555555 }
 	for at, end := int(max(a.Start, b.Start))&^1, min(a.End(), b.End()); at < end; at += flow.CellSize {
 		if words(a.Mask(at))&words(b.Mask(at)) != 0 {

@@ -42,18 +42,20 @@ type scanner func(producer, start, end int32, p progress) (progress, bool)
 
 func (s *search) scanInOrder(producer, start, end int32, p progress) (progress, bool) {
 	early := &s.steps[producer]
-	own := early.pipe
+	own, written := early.pipe, early.only(dstLane)
+	steps := s.steps[:end]
 	for i := start; i < end; i++ {
-		late := &s.steps[i]
+		late := &steps[i]
 		if p.distance >= late.done[own] {
 			s.work -= int(i - start)
 			return p, false
 		}
-		if late.reads.held&early.writes.held != 0 && s.holdsForFlag(producer, i) {
+		read := late.reads & early.writes
+		if read&flags != 0 && s.holdsForFlag(producer, i) {
 			p.reached |= flagWritten
 		}
-		if late.reads.meets(&early.writes) || early.steers ||
-			(late.pipe != own || late.mergesBytes) && late.mayOverwrite(&early.footprint) {
+		if late.meets(written, sources) || read&^heldBack != 0 || early.steers ||
+			(late.pipe != own || late.mergesBytes) && late.mayOverwrite(early) {
 			if race, ok := s.race(producer, i, p.reached); ok {
 				race.Wait = decode.SWSB{Pipe: decode.PipeFloat + decode.Pipe(own), Distance: min(p.distance, maxDistance)}
 				s.record(race)
@@ -71,17 +73,18 @@ func (s *search) scanInOrder(producer, start, end int32, p progress) (progress, 
 
 func (s *search) scanOutOfOrder(producer, start, end int32, p progress) (progress, bool) {
 	early := &s.steps[producer]
+	written, steps := early.only(dstLane), s.steps[:end]
 	for i := start; i < end; i++ {
-		late := &s.steps[i]
+		late := &steps[i]
 		if late.srcWaits&(p.readBy|p.laterDpas) != 0 {
 			p = p.after(late)
-			if p.reached&tokenSet != 0 && late.dstWaits&early.token != 0 || p.reached&sourcesRead != 0 && early.writes.isEmpty() {
+			if p.reached&tokenSet != 0 && late.dstWaits&early.token != 0 || p.reached&sourcesRead != 0 && early.writesNothing() {
 				s.work -= int(i - start)
 				return p, false
 			}
 		}
-		if late.reads.meets(&early.writes) || late.writes.meets(&early.writes) ||
-			p.reached&sourcesRead == 0 && late.pipe != early.pipe && late.writes.meets(&early.reads) {
+		if late.meets(written, sources|result) || (late.reads|late.writes)&early.writes != 0 || early.steers ||
+			p.reached&sourcesRead == 0 && late.mayOverwrite(early) && late.pipe != early.pipe {
 			if race, ok := s.race(producer, i, p.reached); ok {
 				race.Wait = tokenWait(early.token, race.Kind)
 				s.record(race)

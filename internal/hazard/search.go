@@ -73,7 +73,7 @@ func (s *search) followAll() {
 	var lasting []departure
 	for i := range int32(len(s.steps)) {
 		st := &s.steps[i]
-		if st.pipe == noPipe || st.footprint == (footprint{}) || s.exhausted() {
+		if st.pipe == noPipe || st.touchesNothing() || s.exhausted() {
 			continue
 		}
 		if st.pipe.inOrder() {

@@ -12,17 +12,18 @@ const allTokens = ^tokens(0)
 
 // A step is an instruction as the scoreboard sees it.
 type step struct {
-	footprint
+	spans
 	srcWaits, dstWaits tokens // waited for before it issues; dstWaits is part of srcWaits
 	token              tokens // the one that tracks it
 	// done is, for each in-order pipe, the distance from which instructions
 	// have finished when this one issues.
-	done        [inOrderPipes]uint8
-	pipe        pipe
-	setsToken   bool
-	barrier     bool // it waits for a barrier
-	steers      bool
-	mergesBytes bool // it writes bytes by reading and rewriting whole words
+	done          [inOrderPipes]uint8
+	reads, writes files
+	pipe          pipe
+	setsToken     bool
+	barrier       bool // it waits for a barrier
+	steers        bool
+	mergesBytes   bool // it writes bytes by reading and rewriting whole words
 }
 
 func newSteps(g *flow.Graph) []step {
@@ -32,12 +33,14 @@ func newSteps(g *flow.Graph) []step {
 		s.pipe, s.done = pipeOf(in, g.Facts[i].Effect), depth
 		accesses := g.Accesses(int32(i))
 		for n := range accesses {
-			s.add(&accesses[n])
+			s.touch(&accesses[n])
 		}
-		if s.writes.isEmpty() && g.Facts[i].Effect == flow.Pure {
-			s.reads = registers{} // a move to null may read whatever it likes
+		if s.writesNothing() && g.Facts[i].Effect == flow.Pure {
+			s.forgetAccesses() // a move to null may read whatever it likes
 		}
-		s.setWaits(in)
+		if in.SWSB != (decode.SWSB{}) || in.Op == decode.Sync {
+			s.setWaits(in)
+		}
 		s.setsToken, s.barrier = in.SWSB.Mode == decode.TokenSet, in.Sync == decode.SyncBar
 		s.steers = steers(in)
 		s.mergesBytes = in.Platform != decode.XeHPG && in.Dst.Type.Bits() == 8
