@@ -21,12 +21,26 @@ func (e *explainer) explainResources() {
 		e.note(None, None, ClassControl, "entry points "+arrow(entryNames(a), entryNames(b)))
 	}
 	x, y := &a.Resources, &b.Resources
-	if !x.Known || !y.Known {
-		if before, after := needsLargeGRF(e.A.Graph), needsLargeGRF(e.B.Graph); before != after {
-			e.noteResource(map[bool]string{true: "now needs more than 128 registers", false: "no longer needs more than 128 registers"}[after])
-		}
-		return
+	if x.Known && y.Known {
+		e.compareCounts(x, y)
+	} else if before, after := needsLargeGRF(e.A.Graph), needsLargeGRF(e.B.Graph); after && !before {
+		e.noteResource("now needs more than 128 registers")
+	} else if before && !after {
+		e.noteResource("no longer needs more than 128 registers")
 	}
+	if x.Known != y.Known {
+		return // raw code says nothing to compare with
+	}
+	if differences := settingDifferences(x.Arguments, y.Arguments); len(differences) > 0 {
+		e.noteResource("argument layout: " + abridge(differences))
+	}
+	for _, difference := range settingDifferences(x.Settings, y.Settings) {
+		e.noteResource(difference)
+	}
+	e.compareData(x.Data, y.Data)
+}
+
+func (e *explainer) compareCounts(x, y *decode.Resources) {
 	e.compareCount("registers", x.Registers, y.Registers)
 	e.compareCount("SIMD width", x.SIMD, y.SIMD)
 	e.compareCount("barriers", x.Barriers, y.Barriers)
@@ -36,13 +50,6 @@ func (e *explainer) explainResources() {
 		e.compareCount("spill bytes", x.Spill, y.Spill)
 	}
 	e.compareCount("private bytes", x.Private, y.Private)
-	if differences := settingDifferences(x.Arguments, y.Arguments); len(differences) > 0 {
-		e.noteResource("argument layout: " + abridge(differences))
-	}
-	for _, difference := range settingDifferences(x.Settings, y.Settings) {
-		e.noteResource(difference)
-	}
-	e.compareData(x.Data, y.Data)
 }
 
 func (e *explainer) noteResource(reason string) { e.note(None, None, ClassResources, reason) }
@@ -53,10 +60,8 @@ func (e *explainer) compareCount(name string, before, after int) {
 	}
 }
 
-// sameRole reports whether two entries serve the same. Functions are bound by name.
-func sameRole(a, b decode.Entry) bool {
-	return a.Function == b.Function && (!a.Function || a.Name == b.Name)
-}
+// sameRole reports whether two entries serve the same. The loader finds them by name.
+func sameRole(a, b decode.Entry) bool { return a.Function == b.Function && a.Name == b.Name }
 
 func entryNames(k *decode.Kernel) string {
 	var names []string

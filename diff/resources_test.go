@@ -19,6 +19,7 @@ func TestWhatContainersState(t *testing.T) {
 		}
 		k := *kernels[0]
 		k.Resources.Arguments = slices.Clone(k.Resources.Arguments)
+		k.Entries = slices.Clone(k.Entries)
 		return &k
 	}
 	firstImmediate := func(k *decode.Kernel) uint32 {
@@ -43,6 +44,7 @@ func TestWhatContainersState(t *testing.T) {
 		{"entry points", diff.ClassControl, func(k *decode.Kernel) {
 			k.Entries = append(slices.Clip(k.Entries), decode.Entry{Name: "late", PC: 0x100})
 		}},
+		{"-> other", diff.ClassControl, func(k *decode.Kernel) { k.Entries[0].Name = "other" }},
 		{"relocation none -> f", diff.ClassConstant, func(k *decode.Kernel) {
 			k.Relocations = append([]decode.Relocation{{PC: firstImmediate(k), Type: 2, Symbol: "f"}}, k.Relocations...)
 		}},
@@ -55,6 +57,16 @@ func TestWhatContainersState(t *testing.T) {
 		}) {
 			t.Errorf("want %q, got %v\n%s", c.says, r.Verdict, listChanges(a, b, r))
 		}
+	}
+}
+
+func TestDataCountsWhereNoResourcesAreStated(t *testing.T) {
+	a := decodeXe2(t, readAssembled(t).code(t, expand("store r5"), false))
+	b := *a
+	a.Resources.Data = []decode.Data{{Name: "table", Bytes: []byte{1}}}
+	b.Resources.Data = []decode.Data{{Name: "table", Bytes: []byte{2}}}
+	if r := compareBothWays(t, a, &b); r.Classes != diff.ClassResources {
+		t.Errorf("got %v with the classes %v", r.Verdict, r.Classes.Names())
 	}
 }
 

@@ -100,7 +100,10 @@ func (e *explainer) explainDoubt(x, other *exposure) bool {
 	shared := x.shared(other)
 	for _, race := range x.Races {
 		if !shared(race) {
-			kernel := map[bool]string{false: "old", true: "new"}[x.isB]
+			kernel := "old"
+			if x.isB {
+				kernel = "new"
+			}
 			e.noteHazard(x, race.Consumer, fmt.Sprintf("not proved: the %s kernel may not wait for %s (%v)", kernel, mention(x.Outline, race.Producer), race.Kind))
 			return true
 		}
