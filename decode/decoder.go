@@ -16,9 +16,9 @@ import (
 // package. It is safe for use from many goroutines.
 type Decoder struct {
 	set *isa.Set
-	// plans holds a list for each opcode and choice of immediates. A plan is
+	// plans holds a list for each kind of word. A plan is
 	// made when its first word is met, so a short run pays for few.
-	plans     [4 << 7]atomic.Pointer[plan]
+	plans     [kindsOfWord]atomic.Pointer[plan]
 	expanders [isa.Forms]func() *expander
 	memories  sync.Pool // of *memory
 
@@ -174,8 +174,13 @@ func (d *Decoder) wordAt(code []byte, pc uint32) isa.Word {
 // opcodeMask is the place of the opcode, which no layout of the family moves.
 const opcodeMask = 0x7F
 
+// kindOfWord numbers a full-size word's opcode and choice of immediates.
+func (d *Decoder) kindOfWord(low uint64) uint64 { return low&opcodeMask<<2 | low>>(d.immediates&63)&3 }
+
+const kindsOfWord = 4 << 7
+
 func (d *Decoder) planFor(w isa.Word) *plan {
-	list := &d.plans[w[0]&opcodeMask<<2|w[0]>>(d.immediates&63)&3]
+	list := &d.plans[d.kindOfWord(w[0])]
 	for {
 		first := list.Load()
 		for p := first; p != nil; p = p.next {
@@ -194,7 +199,9 @@ func (d *Decoder) planFor(w isa.Word) *plan {
 func (d *Decoder) decode(in *Instruction, raw isa.Word, pc uint32) {
 	w, fault := d.fullSize(raw)
 	if fault == 0 {
-		fault = d.decodeFields(in, d.planFor(w), w)
+		p := d.planFor(w)
+		fault = d.decodeFields(in, p, w)
+		p.setImmediates(in, w)
 	}
 	if fault != 0 {
 		*in = Instruction{Fault: fault}
@@ -220,7 +227,7 @@ func (d *Decoder) place(in *Instruction, raw isa.Word, pc uint32) {
 	}
 }
 
-// decodeFields sets all other fields, unless there is a fault.
+// decodeFields sets all other fields but the immediates, unless there is a fault.
 func (d *Decoder) decodeFields(in *Instruction, p *plan, w isa.Word) Fault {
 	var s slots
 	if fault := p.run(&s, w); fault != 0 {
@@ -229,12 +236,8 @@ func (d *Decoder) decodeFields(in *Instruction, p *plan, w isa.Word) Fault {
 	p.unpack(in, &s)
 	d.findStray(in, p, w)
 	in.Send, in.Fault = SendFields{}, 0
-	switch p.form {
-	case isa.FormSend:
+	if p.form == isa.FormSend {
 		d.unpackSend(in, &s)
-	case isa.FormTernary, isa.FormBfn:
-		in.Src[0].widenTernary()
-		in.Src[2].widenTernary()
 	}
 	return 0
 }
@@ -254,12 +257,6 @@ func (d *Decoder) findStray(in *Instruction, p *plan, w isa.Word) {
 		stray = stray.And(p.unlisted)
 	}
 	in.Foreign = stray.And(p.unlisted) != isa.Word{}
-	if p.repeated {
-		const copyPlace = 48
-		differing := (w[1] ^ w[1]<<16) >> copyPlace << copyPlace
-		stray[1] |= differing
-		in.Foreign = in.Foreign || differing != 0
-	}
 	in.Stray = Word(stray)
 }
 

@@ -85,7 +85,7 @@ func (l *line) decimal(v int64) {
 		u = -u
 	}
 	start, end := l.n, l.n+1
-	for rest := u; rest >= 10; rest /= 10 {
+	for limit := uint64(10); u >= limit; limit *= 10 { // u is below 1e19, so the limit does not overflow
 		end++
 	}
 	for n := end; n != start; u /= 10 {

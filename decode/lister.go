@@ -5,8 +5,7 @@ import (
 	"sync"
 )
 
-// A lister is a listing in progress. It keeps text that it has written, for
-// the lines that it can reuse.
+// A lister is a listing in progress.
 type lister struct {
 	printer
 	before      func(dst []byte, in *Instruction) []byte
@@ -14,20 +13,21 @@ type lister struct {
 	labels      []int32 // those still to come
 	undecodable int
 
-	w       io.Writer
-	err     error
-	text    []byte
-	written int // how much of text w has had
+	w    io.Writer
+	err  error
+	text []byte // what w has not had yet
 
-	decoder *Decoder // whose words recent holds
-	recent  [1 << recentBits]recentLine
+	decoder *Decoder // whose words the recent lines are
+	recentLines
 }
 
-const textSize = 256 << 10
+const textSize = 64 << 10
 
 var listers = sync.Pool{New: func() any {
-	const spare = 1 << 10 // for the line that passes textSize
-	return &lister{printer: printer{words: sharedWords()}, text: make([]byte, 0, textSize+spare)}
+	const spare = 1 << 10 // for the last line and its window
+	l := new(lister)
+	l.words, l.text, l.kept = sharedWords(), make([]byte, 0, textSize+spare), make([]byte, 0, keptRoom)
+	return l
 }}
 
 // start returns a lister, which finish gives back.
@@ -56,27 +56,32 @@ func (l *lister) finish(empty bool) (undecodable int, err error) {
 }
 
 func (l *lister) flush() {
-	if l.err == nil && l.written < len(l.text) {
-		_, l.err = l.w.Write(l.text[l.written:])
+	if l.err == nil && len(l.text) > 0 {
+		_, l.err = l.w.Write(l.text)
 	}
-	l.written = len(l.text)
+	l.text = l.text[:0]
 }
 
-func (l *lister) forget() {
-	if len(l.text) > 0 {
-		l.text, l.written = l.text[:0], 0
-		clear(l.recent[:])
+// code lists the whole words of code, and returns where they end.
+func (l *lister) code(m *memory, code []byte) (pc int) {
+	if !l.PC && !l.Bits && l.before == nil {
+		return l.reuse(m, code)
 	}
+	for ; m.sizeAt(code, pc) != 0 && l.err == nil; pc += int(l.in.Size) {
+		l.prepare(uint32(pc))
+		m.decode(&l.in, m.wordAt(code, uint32(pc)), uint32(pc))
+		l.instruction(&l.in)
+	}
+	return pc
 }
 
-// prepare makes room for the line of the instruction at pc, and writes its labels.
+// prepare writes the labels of the instruction at pc, and makes room for its line.
 func (l *lister) prepare(pc uint32) {
-	if len(l.text) >= textSize {
-		l.flush()
-		l.forget()
-	}
 	for ; len(l.labels) > 0 && l.labels[0] <= int32(pc); l.labels = l.labels[1:] {
 		l.labelLine(l.labels[0])
+	}
+	if len(l.text) >= textSize {
+		l.flush()
 	}
 }
 

@@ -23,9 +23,9 @@ func (l Listing) WriteCode(w io.Writer, d *Decoder, code []byte) (undecodable in
 	if err := checkSize(code); err != nil {
 		return 0, err
 	}
-	out := l.start(w, d, func() []int32 { return labelsOf(d.blockEnds(code)) })
 	m := d.memories.Get().(*memory)
 	defer d.memories.Put(m)
+	out := l.start(w, d, func() []int32 { return labelsOf(m.blockEnds(code)) })
 	pc := out.code(m, code)
 	if undecodable, err = out.finish(pc == 0); err != nil {
 		return undecodable, err
@@ -57,20 +57,20 @@ func (k *Kernel) all(yield func(*Instruction) bool) {
 }
 
 // blockEnds yields the branches and EOTs of code, without decoding the rest.
-func (d *Decoder) blockEnds(code []byte) iter.Seq[*Instruction] {
+func (m *memory) blockEnds(code []byte) iter.Seq[*Instruction] {
 	return func(yield func(*Instruction) bool) {
 		var ends [opcodeMask + 1]uint64 // for each opcode, the bits of which any makes it one
 		for opcode := range ends {
-			switch op := Op(d.set.Operations[opcode].Op); {
+			switch op := Op(m.set.Operations[opcode].Op); {
 			case op.is(branch):
 				ends[opcode] = opcodeMask
 			case op.is(sends):
-				ends[opcode] = d.set.Send.EOT.Mask()[0]
+				ends[opcode] = m.set.Send.EOT.Mask()[0]
 			}
 		}
 		var in Instruction
-		for pc := d.find(&ends, code, 0); d.sizeAt(code, pc) != 0; pc = d.find(&ends, code, pc+int(in.Size)) {
-			if d.decode(&in, d.wordAt(code, uint32(pc)), uint32(pc)); !yield(&in) {
+		for pc := m.find(&ends, code, 0); m.sizeAt(code, pc) != 0; pc = m.find(&ends, code, pc+int(in.Size)) {
+			if m.decode(&in, m.wordAt(code, uint32(pc)), uint32(pc)); !yield(&in) {
 				return
 			}
 		}
@@ -95,18 +95,31 @@ func (d *Decoder) find(bits *[opcodeMask + 1]uint64, code []byte, pc int) int {
 }
 
 func labelsOf(instructions iter.Seq[*Instruction]) []int32 {
-	labels := []int32{0}
+	starts, targets := []int32{0}, []int32{}
 	for in := range instructions {
 		if !in.Op.is(branch) && !in.Options.Has(EOT) {
 			continue
 		}
-		labels = append(labels, int32(in.PC)+int32(in.Size))
+		starts = append(starts, int32(in.PC)+int32(in.Size))
 		for i := range in.Src {
 			if in.Src[i].Kind == Label {
-				labels = append(labels, in.target(&in.Src[i]))
+				targets = append(targets, in.target(&in.Src[i]))
 			}
 		}
 	}
-	slices.Sort(labels)
-	return slices.Compact(labels)
+	return union(starts, slices.Compact(targets))
+}
+
+// union sorts both lists and merges them. That is quick where they are nearly in order already.
+func union(a, b []int32) []int32 {
+	slices.Sort(a)
+	slices.Sort(b)
+	all := make([]int32, 0, len(a)+len(b))
+	for _, next := range b {
+		for ; len(a) > 0 && a[0] < next; a = a[1:] {
+			all = append(all, a[0])
+		}
+		all = append(all, next)
+	}
+	return slices.Compact(append(all, a...))
 }

@@ -13,17 +13,18 @@ type plan struct {
 	selectors, selected isa.Word // the plan fits a word with these bits
 	next                *plan
 
-	slots   slots // what the selectors alone settle
-	moves   []move
-	lookups []lookup
+	slots      slots // what the selectors alone settle
+	moves      []move
+	lookups    []lookup
+	immediates []immediate
 
 	listed, unlisted isa.Word
 	allocated        isa.Word // the numbers of general registers, and SWSB
+	literal          uint64   // the bits of the upper half that only immediates use
 	op               Op
 	form             isa.Form
-	fault            Fault    // if the selectors alone make the word undecodable
-	signShift        [4]uint8 // how far each operand's Imm is from the top, if signed
-	repeated         bool     // there is an isa.ImmediateCopy
+	fault            Fault // if the selectors alone make the word undecodable
+	repeated         bool  // there is an isa.ImmediateCopy
 }
 
 // slots holds an instruction's fields packed in the order of the structs that
@@ -39,7 +40,6 @@ const (
 	slotSend
 	slotTails // 16 bits for each operand
 	slotHeads // one for each operand
-	slotImms  = slotHeads + 4
 )
 
 // A move adds bits of one slot to another.
@@ -59,6 +59,14 @@ type lookup struct {
 	name      isa.Name
 }
 
+// An immediate is a number, a label's distance or an address's displacement.
+// It goes from the word straight to its operand.
+type immediate struct {
+	bits      isa.Bits
+	owner     isa.Owner
+	signShift uint8 // how far it is from the top, if signed
+}
+
 // place is where in the slots a field goes. Slot 0 is nowhere.
 type place struct{ slot, shift uint8 }
 
@@ -74,9 +82,6 @@ var places = [isa.Roles]place{
 	isa.Width:        {slotHeads, 56},
 	isa.Horizontal:   {slotTails, 0},
 	isa.Macro:        {slotTails, 8},
-	isa.Immediate:    {slotImms, 0},
-	isa.Displacement: {slotImms, 0},
-	isa.Target:       {slotImms, 0},
 
 	isa.MathFunction: {slotFunction, 0},
 	isa.SyncFunction: {slotFunction, 8},
@@ -112,7 +117,7 @@ func placeOf(n isa.Name) place {
 	}
 	p, operand := places[n.Role], uint8(n.Owner-isa.Dst)
 	switch p.slot {
-	case slotHeads, slotImms:
+	case slotHeads:
 		p.slot += operand
 	case slotTails:
 		p.shift += 16 * operand
@@ -124,6 +129,7 @@ func placeOf(n isa.Name) place {
 type planner struct {
 	*plan
 	word    isa.Word
+	settled isa.Word                      // the bits of listed fields other than immediates
 	scratch uint8                         // bits of slotScratch in use
 	has     [isa.Src2 + 1][isa.Roles]bool // the listed fields
 }
@@ -139,6 +145,7 @@ func newPlan(set *isa.Set, w isa.Word) *plan {
 	}
 	p.selected = w.And(p.selectors)
 	p.unlisted = p.unlisted.AndNot(p.listed)
+	p.literal = p.listed.AndNot(p.settled.Or(p.selectors))[1]
 	p.addImplied()
 	return p.plan
 }
@@ -156,10 +163,19 @@ func (p *planner) add(f isa.Field) {
 	} else {
 		p.allocated = p.allocated.AndNot(mask) // a UIP may overlap a register
 	}
-	to := placeOf(f.Name)
-	switch {
-	case f.Role == isa.ImmediateCopy:
+	switch f.Role {
+	case isa.ImmediateCopy:
 		p.repeated = true
+	case isa.Immediate, isa.Displacement, isa.Target:
+		p.immediates = append(p.immediates, immediate{f.Bits, f.Owner, signShift(f)})
+	default:
+		p.settled = p.settled.Or(mask)
+		p.addToSlots(f, mask)
+	}
+}
+
+func (p *planner) addToSlots(f isa.Field, mask isa.Word) {
+	switch to := placeOf(f.Name); {
 	case to.slot == 0 || p.selectors.And(mask) == mask:
 		p.selectors = p.selectors.Or(mask)
 		p.settle(f, to)
@@ -168,17 +184,17 @@ func (p *planner) add(f isa.Field) {
 	default:
 		p.lookup(f, to)
 	}
-	if f.Role == isa.Displacement || f.Role == isa.Target {
-		p.signShift[f.Owner-isa.Dst] = signShift(f)
-	}
 }
 
-// signShift returns how far the sign of a signed field is from bit 63.
+// signShift returns how far the sign of a field is from bit 63, or 0 if it has none.
 func signShift(f isa.Field) uint8 {
-	if f.Role == isa.Target {
+	switch f.Role {
+	case isa.Target:
 		return 32 // even when a register leaves it fewer bits
+	case isa.Displacement:
+		return 64 - f.Bits.Width()
 	}
-	return 64 - f.Bits.Width()
+	return 0
 }
 
 // settle decodes a field that is the same in all words of the plan.
@@ -306,10 +322,30 @@ func (p *plan) unpack(in *Instruction, s *slots) {
 	in.Options = Options(c >> 32)
 	in.setWait(isa.Wait(c >> 48))
 	tails := s[slotTails]
-	in.Dst.unpack(s[slotImms], p.signShift[0], s[slotHeads], tails)
-	in.Src[0].unpack(s[slotImms+1], p.signShift[1], s[slotHeads+1], tails>>16)
-	in.Src[1].unpack(s[slotImms+2], p.signShift[2], s[slotHeads+2], tails>>32)
-	in.Src[2].unpack(s[slotImms+3], p.signShift[3], s[slotHeads+3], tails>>48)
+	in.Dst.unpack(s[slotHeads], tails)
+	in.Src[0].unpack(s[slotHeads+1], tails>>16)
+	in.Src[1].unpack(s[slotHeads+2], tails>>32)
+	in.Src[2].unpack(s[slotHeads+3], tails>>48)
+}
+
+// setImmediates completes an instruction that has all its other fields.
+func (p *plan) setImmediates(in *Instruction, w isa.Word) {
+	for i := range p.immediates {
+		imm, o := &p.immediates[i], &in.Dst
+		if imm.owner != isa.Dst {
+			o = &in.Src[imm.owner-isa.Src0]
+		}
+		o.Imm = uint64(int64(imm.bits.Get(w)<<(imm.signShift&63)) >> (imm.signShift & 63))
+		if p.form == isa.FormTernary || p.form == isa.FormBfn {
+			o.widenTernary()
+		}
+	}
+	if p.repeated {
+		const copyPlace = 48
+		differing := (w[1] ^ w[1]<<16) >> copyPlace << copyPlace
+		in.Stray[1] |= differing
+		in.Foreign = in.Foreign || differing != 0
+	}
 }
 
 func (in *Instruction) setWait(w isa.Wait) {
@@ -323,8 +359,8 @@ func swsbOf(w isa.Wait) SWSB {
 	return SWSB{Pipe(w.Pipe()), w.Distance(), TokenMode(w.Mode()), w.Token()}
 }
 
-func (o *Operand) unpack(imm uint64, signShift uint8, head, tail uint64) {
-	o.Imm = uint64(int64(imm<<(signShift&63)) >> (signShift & 63))
+func (o *Operand) unpack(head, tail uint64) {
+	o.Imm = 0
 	o.unpackHead(head)
 	o.Region.Horizontal, o.Macro = uint8(tail), Macro(tail>>8)
 }

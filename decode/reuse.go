@@ -6,110 +6,196 @@ import (
 	"github.com/xeisa/xeisa/internal/isa"
 )
 
-// A recentLine is a line that a lister still holds. It serves every word that
-// differs from its own only in register numbers with as many digits, which in
-// unrolled code is most words: the columns stay, and the digits are replaced.
-type recentLine struct {
-	low, high           uint64   // the word
-	fixedLow, fixedHigh uint64   // the bits that another word must share
-	start, end          uint32   // in the lister's text
-	digits              uint32   // of each of the word's register fields; 0 in an empty entry
-	numbers             [4]uint8 // where each operand's number is in the line, or 0
+// recentLines holds lines that have been listed. Each serves every word that
+// differs from its own only in waits, and in register numbers with as many
+// digits. In unrolled code that is most words: the columns stay, and those
+// parts are replaced. A branch's line serves those with other targets instead.
+type recentLines struct {
+	kept  []byte // the text of the lines
+	lines [1 << recentBits]recentLine
+	// varying has, for each kind of word, the bits of the upper half that
+	// have been seen to be replaced. The hash leaves them out.
+	varying   [kindsOfWord]uint64
+	waitTexts [isa.NoAccSBSet]waitText // made on first use
 }
 
-const recentBits = 11
+const (
+	recentBits = 13
+	keptSize   = 1 << 20
+	keptRoom   = keptSize + len(window{})
+)
 
-// code lists the whole words of code, and returns where they end.
-func (l *lister) code(m *memory, code []byte) (pc int) {
-	reusable := !l.PC && !l.Bits && l.before == nil
-	for pc+8 <= len(code) && l.err == nil {
-		low, high, size := binary.LittleEndian.Uint64(code[pc:pc+8]), uint64(0), 8
-		if low&m.compacted == 0 {
-			if size = 16; pc+16 > len(code) {
-				break
+type recentLine struct {
+	low, high           uint64 // the word
+	fixedLow, fixedHigh uint64 // the bits that another word must share
+	start               uint32 // in kept
+	lengths             uint16 // digits of each register field, and whether there are waits; 0 in an empty entry
+	form                isa.Form
+
+	// Places in the line. An operand without a number has it past the end.
+	numbers            [4]uint8
+	hole, holeEnd, end uint8 // the hole has a branch's labels, or else the waits
+
+	labels, labelGap uint8 // how many, and the spaces between two
+}
+
+// waitText is what a wait puts between the braces.
+type waitText struct {
+	bytes  [15]byte
+	length uint8
+}
+
+// Text is copied in pieces of a fixed size, which may run past the line's end.
+// A window has room for a piece at any place that a byte can name.
+type (
+	piece  [128]byte
+	window [256 + len(piece{})]byte
+)
+
+// longestKept leaves room for longer waits.
+const longestKept = 255 - len(waitText{}.bytes)
+
+func windowAt(text []byte, at int) *window { return (*window)(text[at : at+len(window{})]) }
+
+func (w *window) piece(at uint8) *piece { return (*piece)(w[at:]) }
+
+func (r *recentLines) forget() {
+	if len(r.kept) > 0 {
+		r.kept = r.kept[:0]
+		clear(r.lines[:])
+	}
+}
+
+// A lookedUp is a word with the place of the recent line that may serve it.
+type lookedUp struct {
+	low, high uint64
+	lengths   uint16
+	entry     uint16
+	first     byte // of the entry's text, read only to have both in the processor's cache
+}
+
+// reuse lists the whole words of code, and returns where they end. It looks
+// many up at a time, so that the waits for memory overlap.
+func (l *lister) reuse(m *memory, code []byte) (pc int) {
+	var batch [64]lookedUp
+	for l.err == nil {
+		n := l.lookUp(m, batch[:], code[pc:])
+		if n == 0 {
+			break
+		}
+		for i := range batch[:n] {
+			w := &batch[i]
+			if len(l.text) >= textSize || len(l.labels) > 0 && l.labels[0] <= int32(pc) {
+				l.prepare(uint32(pc))
 			}
-			high = binary.LittleEndian.Uint64(code[pc+8 : pc+16])
+			if !l.copyLine(m, w, int32(pc)) {
+				l.newLine(m, w, uint32(pc))
+			}
+			if pc += 16; w.low&m.compacted != 0 {
+				pc -= 8
+			}
 		}
-		if len(l.text) >= textSize || len(l.labels) > 0 && l.labels[0] <= int32(pc) {
-			l.prepare(uint32(pc))
-		}
-		if reusable {
-			l.word(m, low, high, uint32(pc))
-		} else {
-			m.decode(&l.in, isa.Word{low, high}, uint32(pc))
-			l.instruction(&l.in)
-		}
-		pc += size
 	}
 	return pc
 }
 
-func (l *lister) word(m *memory, low, high uint64, pc uint32) {
-	w := l.words
-	dst, src0 := w.numbers[uint8(low>>(m.registers[0]&63))], w.numbers[uint8(high>>(m.registers[1]&63))]
-	src1, src2 := w.numbers[uint8(high>>(m.registers[2]&63))], w.numbers[uint8(high>>(m.registers[3]&63))]
-	digits := uint32(dst>>56 | src0>>56<<2 | src1>>56<<4 | src2>>56<<6)
-	key := low // a compacted word has its numbers elsewhere, and must be the same
-	if low&m.compacted == 0 {
-		key = low&^m.numbers[0] + uint64(digits)<<56
-	}
-	r := &l.recent[hash(key, high&^m.numbers[1], recentBits)]
-	if (low^r.low)&r.fixedLow|(high^r.high)&r.fixedHigh != 0 || r.digits != digits {
-		*r = recentLine{low: low, high: high, digits: digits}
-		l.newLine(m, r, pc)
-		return
-	}
-	start := len(l.text)
-	l.text = append(l.text, l.text[r.start:r.end]...)
-	if low != r.low || high != r.high {
-		line := l.text[start:]
-		dst.overwrite(line, r.numbers[0])
-		src0.overwrite(line, r.numbers[1])
-		src1.overwrite(line, r.numbers[2])
-		src2.overwrite(line, r.numbers[3])
-	}
-}
-
-// overwrite puts a number in place of one as long, unless at is 0.
-func (b block) overwrite(line []byte, at uint8) {
-	if at != 0 {
-		for i, digits := int(at), uint32(b); digits != 0; i, digits = i+1, digits>>8 {
-			line[i] = byte(digits)
+// lookUp fills batch with the first words of code, and returns how many there were.
+func (l *lister) lookUp(m *memory, batch []lookedUp, code []byte) (n int) {
+	for ; n < len(batch) && len(code) >= 8; n++ {
+		w := &batch[n]
+		low, high := binary.LittleEndian.Uint64(code), uint64(0)
+		key, lengths := low, uint16(1) // a compacted word has its numbers elsewhere, and must be the same
+		if low&m.compacted != 0 {
+			code = code[8:]
+		} else if len(code) >= 16 {
+			high, code = binary.LittleEndian.Uint64(code[8:]), code[16:]
+			dst, src0, src1, src2 := l.registerNumbers(low, high)
+			lengths = uint16(dst>>56 | src0>>56<<2 | src1>>56<<4 | src2>>56<<6)
+			if low&m.waits != 0 {
+				lengths |= 1 << 8
+			}
+			key = low&^m.allocated[0] + uint64(lengths)<<7
+		} else {
+			break
 		}
+		w.low, w.high, w.lengths = low, high, lengths
+		w.entry = uint16(hash(key, high&^l.varying[m.kindOfWord(low)], recentBits))
 	}
+	for i := range batch[:n] {
+		batch[i].first = l.kept[:keptRoom][l.lines[batch[i].entry].start]
+	}
+	return n
 }
 
-// newLine lists the word of r, and completes r or empties it.
-func (l *lister) newLine(m *memory, r *recentLine, pc uint32) {
-	in, start := &l.in, len(l.text)
-	s := m.decode(in, isa.Word{r.low, r.high}, pc)
-	l.instruction(in)
-	if s == nil || in.Op.is(branch) { // the line depends on where the word is
-		*r = recentLine{}
-		return
-	}
-	r.start, r.end = uint32(start), uint32(len(l.text))
-	r.fixedLow, r.fixedHigh = ^uint64(0), ^uint64(0)
-	if in.Size == 8 || l.LoadStore && in.Op == Send { // the syntax may leave out a register
-		return
-	}
-	low, high := s.allocated[0]&m.numbers[0], s.allocated[1]&m.numbers[1]
-	r.fixedLow, r.fixedHigh = ^low, ^high
-	r.numbers = [4]uint8{
-		l.numberOf(markDst, low>>(m.registers[0]&63)), l.numberOf(markSrc, high>>(m.registers[1]&63)),
-		l.numberOf(markSrc+1, high>>(m.registers[2]&63)), l.numberOf(markSrc+2, high>>(m.registers[3]&63)),
-	}
+// registerNumbers returns the text of a full-size word's four register fields.
+func (w *words) registerNumbers(low, high uint64) (dst, src0, src1, src2 block) {
+	return w.numbers[uint8(low>>dstNumber)], w.numbers[uint8(high>>src0Number)],
+		w.numbers[uint8(high>>src1Number)], w.numbers[uint8(high>>src2Number)]
 }
 
-// numberOf returns where an operand's number is in the last line, or 0 if the
-// low byte of mask says that it is no general register.
-func (l *lister) numberOf(part int, mask uint64) uint8 {
-	if uint8(mask) == 0 {
-		return 0
+// copyLine lists a word from its recent line, if that serves it.
+func (l *lister) copyLine(m *memory, w *lookedUp, pc int32) bool {
+	r := &l.lines[w.entry]
+	low, high := w.low^r.low, w.high^r.high // the bits that differ
+	if low&r.fixedLow|high&r.fixedHigh != 0 || r.lengths != w.lengths {
+		return false
 	}
-	at := l.marks[part].start
-	for l.buf[at] != 'r' { // past a modifier
-		at++
+	old, line, end := windowAt(l.kept, int(r.start)), windowAt(l.text, len(l.text)), r.end
+	*line.piece(0) = *old.piece(0)
+	if half := uint8(len(piece{})); end > half {
+		*line.piece(half) = *old.piece(half)
 	}
-	return at + 1
+	if r.labels > 0 {
+		l.relabel(r, old, w.high, pc)
+		return true
+	}
+	dst, src0, src1, src2 := l.registerNumbers(w.low, w.high)
+	line.replace(old, r.numbers[0], dst)
+	line.replace(old, r.numbers[1], src0)
+	line.replace(old, r.numbers[2], src1)
+	line.replace(old, r.numbers[3], src2)
+	if low&m.waits != 0 {
+		meaning := m.waitOf(r.form, w.low)
+		if !hasWaitText(meaning) {
+			return false
+		}
+		text := l.waitText(meaning)
+		*(*[len(text.bytes)]byte)(line[r.hole:]) = text.bytes
+		*line.piece(r.hole + text.length) = *old.piece(r.holeEnd)
+		end += r.hole + text.length - r.holeEnd
+	}
+	l.text = l.text[:len(l.text)+int(end)]
+	return true
+}
+
+// replace puts a number in place of one as long, and restores what follows it.
+func (w *window) replace(old *window, at uint8, number block) {
+	rest := binary.LittleEndian.Uint32(old[at:]) & (^uint32(0) << (number >> 56 * 8 & 31))
+	binary.LittleEndian.PutUint32(w[at:], rest|uint32(number))
+}
+
+func hasWaitText(w isa.Wait) bool { return w != 0 && w < isa.NoAccSBSet }
+
+func (l *lister) waitText(w isa.Wait) *waitText {
+	if l.waitTexts[w].length == 0 {
+		l.makeWaitText(w)
+	}
+	return &l.waitTexts[w]
+}
+
+func (l *lister) makeWaitText(w isa.Wait) {
+	p, t := printer{words: l.words}, &l.waitTexts[w]
+	p.waits(swsbOf(w))
+	t.length = uint8(copy(t.bytes[:], p.buf[:p.n-1])) // without the last comma
+}
+
+// relabel ends a branch's line, which has been copied up to its labels.
+func (l *lister) relabel(r *recentLine, old *window, high uint64, pc int32) {
+	l.n = 0
+	l.label(pc + int32(high>>jipPlace))
+	if r.labels == 2 {
+		l.spaces(int(r.labelGap))
+		l.label(pc + int32(high>>uipPlace))
+	}
+	l.text = append(append(l.text[:len(l.text)+int(r.hole)], l.bytes()...), old[r.holeEnd:r.end]...)
 }

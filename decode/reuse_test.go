@@ -10,17 +10,18 @@ import (
 )
 
 // unrolledCode returns the stored words, each several times with other bits
-// where register numbers and waits usually are.
+// where register numbers, waits, immediates and targets usually are.
 func unrolledCode(t *testing.T, p platform) (code []byte) {
 	random := rand.New(rand.NewPCG(2, 0))
 	f := &p.tables.Ternary
-	places := []isa.Bits{p.tables.SWSB, f.Dst.Register, f.Src0.Register, f.Src1.Register, f.Src2.Register}
+	places := []isa.Bits{p.tables.SWSB, f.Dst.Register, f.Src0.Register, f.Src1.Register, f.Src2.Register,
+		p.tables.SWSB, isa.Range(103, 96), isa.Range(119, 112), isa.Range(71, 64)}
 	for in := range p.Instructions(storedCode(t, p)) {
 		w := isa.Word(in.Raw)
-		for range 12 {
+		for range 24 {
 			changed := p.DecodeWord(decode.Word(w))
 			code = append(code, changed.Bytes()...)
-			w = places[random.IntN(len(places))].With(w, random.Uint64()>>(56+random.IntN(8)))
+			w = places[random.IntN(len(places))].With(w, random.Uint64()>>(54+random.IntN(10)))
 		}
 	}
 	return code
