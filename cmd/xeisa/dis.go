@@ -204,6 +204,9 @@ func (l *lister) stream(w *bufio.Writer, k *load.Kernel) listed {
 		return listed{err: err}
 	}
 	l.heading(w, k)
+	if len(code) >= outputBuffer/8 {
+		w.Flush() // an empty buffer passes a long listing on without copying it
+	}
 	undecodable, err := decode.Listing{Syntax: l.syntax}.WriteCode(w, load.Decoder(k.Platform), code)
 	if _, truncated := errors.AsType[*decode.TruncatedError](err); truncated {
 		_, err = k.Decode() // for its account of the file and the cure

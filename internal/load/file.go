@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 )
 
 const (
@@ -14,6 +15,8 @@ const (
 	// keepLimit is how many bytes of files stay in memory between Open and
 	// Decode. The rest are read again.
 	keepLimit = 32 << 20
+	// smallFile is the most that is given room before its kind is known.
+	smallFile = 1 << 20
 
 	stdinPath = "-"
 )
@@ -59,9 +62,9 @@ func (s span) bytes() ([]byte, error) {
 	return data, nil
 }
 
-// readHead reads as much as sniff needs.
-func readHead(r io.Reader) ([]byte, error) {
-	head := make([]byte, sniffSize)
+// readHead reads as much as sniff needs, into room if that is enough.
+func readHead(r io.Reader, room []byte) ([]byte, error) {
+	head := slices.Grow(room, sniffSize)[:sniffSize]
 	n, err := io.ReadFull(r, head)
 	if err == io.EOF || err == io.ErrUnexpectedEOF {
 		err = nil
@@ -77,7 +80,7 @@ func readRest(head []byte, r io.Reader, size int64) ([]byte, error) {
 	if size > MaxFileSize {
 		return nil, errTooLarge()
 	}
-	data := bytes.NewBuffer(append(make([]byte, 0, size+bytes.MinRead), head...))
+	data := bytes.NewBuffer(slices.Grow(head, max(int(size)+bytes.MinRead-len(head), 0)))
 	if _, err := data.ReadFrom(io.LimitReader(r, MaxFileSize+1-int64(len(head)))); err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ type Options struct {
 	// AllLogs finds logs even where they could tell nothing, so that Set.Files has them.
 	AllLogs bool
 
-	// Progress, if set, is called on Open's goroutine after each file.
+	// Progress, if set, is called on Open's goroutine every few files.
 	Progress func(done, total int)
 }
 
@@ -178,9 +178,10 @@ func (s *Set) read(options Options) {
 		entries = append(entries, in.entries...)
 	}
 	r := reader{Options: options}
+	const few = 4 // files, which are read sooner than a thread starts
 	done := 0
-	for range parallel.Map(entries, func(e *entry) struct{} { r.read(e); return struct{}{} }) {
-		if done++; options.Progress != nil {
+	for read := range parallel.Map(slices.Collect(slices.Chunk(entries, few)), r.readAll) {
+		if done += read; options.Progress != nil {
 			options.Progress(done, len(entries))
 		}
 	}

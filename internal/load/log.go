@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -44,7 +45,9 @@ type logParser struct {
 // parseLog returns nil if the text has no line of oneDNN's.
 func parseLog(path string, text io.Reader) (*verboseLog, error) {
 	p := logParser{verboseLog: &verboseLog{path: path, executions: map[primitive]int{}}}
-	lines := bufio.NewReaderSize(asUTF8(text), maxLogLine)
+	lines := lineReaders.Get().(*bufio.Reader)
+	defer lineReaders.Put(lines)
+	lines.Reset(asUTF8(text))
 	for {
 		line, err := lines.ReadSlice('\n')
 		p.addLine(line)
@@ -62,9 +65,11 @@ func parseLog(path string, text io.Reader) (*verboseLog, error) {
 	return p.verboseLog, nil
 }
 
+var lineReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, maxLogLine) }}
+
 // asUTF8 undoes the UTF-16 of a PowerShell redirection.
 func asUTF8(text io.Reader) io.Reader {
-	buffered := bufio.NewReader(text)
+	buffered := bufio.NewReaderSize(text, 16)
 	head, _ := buffered.Peek(16)
 	switch utf16Order(head) {
 	case 0:

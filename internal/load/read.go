@@ -31,6 +31,13 @@ type entry struct {
 
 func (e *entry) name() string { return path.Base(e.rel) }
 
+func (r *reader) readAll(entries []*entry) int {
+	for _, e := range entries {
+		r.read(e)
+	}
+	return len(entries)
+}
+
 func (r *reader) read(e *entry) {
 	if e.err == nil {
 		e.err = r.open(e)
@@ -64,7 +71,12 @@ func (r *reader) open(e *entry) error {
 
 // readFrom reads a file of the given size, or of size 0 if it can be read only once.
 func (r *reader) readFrom(e *entry, from io.Reader, size int64) error {
-	head, err := readHead(from)
+	var room []byte
+	// Of a large file, or a stranger in a folder, the head is often all that is read.
+	if size <= smallFile && (!e.inFolder || namedAsDump(e.name())) {
+		room = make([]byte, 0, size+bytes.MinRead)
+	}
+	head, err := readHead(from, room)
 	if err != nil {
 		return err
 	}
@@ -211,7 +223,7 @@ func (k *Kernel) readListing(listing string) error {
 		return nil
 	}
 	defer f.Close()
-	head, _ := readHead(f)
+	head, _ := readHead(f, nil)
 	for line := range strings.Lines(string(head)) {
 		switch key, value, _ := strings.Cut(strings.TrimSpace(line), " "); key {
 		case "//.kernel":

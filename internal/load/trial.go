@@ -43,16 +43,23 @@ type method struct {
 	among    platformSet
 	patience int // how far a platform may fall behind the best before it is given up
 	// skim reads only the words that tell platforms apart: the prologue, sends
-	// and compacted words. Half of all random words look compacted.
+	// and compacted words. Half of all random words look compacted. It does
+	// not find out where the platforms differ.
 	skim bool
 }
 
 func (m method) try(code []byte) trial {
-	const prologue, sendOpcodes = 32, 1<<0x31 | 1<<0x32
+	const prologue = 32
 	readings := memos.Get().(*memo)
 	defer memos.Put(readings)
 	t := trial{live: m.among}
 	for len(code) >= 8 {
+		if m.skim && t.words >= prologue {
+			passed := ordinaryWords(code)
+			if t.words, code = t.words+passed, code[16*passed:]; len(code) < 8 {
+				break
+			}
+		}
 		w, size := decode.Word{le.Uint64(code)}, 8
 		if w[0]>>compactionBit&1 == 0 {
 			if size = 16; len(code) < size {
@@ -63,15 +70,31 @@ func (m method) try(code []byte) trial {
 		if code = code[size:]; w[0]|w[1] == 0 {
 			continue
 		}
-		if t.words++; m.skim && t.words > prologue && size == 16 && uint64(sendOpcodes)>>(w[0]&opcodeMask)&1 == 0 {
+		if t.words++; m.skim && t.words > prologue && !isTelling(w[0]) {
 			continue
 		}
-		if r := readings.of(withoutRegisters(w), t.live); r.notable {
+		if r := readings.of(withoutRegisters(w), t.live, !m.skim); r.notable {
 			t.add(r, m.patience)
 		}
 	}
 	t.tail = len(code)
 	return t
+}
+
+// isTelling reports whether a word is compacted or a send.
+func isTelling(low uint64) bool {
+	const send, sendc = 0x31, 0x32
+	return low>>compactionBit&1 != 0 || low&opcodeMask-send <= sendc-send
+}
+
+// ordinaryWords counts the words at the start of code that are not telling, and not zero.
+func ordinaryWords(code []byte) (n int) {
+	for ; len(code) >= 16; code, n = code[16:], n+1 {
+		if low := le.Uint64(code); low == 0 || isTelling(low) {
+			break
+		}
+	}
+	return n
 }
 
 func (t *trial) add(r *reading, patience int) {
@@ -143,11 +166,13 @@ func withoutOddPadding(code region) region {
 	if n <= 8 || n%8 != 0 || le.Uint64(code.data[n-8:]) != 0 {
 		return code
 	}
-	pc := 0
-	for pc < n-8 {
-		pc += 16 - 8*int(le.Uint64(code.data[pc:])>>compactionBit&1)
+	// Eight bytes with the compaction bit end a word, be they all of it or its
+	// upper half. After the last such, all words have 16 bytes.
+	last := n
+	for last > 0 && le.Uint64(code.data[last-8:])>>compactionBit&1 == 0 {
+		last -= 8
 	}
-	return region{code.data[:pc], code.at}
+	return region{code.data[:n-(n-last)%16], code.at}
 }
 
 // These are in the same place on all platforms.
@@ -188,7 +213,8 @@ type reading struct {
 // memo remembers the readings of recent words.
 type memo struct {
 	entries [1 << memoBits]struct {
-		word decode.Word
+		word     decode.Word
+		compared bool // differs is known
 		reading
 	}
 	decoded [len(platforms)]decode.Instruction
@@ -197,17 +223,21 @@ type memo struct {
 
 const memoBits = 11
 
-var memos = sync.Pool{New: func() any { return new(memo) }}
+var memos = sync.Pool{New: func() any {
+	m := new(memo)
+	clear(m.entries[:]) // a fresh page that is read before it is written faults twice
+	return m
+}}
 
-func (m *memo) of(w decode.Word, among platformSet) *reading {
+func (m *memo) of(w decode.Word, among platformSet, compare bool) *reading {
 	e := &m.entries[(w[0]*0x9e3779b97f4a7c15+w[1]*0xbf58476d1ce4e5b9+w[1]>>32*0x94d049bb133111eb)>>(64-memoBits)]
-	if e.word != w || e.tried&among != among {
-		e.word, e.reading = w, m.read(w, among)
+	if e.word != w || e.tried&among != among || compare && !e.compared {
+		e.word, e.compared, e.reading = w, compare, m.read(w, among, compare)
 	}
 	return &e.reading
 }
 
-func (m *memo) read(w decode.Word, among platformSet) reading {
+func (m *memo) read(w decode.Word, among platformSet, compare bool) reading {
 	r := reading{tried: among}
 	for i, p := range platforms {
 		if !among.has(p.id) {
@@ -215,20 +245,27 @@ func (m *memo) read(w decode.Word, among platformSet) reading {
 		}
 		in := &m.decoded[i]
 		*in = p.decoder().DecodeWord(w)
-		desc, exDesc := in.Message().Unexplained()
 		if in.Op == decode.Invalid {
 			r.invalid |= only(p.id)
-		} else if in.Foreign || desc|exDesc != 0 {
+		} else if in.Foreign || hasUnexplainedMessage(in) {
 			r.unexplained |= only(p.id)
 		}
 		for j, earlier := range platforms[:i] {
-			if among.has(earlier.id) && !m.same(&m.decoded[j], in) {
+			if compare && among.has(earlier.id) && !m.same(&m.decoded[j], in) {
 				r.differs[i] |= only(earlier.id)
 			}
 		}
 	}
 	r.notable = r != reading{tried: among}
 	return r
+}
+
+func hasUnexplainedMessage(in *decode.Instruction) bool {
+	if in.Op != decode.Send && in.Op != decode.Sendc {
+		return false
+	}
+	desc, exDesc := in.Message().Unexplained()
+	return desc|exDesc != 0
 }
 
 // same reports whether two platforms' readings of a word have the same tokens.
