@@ -19,13 +19,11 @@ type exposure struct {
 // only if both kernels leave exactly the same unordered, so a hazard that has
 // gone is a change as well.
 func (e *explainer) explainWaits(proved bool) {
-	if !proved {
-		if report := hazard.Analyze(e.B.Graph); len(report.Findings) == 0 && len(report.OpenFences) == 0 {
-			return // changed already, and with nothing new to fear
-		}
+	theirs := &exposure{hazard.AnalyzeBeside(e.B.Graph, e.A.Graph), e.B, e.ToA, true}
+	if !proved && len(theirs.Findings) == 0 && len(theirs.OpenFences) == 0 {
+		return // changed already, and with nothing new to fear
 	}
-	x, y := hazard.AnalyzePair(e.A.Graph, e.B.Graph)
-	ours, theirs := &exposure{x, e.A, e.ToB, false}, &exposure{y, e.B, e.ToA, true}
+	ours := &exposure{hazard.AnalyzeBeside(e.A.Graph, e.B.Graph), e.A, e.ToB, false}
 	before := len(e.changes)
 	e.explainFindings(theirs, ours)
 	e.explainFindings(ours, theirs)

@@ -45,7 +45,7 @@ func (t *tracer) begin(i int32) {
 	t.at, t.in, t.facts = i, &t.Code[i], &t.Facts[i]
 	t.facts.firstAccess = int32(len(t.accesses))
 	t.read = Masked
-	if t.in.Options.Has(decode.NoMask) {
+	if t.in.Options.Has(decode.NoMask) || t.in.Op == decode.Jmpi { // the whole thread jumps
 		t.read = 0
 	}
 	t.kept = t.read

@@ -64,11 +64,10 @@ func Check(g *flow.Graph) []Finding { return Analyze(g).Findings }
 // Analyze finds a kernel's missing waits and open fences.
 func Analyze(g *flow.Graph) Report { return analyze(g, trustsJumps(g)) }
 
-// AnalyzePair is Analyze for two kernels that are to be compared, and so must
-// be held to the same rules.
-func AnalyzePair(a, b *flow.Graph) (Report, Report) {
-	jumpsDrain := trustsJumps(a) || trustsJumps(b)
-	return analyze(a, jumpsDrain), analyze(b, jumpsDrain)
+// AnalyzeBeside is Analyze for a kernel that is to be compared with other, and
+// so must be held to the same rules.
+func AnalyzeBeside(g, other *flow.Graph) Report {
+	return analyze(g, trustsJumps(g) || trustsJumps(other))
 }
 
 // trustsJumps reports whether the kernel is from IGC, which counts on a taken

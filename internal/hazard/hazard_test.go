@@ -62,11 +62,11 @@ func TestRacesHaveWhatAFindingHides(t *testing.T) {
 
 func TestAPairIsHeldToOneRule(t *testing.T) {
 	a, b := repeated(t, "a distance over a back edge", 1), repeated(t, "in compacted code a taken jump empties the pipes", 1)
-	if first, second := hazard.AnalyzePair(a, b); len(first.Races)+len(second.Races) > 0 {
+	if first, second := hazard.AnalyzeBeside(a, b), hazard.AnalyzeBeside(b, a); len(first.Races)+len(second.Races) > 0 {
 		t.Errorf("beside compacted code: %v and %v", first.Races, second.Races)
 	}
-	if first, second := hazard.AnalyzePair(a, a); len(first.Findings) != 1 || len(second.Findings) != 1 {
-		t.Errorf("beside itself: %v and %v", first.Findings, second.Findings)
+	if alone := hazard.AnalyzeBeside(a, a); len(alone.Findings) != 1 {
+		t.Errorf("beside itself: %v", alone.Findings)
 	}
 }
 
