@@ -72,7 +72,7 @@ func compareWords(a, b *form.Outline) int {
 // filler aside. That needs no understanding of them, and so no proof.
 func sameWords(a, b *form.Outline) bool {
 	x, y := a.Kernel, b.Kernel
-	if x.Platform != y.Platform || !slices.Equal(x.Relocations, y.Relocations) || !slices.EqualFunc(x.Entries, y.Entries, sameEntry) {
+	if x.Platform != y.Platform || !slices.Equal(x.Relocations, y.Relocations) || !slices.Equal(x.Entries, y.Entries) {
 		return false
 	}
 	if len(a.Code) > len(b.Code) {
@@ -94,5 +94,3 @@ func sameWords(a, b *form.Outline) bool {
 	}
 	return true
 }
-
-func sameEntry(a, b decode.Entry) bool { return a.PC == b.PC && sameRole(a, b) }

@@ -59,7 +59,7 @@ func (f *floatReach) alters(i int32, c *Change) bool {
 		return true
 	case !isBitwise(in):
 		return false
-	case form.IsCopy(in) && in.Src[0].Kind != decode.Immediate && (c.A == None || c.B == None):
+	case flow.IsCopy(in) && in.Src[0].Kind != decode.Immediate && (c.A == None || c.B == None):
 		return false // one copy more or less
 	}
 	// Compilers also build message headers with float moves, so a float
@@ -91,8 +91,7 @@ func (f *floatReach) feedsFloat(i int32, depth int) bool {
 
 // isFloatArithmetic reports whether in computes with, or converts to or from, floats.
 func isFloatArithmetic(in *decode.Instruction) bool {
-	float := in.Dst.Type.IsFloat() || in.Src[0].Type.IsFloat() || in.Src[1].Type.IsFloat() || in.Src[2].Type.IsFloat()
-	return float && !form.IsCopy(in)
+	return flow.HasFloats(in) && !flow.IsCopy(in)
 }
 
 // isBitwise reports whether in is of the kind that kernels build a float's bits with.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/flow"
 )
 
 // explainShape says how two paired instructions differ in themselves, if they do.
@@ -46,7 +47,7 @@ func (e *explainer) explainShape(a, b int32) {
 
 // isRetypedCopy reports whether x and y copy the same bits, and differ only in what they call them.
 func isRetypedCopy(x, y *decode.Instruction) bool {
-	if !form.IsCopy(x) || !form.IsCopy(y) || x.Src[0].Kind != decode.Direct || x.Dst.Type == y.Dst.Type || x.Dst.Type.Bits() != y.Dst.Type.Bits() {
+	if !flow.IsCopy(x) || !flow.IsCopy(y) || x.Src[0].Kind != decode.Direct || x.Dst.Type == y.Dst.Type || x.Dst.Type.Bits() != y.Dst.Type.Bits() {
 		return false
 	}
 	retyped := *x

@@ -179,17 +179,18 @@ func (t *tracer) arithmetic() {
 // followsFloatMode reports whether cr0's rounding and denormal modes bear on
 // the result. A plain move only copies bits, whatever its type.
 func followsFloatMode(in *decode.Instruction) bool {
-	return hasFloats(in) && !copiesBits(in)
+	return HasFloats(in) && (!IsCopy(in) || in.Dst.File == decode.FileAcc || in.Src[0].File == decode.FileAcc)
 }
 
-func hasFloats(in *decode.Instruction) bool {
+// HasFloats reports whether an operand of in has a floating-point type.
+func HasFloats(in *decode.Instruction) bool {
 	return in.Dst.Type.IsFloat() || in.Src[0].Type.IsFloat() || in.Src[1].Type.IsFloat() || in.Src[2].Type.IsFloat()
 }
 
-func copiesBits(in *decode.Instruction) bool {
+// IsCopy reports whether in moves bits without looking at them.
+func IsCopy(in *decode.Instruction) bool {
 	return in.Op == decode.Mov && in.Dst.Type == in.Src[0].Type && in.Src[0].Modifier == 0 &&
-		in.Condition == decode.ConditionNone && !in.Options.Has(decode.Saturate) &&
-		in.Dst.File != decode.FileAcc && in.Src[0].File != decode.FileAcc
+		in.Condition == decode.ConditionNone && !in.Options.Has(decode.Saturate)
 }
 
 func (t *tracer) floatMode() { t.run(FloatMode, int(ControlBase), 4, 0) }

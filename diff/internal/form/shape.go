@@ -3,7 +3,10 @@
 // checker share it, and the proof trusts it.
 package form
 
-import "github.com/xeisa/xeisa/decode"
+import (
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/flow"
+)
 
 // Shape returns the instruction without its place, its encoding, its waits and
 // the names of its registers. It clears what is known to be noise, so a field
@@ -20,7 +23,7 @@ func Shape(in *decode.Instruction) decode.Instruction {
 		s.Stray = decode.Word{}
 	}
 	s.Send.Desc.Offset, s.Send.ExDesc.Offset = 0, 0
-	if IsCopy(in) && in.Src[0].Kind == decode.Immediate && in.Dst.File == decode.FileGRF && in.Dst.Type == decode.F {
+	if flow.IsCopy(in) && in.Src[0].Kind == decode.Immediate && in.Dst.File == decode.FileGRF && in.Dst.Type == decode.F {
 		// Compilers load one constant by either pipe.
 		s.Dst.Type, s.Src[0].Type = decode.UD, decode.UD
 	}
@@ -43,12 +46,6 @@ func Shape(in *decode.Instruction) decode.Instruction {
 func Discards(in *decode.Instruction) bool {
 	return in.Op == decode.Mov && in.Dst.Kind == decode.Direct && in.Dst.File == decode.FileNull &&
 		in.Condition == decode.ConditionNone && !in.Options.Has(decode.AccWrEn)
-}
-
-// IsCopy reports whether in moves bits without looking at them.
-func IsCopy(in *decode.Instruction) bool {
-	return in.Op == decode.Mov && in.Dst.Type == in.Src[0].Type && in.Src[0].Modifier == 0 &&
-		in.Condition == decode.ConditionNone && !in.Options.Has(decode.Saturate)
 }
 
 // forgetPlace clears what footprints and the block correspondence account for.

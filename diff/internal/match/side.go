@@ -49,7 +49,7 @@ func newSide(o *form.Outline, partner []int32, isB bool) *side {
 
 func fingerprintOf(in *decode.Instruction) fingerprint {
 	s := form.Shape(in)
-	if form.IsCopy(in) && in.Src[0].Kind != decode.Immediate {
+	if flow.IsCopy(in) && in.Src[0].Kind != decode.Immediate {
 		// Compilers choose a copy's type to balance the pipes.
 		s.Dst.Type = decode.Type(in.Dst.Type.Bits())
 		s.Src[0].Type = s.Dst.Type
