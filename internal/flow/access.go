@@ -1,6 +1,9 @@
 package flow
 
-import "iter"
+import (
+	"iter"
+	"math/bits"
+)
 
 // An Address names one unit of thread state: a byte of a register, or a bit
 // of a flag register. Register n starts at n times the platform's register size.
@@ -88,6 +91,10 @@ func (a *Access) Mask(from int) uint64 {
 	if a.Count == 1 {
 		return spanMask(start, start+size)
 	}
+	if stride := a.Stride; stride <= CellSize && stride&(stride-1) == 0 && stride > a.Size {
+		runs := (1<<(size&63) - 1) * everyPowerOfTwo[bits.TrailingZeros16(stride)]
+		return bits.RotateLeft64(runs, start) & spanMask(start, a.End()-from)
+	}
 	var mask uint64
 	for n := a.Count; n > 0 && start < CellSize; n, start = n-1, start+int(a.Stride) {
 		mask |= spanMask(start, start+size)
@@ -95,11 +102,23 @@ func (a *Access) Mask(from int) uint64 {
 	return mask
 }
 
+// everyPowerOfTwo has, at n, a bit for each multiple of 1<<n.
+var everyPowerOfTwo = [...]uint64{
+	0xFFFFFFFFFFFFFFFF, 0x5555555555555555, 0x1111111111111111, 0x0101010101010101, 0x0001000100010001, 0x0000000100000001, 1,
+}
+
 // Cells yields each cell that the access touches, with the addresses in it.
 func (a *Access) Cells() iter.Seq2[int, uint64] {
 	return func(yield func(int, uint64) bool) {
-		for cell, end := int(a.Start)/CellSize, a.End(); cell*CellSize < end; cell++ {
-			if mask := a.Mask(cell * CellSize); mask != 0 && !yield(cell, mask) {
+		const all = ^uint64(0)
+		last := uint(a.End() - 1)
+		for cell, mask := uint(a.Start)/CellSize, all<<(a.Start%CellSize); cell <= last/CellSize; cell, mask = cell+1, all {
+			if a.Count > 1 {
+				mask = a.Mask(int(cell) * CellSize)
+			} else if cell == last/CellSize {
+				mask &= all >> (^last % CellSize)
+			}
+			if mask != 0 && !yield(int(cell), mask) {
 				return
 			}
 		}

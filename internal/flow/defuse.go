@@ -34,7 +34,8 @@ type Chains struct {
 	feeds, uses         []Link
 	firstFeed, firstUse []int32
 	junk, abridged      []uint8 // by instruction, a bit for each role
-	reaching            *reaching
+	linker              linker
+	kept                []Link
 }
 
 // ReadsJunk reports whether, on some path, an operand of instruction i has bytes
@@ -52,116 +53,141 @@ func (c *Chains) Uses(i int32) []Link { return c.uses[c.firstUse[i]:c.firstUse[i
 
 // DefUse finds the def-use chains of g.
 func DefUse(g *Graph) *Chains {
-	r := newReaching(g)
-	c := &Chains{reaching: r, feeds: make([]Link, 0, 4*len(g.Code)), firstFeed: make([]int32, len(g.Code)+1)}
-	c.junk, c.abridged = make([]uint8, len(g.Code)), make([]uint8, len(g.Code))
-	cursor := r.writes.start
-	var found []int32
-	for i := range int32(len(g.Code)) {
-		for _, access := range g.Accesses(i) {
-			if access.Traits&unlinked != 0 {
-				continue
-			}
-			found = found[:0]
-			for cell, mask := range access.Cells() {
-				if access.IsWrite() {
-					cursor[cell]++
-					continue
-				}
-				first := len(found)
-				found = r.definitions(found, g.Facts[i].Block, cell, mask, cursor[cell])
-				if slices.Contains(found[first:], junk) {
-					c.junk[i] |= 1 << access.Role
-					// Junk in a loop's first round, and in the next what the register was last used for.
-					found = found[:first+len(slices.DeleteFunc(found[first:], func(position int32) bool { return position >= cursor[cell] }))]
-				}
-			}
-			if slices.Contains(found, more) {
-				c.abridged[i] |= 1 << access.Role
-			}
-			if len(found) > 0 {
-				c.feeds = r.appendLinks(c.feeds, int(c.firstFeed[i]), i, access, found)
-			}
-		}
+	n := len(g.Code)
+	c := &Chains{feeds: make([]Link, 0, 5*n), firstFeed: make([]int32, n+1), junk: make([]uint8, n), abridged: make([]uint8, n)}
+	c.linker = linker{reaching: newReaching(g), latest: make([]int32, n+1)}
+	cursor := c.linker.writes.Cursor()
+	for i := range int32(n) {
+		c.findFeeds(i, cursor)
 		c.firstFeed[i+1] = int32(len(c.feeds))
+		c.linker.writes.Pass(cursor, i)
 	}
 	c.invert()
 	return c
 }
 
-// Kept returns the definitions whose bytes instruction i may leave in place,
-// because of its predicate or the execution mask. Their Reader is the role of
-// the write. It works them out on demand, so only one goroutine may call it.
-func (c *Chains) Kept(i int32) []Link {
-	r := c.reaching
-	var links []Link
-	for _, access := range r.graph.Accesses(i) {
-		if access.IsWrite() && access.Traits&(Conditional|Masked) != 0 && access.Traits&unlinked == 0 {
-			for cell, mask := range access.Cells() {
-				found := r.definitions(nil, r.graph.Facts[i].Block, cell, mask, r.writes.Seek(cell, i))
-				links = r.appendLinks(links, 0, i, access, found)
+func (c *Chains) findFeeds(i int32, cursor *Cursor) {
+	l := &c.linker
+	accesses, block := l.graph.Accesses(i), l.graph.Facts[i].Block
+	l.begin(c.feeds)
+	for n := range accesses {
+		access := &accesses[n]
+		if access.IsWrite() {
+			return
+		}
+		if l.enter(access); access.Traits&unlinked != 0 {
+			continue
+		}
+		found := l.found[:0]
+		for cell, mask := range access.Cells() {
+			first, end, hasJunk := len(found), cursor[cell], false
+			if found, hasJunk = l.definitions(found, block, cell, mask, end); hasJunk {
+				c.junk[i] |= 1 << access.Role
+				// Junk in a loop's first round, and in the next what the register was last used for.
+				found = found[:first+len(slices.DeleteFunc(found[first:], func(position int32) bool { return position >= end }))]
 			}
 		}
+		var abridged bool
+		if c.feeds, abridged = l.appendLinks(c.feeds, access, found); abridged {
+			c.abridged[i] |= 1 << access.Role
+		}
+		l.found = found
 	}
-	return links
+}
+
+// Kept returns the definitions whose bytes instruction i may leave in place,
+// because of its predicate or the execution mask. Their Reader is the role of
+// the write. It works them out on demand, so only one goroutine may call it,
+// and the next call overwrites its result.
+func (c *Chains) Kept(i int32) []Link {
+	l := &c.linker
+	accesses := l.graph.Accesses(i)
+	c.kept = c.kept[:0]
+	l.begin(c.kept)
+	for _, position := range l.writes.between(i, i+1) {
+		write := l.writes.At(position)
+		if access := &accesses[write.Ordinal]; access.Traits&(Conditional|Masked) != 0 {
+			cell := int(write.cell)
+			for position > l.writes.start[cell] && l.writes.At(position-1).Instr == i {
+				position--
+			}
+			l.role, l.origin = write.Role, write.origin
+			l.found, _ = l.definitions(l.found[:0], write.block, cell, write.Mask, position)
+			c.kept, _ = l.appendLinks(c.kept, access, l.found)
+		}
+	}
+	return c.kept
+}
+
+// A linker turns the definitions that an instruction reads into links, each once.
+type linker struct {
+	*reaching
+	found []int32 // room for an access's definitions
+	first int     // the instruction's first link
+	// The operand at hand, and where it starts.
+	role   Role
+	origin Address
+	// latest has the index of each writer's latest link, from Entry on. It may be out of date.
+	latest []int32
+}
+
+// begin starts an instruction, whose links are to follow the given ones.
+func (l *linker) begin(links []Link) { l.first, l.role = len(links), Dst }
+
+// enter goes on to the next read of the instruction.
+func (l *linker) enter(access *Access) {
+	if access.Role != l.role {
+		l.role, l.origin = access.Role, access.Start
+	}
 }
 
 // appendLinks adds the links from the writes at the given positions to an
-// operand of reader, but for those that links has from index first on.
-func (r *reaching) appendLinks(links []Link, first int, reader int32, access Access, positions []int32) []Link {
-	role, start := access.Role, int16(r.graph.operandStart(reader, access.Role))
-	var previous *Write
+// access, and reports whether there are more.
+func (l *linker) appendLinks(links []Link, access *Access, positions []int32) (_ []Link, abridged bool) {
 	for _, position := range positions {
-		link := Link{Instr: Entry, Reader: role, Shift: start}
-		if position == junk || position == more {
-			continue
+		link := Link{Instr: Entry, Reader: l.role, Shift: int16(l.origin)}
+		if position >= 0 {
+			write := l.writes.At(position)
+			link.Instr, link.Wrote, link.Shift = write.Instr, write.Role, link.Shift-int16(write.origin)
 		} else if position != Entry {
-			write := r.writes.At(position)
-			if previous != nil && write.Instr == previous.Instr && write.Ordinal == previous.Ordinal {
-				continue
-			}
-			previous, link.Instr, link.Wrote = write, write.Instr, write.Role
-			link.Shift -= int16(r.graph.operandStart(link.Instr, link.Wrote))
+			abridged = abridged || position == more
+			continue
 		}
 		if access.Start >= MacroBase && access.Start < FlagBase {
 			link.Shift = 0 // this precision lies apart from the operand's register
 		}
-		if !slices.Contains(links[first:], link) {
-			links = append(links, link)
+		latest := &l.latest[link.Instr-Entry]
+		if at := int(*latest); at >= l.first && at < len(links) && links[at].Instr == link.Instr {
+			if links[at] == link || slices.Contains(links[l.first:], link) {
+				continue
+			}
 		}
+		*latest, links = int32(len(links)), append(links, link)
 	}
-	return links
-}
-
-func (g *Graph) operandStart(i int32, role Role) Address {
-	for _, access := range g.Accesses(i) {
-		if access.Role == role {
-			return access.Start
-		}
-	}
-	return 0
+	return links, abridged
 }
 
 // invert derives the uses from the feeds.
 func (c *Chains) invert() {
-	first := make([]int32, len(c.firstFeed)+1)
-	for _, feed := range c.feeds {
-		if feed.Instr != Entry {
-			first[feed.Instr+2]++
-		}
+	// Entry's uses are counted in first[1], and then left out.
+	feeds, first := c.feeds, make([]int32, len(c.firstFeed)+1)
+	for n := range feeds {
+		first[feeds[n].Instr+2]++
 	}
+	first[1] = 0
 	for i := 2; i < len(first); i++ {
 		first[i] += first[i-1]
 	}
-	c.uses = make([]Link, first[len(first)-1])
-	for reader := range int32(len(c.firstFeed) - 1) {
-		for _, link := range c.Feeds(reader) {
-			if writer := link.Instr; writer != Entry {
-				link.Instr = reader
-				c.uses[first[writer+1]] = link
-				first[writer+1]++
+	uses, n := make([]Link, first[len(first)-1]), 0
+	for reader, end := range c.firstFeed[1:] {
+		for ; n < int(end); n++ {
+			if writer := feeds[n].Instr; writer != Entry {
+				next := &first[writer+1]
+				uses[*next] = feeds[n]
+				uses[*next].Instr = int32(reader)
+				*next++
 			}
 		}
 	}
-	c.firstUse = first[:len(c.firstFeed)]
+	c.uses, c.firstUse = uses, first[:len(c.firstFeed)]
 }

@@ -27,6 +27,7 @@ func (c *control) traceFootprints() {
 	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize(), hasScratch: hasScratch(g.Kernel)}
 	// Room that is never touched costs less than growing would.
 	t.accesses = make([]Access, 0, 4*len(g.Code)+c.sends)
+	t.firstAccess = make([]int32, len(g.Code)+1)
 	g.messages = make([]message.Message, 1, 1+min(c.sends, len(t.recent)/2))
 	for b := range g.Blocks {
 		t.a0.forget()
@@ -34,6 +35,7 @@ func (c *control) traceFootprints() {
 		for i := g.Blocks[b].Start; i < g.Blocks[b].End; i++ {
 			t.begin(i)
 			t.instruction(c.openReturns[b])
+			t.firstAccess[i+1] = int32(len(t.accesses))
 			if t.a0.known != 0 || t.in.Dst.File == decode.FileA {
 				t.trackAddresses()
 			}
@@ -43,7 +45,6 @@ func (c *control) traceFootprints() {
 
 func (t *tracer) begin(i int32) {
 	t.at, t.in, t.facts = i, &t.Code[i], &t.Facts[i]
-	t.facts.firstAccess = int32(len(t.accesses))
 	t.read = Masked
 	if t.in.Options.Has(decode.NoMask) || t.in.Op == decode.Jmpi { // the whole thread jumps
 		t.read = 0

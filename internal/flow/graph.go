@@ -27,8 +27,9 @@ type Graph struct {
 	// understood, so that edges may be missing.
 	Opaque []Opacity
 
-	accesses []Access
-	messages []message.Message // the first is empty, for all that is not a send
+	accesses    []Access
+	firstAccess []int32           // by instruction, and one for the end of the code
+	messages    []message.Message // the first is empty, for all that is not a send
 }
 
 // Facts is what the graph knows of one instruction.
@@ -40,7 +41,7 @@ type Facts struct {
 	// trailing zeros, and the hash that IGC leaves after the last EOT.
 	Filler bool
 
-	firstAccess, message int32
+	message int32
 }
 
 // Effect is what an instruction does beyond its footprint.
@@ -109,13 +110,7 @@ type Opacity struct {
 
 // Accesses returns the footprint of instruction i: its reads, then its
 // writes, each in order of Role.
-func (g *Graph) Accesses(i int32) []Access {
-	end := len(g.accesses)
-	if int(i)+1 < len(g.Facts) {
-		end = int(g.Facts[i+1].firstAccess)
-	}
-	return g.accesses[g.Facts[i].firstAccess:end]
-}
+func (g *Graph) Accesses(i int32) []Access { return g.accesses[g.firstAccess[i]:g.firstAccess[i+1]] }
 
 // Message returns what send i asks for, using the descriptor in a0 where that
 // is a known constant. For any other instruction it is the zero Message.

@@ -16,21 +16,12 @@ type reaching struct {
 	writes *Writes
 	*versions
 
-	known   map[question]answer
+	known   knownAnswers
 	answers []int32
 	visits  []visit // by block
 	search  int32
 	pending []question
 }
-
-// A question asks which writes gave some addresses of a cell their content.
-type question struct {
-	mask    uint64
-	cell    int32
-	version version
-}
-
-type answer struct{ start, end int32 }
 
 type visit struct {
 	mask   uint64
@@ -41,38 +32,41 @@ func newReaching(g *Graph) *reaching {
 	writes := IndexWrites(g, unlinked)
 	return &reaching{
 		graph: g, writes: writes, versions: findVersions(g, writes),
-		known: make(map[question]answer, len(g.Blocks)), visits: make([]visit, len(g.Blocks)),
+		known: newKnownAnswers(len(g.Code)), visits: make([]visit, len(g.Blocks)),
 	}
 }
 
 // definitions appends the positions of the writes, or Entry, junk or more, that reach a read
 // in block b, where end is the position after the writes that precede the read.
-func (r *reaching) definitions(found []int32, b int32, cell int, mask uint64, end int32) []int32 {
-	found, mask = r.inBlock(found, b, cell, mask, end)
-	if mask == 0 {
-		return found
+// It reports whether junk is among them.
+func (r *reaching) definitions(found []int32, b int32, cell int, mask uint64, end int32) ([]int32, bool) {
+	if end > r.writes.start[cell] && r.writes.At(end-1).block == b {
+		if found, mask = r.inBlock(found, b, cell, mask, end); mask == 0 {
+			return found, false
+		}
 	}
 	asked := question{mask, int32(cell), r.atStart(b, cell)}
 	if asked.version >= 0 && mask&^r.writes.At(asked.version).Mask == 0 {
-		return append(found, asked.version)
+		return append(found, asked.version), false
 	}
-	reply, ok := r.known[asked]
-	if !ok {
-		reply = r.answer(asked)
-		r.known[asked] = reply
+	reply := r.known.find(asked)
+	if reply == nil {
+		reply = r.known.add(asked, r.answer(asked))
 	}
-	return append(found, r.answers[reply.start:reply.end]...)
+	for _, position := range r.answers[reply.start:reply.end] {
+		found = append(found, position) // too few to be worth a call of copy
+	}
+	return found, reply.hasJunk
 }
 
 // inBlock appends the writes of block b that give mask its content at end,
 // and returns the addresses that the block has not written by then.
 func (r *reaching) inBlock(found []int32, b int32, cell int, mask uint64, end int32) ([]int32, uint64) {
-	for mask != 0 {
-		if end = r.writes.Last(cell, mask, r.graph.Blocks[b].Start, end); end < 0 {
+	for floor := r.blocks[b].Start; mask != 0; mask &^= r.writes.At(end).Mask {
+		if end = r.writes.Last(cell, mask, floor, end); end < 0 {
 			break
 		}
 		found = append(found, end)
-		mask &^= r.writes.At(end).Mask
 	}
 	return found, mask
 }
@@ -90,21 +84,21 @@ func (r *reaching) answer(asked question) answer {
 			break
 		}
 		if q.version >= 0 {
-			b := r.graph.Facts[r.writes.At(q.version).Instr].Block
+			b := r.writes.At(q.version).block
 			if r.answers, q.mask = r.inBlock(r.answers, b, cell, q.mask, q.version+1); q.mask != 0 {
 				r.pending = append(r.pending, question{q.mask, q.cell, r.atStart(b, cell)})
 			}
-		} else if reply, ok := r.known[q]; ok {
+		} else if reply := r.known.find(q); reply != nil {
 			r.answers = append(r.answers, r.answers[reply.start:reply.end]...)
 		} else {
 			r.askPredecessors(^q.version, q)
 		}
-		if old := r.answers[start:before]; len(old) > 0 {
+		if old := r.answers[start:before]; len(old) > 0 && len(r.answers) > before {
 			fresh := slices.DeleteFunc(r.answers[before:], func(position int32) bool { return slices.Contains(old, position) })
 			r.answers = r.answers[:before+len(fresh)]
 		}
 	}
-	return answer{int32(start), int32(len(r.answers))}
+	return answer{int32(start), int32(len(r.answers)), slices.Contains(r.answers[start:], junk)}
 }
 
 func (r *reaching) askPredecessors(b int32, q question) {
@@ -126,8 +120,7 @@ func (r *reaching) askPredecessors(b int32, q question) {
 		}
 	}
 	for _, pred := range r.graph.Blocks[b].Preds {
-		q.version = r.atExit(pred, int(q.cell))
-		if r.pending[len(r.pending)-1] != q {
+		if q.version = r.atExit(pred, int(q.cell)); r.pending[len(r.pending)-1] != q {
 			r.pending = append(r.pending, q)
 		}
 	}

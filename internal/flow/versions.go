@@ -32,15 +32,15 @@ func findVersions(g *Graph, w *Writes) *versions {
 	for _, root := range g.Roots {
 		v.opaque[root] = true
 	}
-	first, lastWrites := lastWritesByBlock(g, w)
 	done := make([]bool, len(g.Blocks))
 	for _, b := range g.predecessorsFirst() {
 		preds := g.Blocks[b].Preds
 		v.opaque[b] = v.opaque[b] || len(preds) == 0 || slices.ContainsFunc(preds, func(p int32) bool { return !done[p] })
 		v.merge(b)
 		own := int32(len(v.pages))
-		for _, last := range lastWrites[first[b]:first[b+1]] {
-			v.ownPage(b, int(last.cell)/pageSize, own)[last.cell%pageSize] = last.position
+		for _, position := range w.between(g.Blocks[b].Start, g.Blocks[b].End) {
+			cell := w.list[position].cell
+			v.ownPage(b, int(cell/pageSize), own)[cell%pageSize] = position
 		}
 		done[b] = true
 	}
@@ -84,7 +84,7 @@ func (v *versions) ownPage(b int32, n int, own int32) *page {
 }
 
 func (v *versions) atExit(b int32, cell int) version {
-	return v.pages[v.exits[b][cell/pageSize]][cell%pageSize]
+	return v.pages[v.exits[b][uint(cell)/pageSize]][uint(cell)%pageSize]
 }
 
 func (v *versions) atStart(b int32, cell int) version {
@@ -99,35 +99,6 @@ func (v *versions) atStart(b int32, cell int) version {
 		}
 	}
 	return first
-}
-
-type lastWrite struct{ cell, position int32 }
-
-// lastWritesByBlock gives each block's last write to each cell that it writes.
-// Those of block b are the ones from first[b] up to first[b+1].
-func lastWritesByBlock(g *Graph, w *Writes) (first []int32, all []lastWrite) {
-	each := func(visit func(block int32, last lastWrite)) {
-		for cell := range int32(Cells) {
-			later := int32(-1)
-			for position := w.start[cell+1] - 1; position >= w.start[cell]; position-- {
-				if block := g.Facts[w.list[position].Instr].Block; block != later {
-					visit(block, lastWrite{cell, position})
-					later = block
-				}
-			}
-		}
-	}
-	first = make([]int32, len(g.Blocks)+1)
-	each(func(block int32, _ lastWrite) { first[block]++ })
-	for b := range g.Blocks {
-		first[b+1] += first[b]
-	}
-	all = make([]lastWrite, first[len(g.Blocks)])
-	each(func(block int32, last lastWrite) {
-		first[block]--
-		all[first[block]] = last
-	})
-	return first, all
 }
 
 // predecessorsFirst orders the blocks so that only a loop's back edges lead backwards.

@@ -1,18 +1,18 @@
 package flow
 
-import "slices"
-
 // Write is the part of a write access that lies in one cell.
 type Write struct {
-	Mask    uint64
-	Instr   int32
-	Ordinal uint16 // of the access among its instruction's
-	Role    Role
-
+	Mask uint64
 	// span is the union of the masks of this write and the ones before it, as
 	// in a Fenwick tree. Kernels pack scalars into one register, so a search
 	// may have thousands of unrelated writes to pass.
 	span uint64
+
+	Instr, block int32
+	Ordinal      uint16 // of the access among its instruction's
+	cell         uint16
+	origin       Address // where its operand starts
+	Role         Role
 }
 
 // Writes lists the writes to each cell, in code order.
@@ -21,13 +21,15 @@ type Writes struct {
 	list  []Write
 	start [Cells + 1]int32
 	ever  [Cells]uint64
+	// inOrder has the positions in code order; those of instruction i start at first[i].
+	inOrder, first []int32
 }
 
 // IndexWrites lists the writes of g, leaving out those with any of the given traits.
 func IndexWrites(g *Graph, without Traits) *Writes {
-	w := &Writes{graph: g}
-	for _, access := range g.accesses {
-		if access.IsWrite() && access.Traits&without == 0 {
+	w := &Writes{graph: g, first: make([]int32, len(g.Code)+1)}
+	for n := range g.accesses {
+		if access := &g.accesses[n]; access.IsWrite() && access.Traits&without == 0 {
 			for cell := range access.Cells() {
 				w.start[cell+1]++
 			}
@@ -36,28 +38,65 @@ func IndexWrites(g *Graph, without Traits) *Writes {
 	for cell := range Cells {
 		w.start[cell+1] += w.start[cell]
 	}
-	w.list = make([]Write, w.start[Cells])
-	next := w.start
+	w.list, w.inOrder = make([]Write, w.start[Cells]), make([]int32, w.start[Cells])
+	next := w.Cursor()
 	for i := range int32(len(g.Code)) {
-		for ordinal, access := range g.Accesses(i) {
-			if !access.IsWrite() || access.Traits&without != 0 {
-				continue
-			}
-			for cell, mask := range access.Cells() {
-				w.list[next[cell]] = Write{Mask: mask, Instr: i, Ordinal: uint16(ordinal), Role: access.Role, span: mask}
-				next[cell]++
-				if access.Traits&Anywhere == 0 {
-					w.ever[cell] |= mask
-				}
-			}
-		}
+		w.first[i+1] = w.add(i, without, next)
 	}
-	for i := range w.list {
-		if parent := i | (i + 1); parent < len(w.list) {
-			w.list[parent].span |= w.list[i].span
+	for i, list := 0, w.list; i < len(list); i++ {
+		if parent := i | (i + 1); parent < len(list) {
+			list[parent].span |= list[i].span
 		}
 	}
 	return w
+}
+
+// add lists the writes of instruction i, and returns how many there are up to here.
+func (w *Writes) add(i int32, without Traits, next *Cursor) int32 {
+	accesses, count, block := w.graph.Accesses(i), w.first[i], w.graph.Facts[i].Block
+	role, origin := Src0, Address(0)
+	for ordinal := range accesses {
+		access := &accesses[ordinal]
+		if !access.IsWrite() {
+			continue
+		}
+		if access.Role != role {
+			role, origin = access.Role, access.Start
+		}
+		if access.Traits&without != 0 {
+			continue
+		}
+		for cell, mask := range access.Cells() {
+			position := next[cell]
+			next[cell], w.inOrder[count], count = position+1, position, count+1
+			write := &w.list[position]
+			write.Mask, write.span, write.Instr, write.block = mask, mask, i, block
+			write.Ordinal, write.cell, write.origin, write.Role = uint16(ordinal), uint16(cell), origin, role
+			if access.Traits&Anywhere == 0 {
+				w.ever[cell] |= mask
+			}
+		}
+	}
+	return count
+}
+
+// between returns the positions of the writes by the instructions from start up to end, in code order.
+func (w *Writes) between(start, end int32) []int32 { return w.inOrder[w.first[start]:w.first[end]] }
+
+// A Cursor has, for each cell, the position after the last write before some instruction.
+type Cursor [Cells]int32
+
+// Cursor returns the cursor of the first instruction.
+func (w *Writes) Cursor() *Cursor {
+	cursor := Cursor(w.start[:])
+	return &cursor
+}
+
+// Pass moves a cursor past instruction i.
+func (w *Writes) Pass(cursor *Cursor, i int32) {
+	for _, position := range w.between(i, i+1) {
+		cursor[w.list[position].cell] = position + 1
+	}
 }
 
 // Len is the number of writes. Their positions count from 0.
@@ -74,17 +113,24 @@ func (w *Writes) Access(position int32) Access {
 
 // Seek returns the position after the last write to cell before instruction i.
 func (w *Writes) Seek(cell int, i int32) int32 {
-	n, _ := slices.BinarySearchFunc(w.list[w.start[cell]:w.start[cell+1]], i, func(write Write, i int32) int {
-		return int(write.Instr - i)
-	})
-	return w.start[cell] + int32(n)
+	low, high := w.start[cell], w.start[cell+1]
+	for low < high {
+		if middle := low + (high-low)>>1; w.list[middle].Instr < i {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low
 }
 
 // Last returns the position of the last write to cell that lies before end,
 // touches mask, and is by instruction floor or a later one. It is -1 if none is.
 func (w *Writes) Last(cell int, mask uint64, floor, end int32) int32 {
-	for i := end - 1; i >= w.start[cell] && w.list[i].Instr >= floor; {
+	for i, start := end-1, w.start[cell]; i >= start; {
 		switch write := &w.list[i]; {
+		case write.Instr < floor:
+			return -1
 		case write.Mask&mask != 0:
 			return i
 		case write.span&mask == 0:
