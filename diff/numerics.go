@@ -65,7 +65,7 @@ func (f *floatReach) alters(i int32, c *Change) bool {
 	// Compilers also build message headers with float moves, so a float
 	// constant counts where it is computed with or stored.
 	stored := slices.ContainsFunc(f.uses(i), func(use flow.Link) bool {
-		return use.Reader == flow.Src1 && f.Code[use.Instr].Op == decode.Send
+		return use.Reader() == flow.Src1 && f.Code[use.Instr].Op == decode.Send
 	})
 	return stored && in.Src[0].Kind == decode.Immediate && in.Src[0].Type.IsFloat() || f.feedsFloat(i, 0)
 }
@@ -78,10 +78,10 @@ func (f *floatReach) feedsFloat(i int32, depth int) bool {
 		f.state[i] = staysOut
 		if slices.ContainsFunc(f.uses(i), func(use flow.Link) bool {
 			in := &f.Code[use.Instr]
-			if use.Reader > flow.Src2 {
+			if use.Reader() > flow.Src2 {
 				return false
 			}
-			return in.Dst.File == decode.FileCR || in.Src[use.Reader].Type.IsFloat() && isFloatArithmetic(in) || isBitwise(in) && f.feedsFloat(use.Instr, depth+1)
+			return in.Dst.File == decode.FileCR || in.Src[use.Reader()].Type.IsFloat() && isFloatArithmetic(in) || isBitwise(in) && f.feedsFloat(use.Instr, depth+1)
 		}) {
 			f.state[i] = reachesFloat
 		}

@@ -13,7 +13,10 @@ func (e *explainer) rows() []Row {
 	rows := make([]Row, 0, max(len(e.ToA), len(e.ToB))+len(e.changes))
 	var from match.Pair
 	for _, to := range e.backbone {
-		rows = append(e.appendGap(rows, from, to), e.pairedRow(to.A, to.B, 0))
+		if from != to {
+			rows = e.appendGap(rows, from, to)
+		}
+		rows = append(rows, e.pairedRow(to.A, to.B, 0))
 		from = match.Pair{A: to.A + 1, B: to.B + 1}
 	}
 	return e.appendGap(rows, from, match.Pair{A: int32(len(e.ToB)), B: int32(len(e.ToA))})

@@ -65,7 +65,7 @@ func (e *explainer) isLeftover(r rewiring) bool {
 
 // inB gives the link of B that would correspond to a link into A's instruction a.
 func (e *explainer) inB(a int32, link flow.Link) flow.Link {
-	link.Reader = e.Orders[a].Role(link.Reader)
+	link.Route = link.ReadAs(e.Orders[a].Role(link.Reader()))
 	if link.Instr != flow.Entry {
 		if link.Instr = e.ToB[link.Instr]; link.Instr == None {
 			link.Instr = flow.Entry - 1
@@ -76,20 +76,20 @@ func (e *explainer) inB(a int32, link flow.Link) flow.Link {
 
 func (e *explainer) appendRewirings(found []rewiring, a, b int32) []rewiring {
 	ours, theirs := e.ChainsA.Feeds(a), e.ChainsB.Feeds(b)
-	if slices.EqualFunc(ours, theirs, func(x, y flow.Link) bool { return e.inB(a, x) == y }) {
+	if e.Orders[a] == form.Straight && e.SameLinks(ours, theirs) {
 		return found
 	}
 	var byRole [flow.Dst]rewiring
 	for _, link := range ours {
 		if other := e.inB(a, link); slices.Contains(theirs, other) {
-			byRole[other.Reader].kept++
+			byRole[other.Reader()].kept++
 		} else {
-			byRole[other.Reader].lost = append(byRole[other.Reader].lost, link)
+			byRole[other.Reader()].lost = append(byRole[other.Reader()].lost, link)
 		}
 	}
 	for _, other := range theirs {
 		if !slices.ContainsFunc(ours, func(link flow.Link) bool { return e.inB(a, link) == other }) {
-			byRole[other.Reader].gained = append(byRole[other.Reader].gained, other)
+			byRole[other.Reader()].gained = append(byRole[other.Reader()].gained, other)
 		}
 	}
 	for role, r := range byRole {
@@ -126,7 +126,7 @@ func anyChanged(links []flow.Link, changeOf, partner []int32, otherFeeds []flow.
 		counterpart, elsewhere := partner[link.Instr], false
 		for _, other := range otherFeeds {
 			if counterpart != None && other.Instr == counterpart {
-				if other.Reader == role {
+				if other.Reader() == role {
 					return true
 				}
 				elsewhere = true

@@ -15,16 +15,6 @@ const (
 // unlinked accesses are left out of the chains.
 const unlinked = Anywhere | Hidden
 
-// Link says that what one instruction writes may be read by another.
-type Link struct {
-	// Instr is the other end: in Feeds the writer or Entry, in Uses the reader.
-	Instr int32
-	// Shift is how far the read operand starts after the written one; after
-	// address 0, for Entry.
-	Shift         int16
-	Reader, Wrote Role
-}
-
 // Chains holds a kernel's def-use chains, exact to the byte.
 //
 // They explain a kernel and prove nothing: every write counts as replacing its
@@ -144,17 +134,18 @@ func (l *linker) enter(access *Access) {
 // appendLinks adds the links from the writes at the given positions to an
 // access, and reports whether there are more.
 func (l *linker) appendLinks(links []Link, access *Access, positions []int32) (_ []Link, abridged bool) {
+	fromEntry, isMacro := NewRoute(l.role, 0, int16(l.origin)), access.Start >= MacroBase && access.Start < FlagBase
 	for _, position := range positions {
-		link := Link{Instr: Entry, Reader: l.role, Shift: int16(l.origin)}
+		link := Link{Entry, fromEntry}
 		if position >= 0 {
 			write := l.writes.At(position)
-			link.Instr, link.Wrote, link.Shift = write.Instr, write.Role, link.Shift-int16(write.origin)
+			link = Link{write.Instr, NewRoute(l.role, write.Role, int16(l.origin-write.origin))}
 		} else if position != Entry {
 			abridged = abridged || position == more
 			continue
 		}
-		if access.Start >= MacroBase && access.Start < FlagBase {
-			link.Shift = 0 // this precision lies apart from the operand's register
+		if isMacro {
+			link.Route = link.Unshifted() // this precision lies apart from the operand's register
 		}
 		latest := &l.latest[link.Instr-Entry]
 		if at := int(*latest); at >= l.first && at < len(links) && links[at].Instr == link.Instr {
@@ -182,10 +173,8 @@ func (c *Chains) invert() {
 	for reader, end := range c.firstFeed[1:] {
 		for ; n < int(end); n++ {
 			if writer := feeds[n].Instr; writer != Entry {
-				next := &first[writer+1]
-				uses[*next] = feeds[n]
-				uses[*next].Instr = int32(reader)
-				*next++
+				uses[first[writer+1]] = Link{int32(reader), feeds[n].Route}
+				first[writer+1]++
 			}
 		}
 	}

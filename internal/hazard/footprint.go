@@ -97,7 +97,7 @@ func (s *step) mayOverwrite(early *step) bool {
 	return early.meets(s.only(dstLane), sources|result) || s.writes&(early.reads|early.writes) != 0
 }
 
-func (s *step) writesNothing() bool { return s.only(dstLane) == spans{} && s.writes == 0 }
+func (s *step) writesNothing() bool { return s.ends>>(dstLane*16) == 0 && s.writes == 0 }
 
 func (s *step) touchesNothing() bool { return s.ends == 0 && s.reads|s.writes == 0 }
 

@@ -75,17 +75,19 @@ func AnalyzeBeside(g, other *flow.Graph) Report {
 // a kernel with nops.
 func trustsJumps(g *flow.Graph) bool {
 	const ngenTail = 8
-	compacted, nops := false, 0
-	for i := range g.Code {
-		switch in := &g.Code[i]; in.Op {
-		case decode.Nop:
+	isPadding := func(in *decode.Instruction) bool { return in.Op == decode.Nop || in.Op == decode.Illegal }
+	nops := 0
+	for i := len(g.Code) - 1; i >= 0 && isPadding(&g.Code[i]); i-- {
+		if g.Code[i].Op == decode.Nop {
 			nops++
-		case decode.Illegal:
-		default:
-			compacted, nops = compacted || in.Size == 8, 0
 		}
 	}
-	return compacted && nops < ngenTail
+	for i := 0; i < len(g.Code) && nops < ngenTail; i++ {
+		if in := &g.Code[i]; in.Size == 8 && !isPadding(in) {
+			return true
+		}
+	}
+	return false
 }
 
 func analyze(g *flow.Graph, jumpsDrain bool) Report {

@@ -151,13 +151,13 @@ func (c *canonical) valueName(i int32, role flow.Role, register string) string {
 	input := false
 	for _, link := range c.chains.Feeds(i) {
 		switch {
-		case link.Reader != role:
+		case link.Reader() != role:
 		case link.Instr == flow.Entry:
 			input = true
-		case link.Shift == 0:
+		case link.Shift() == 0:
 			writers = append(writers, c.reference(link.Instr))
 		default:
-			writers = append(writers, c.reference(link.Instr)+"["+strconv.Itoa(int(link.Shift))+"]")
+			writers = append(writers, c.reference(link.Instr)+"["+strconv.Itoa(int(link.Shift()))+"]")
 		}
 	}
 	// Beside a writer, what is there on entry is junk that a payload has room for.

@@ -162,20 +162,19 @@ func (l *liveness) change(live *liveSet, word int, mask uint64) {
 func (l *liveness) rewind(live *liveSet, touches []touch, counts []uint16) {
 	count, tops, i := live.registers, l.tops, len(counts)
 	for n := len(touches) - 1; n >= 0; n-- {
-		t := touches[n]
+		t := &touches[n]
 		if t.action&closes != 0 {
 			i--
 			counts[i] = uint16(count)
 		}
-		before := live.dwords[t.word]
-		after := before
-		if t.action&reads != 0 {
-			after |= t.mask()
+		word := &live.dwords[int(t.word)%words]
+		before, after := *word, *word|t.mask()
+		if t.action&reads == 0 {
+			after = before &^ t.mask()
 		}
-		if t.action&starts != 0 {
-			after &^= t.mask()
+		if after != before && t.action != closes {
+			*word, count = after, count+registersIn(after, tops)-registersIn(before, tops)
 		}
-		live.dwords[t.word], count = after, count+registersIn(after, tops)-registersIn(before, tops)
 	}
 	live.registers = count
 }

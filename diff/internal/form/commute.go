@@ -84,6 +84,10 @@ func Orders(in *decode.Instruction) []Order {
 
 // Same reports whether a and b have one shape once a's sources are put in order.
 func Same(a, b *decode.Instruction, order Order) bool {
+	return order == Straight && renamed(a, b) || sameShape(a, b, order)
+}
+
+func sameShape(a, b *decode.Instruction, order Order) bool {
 	x, y := Shape(a), Shape(b)
 	if order != Straight {
 		first, end := Commuting(a)

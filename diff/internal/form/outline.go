@@ -96,6 +96,13 @@ func (o *Outline) Landing(i int32, src int) (int32, bool) {
 
 // RelocationsOf returns the relocations of instruction i, without their PC.
 func (o *Outline) RelocationsOf(i int32) []decode.Relocation {
+	if len(o.Kernel.Relocations) == 0 {
+		return nil
+	}
+	return o.findRelocations(i)
+}
+
+func (o *Outline) findRelocations(i int32) []decode.Relocation {
 	all, in := o.Kernel.Relocations, &o.Code[i]
 	first, _ := slices.BinarySearchFunc(all, in.PC, func(r decode.Relocation, pc uint32) int { return int(int64(r.PC) - int64(pc)) })
 	var own []decode.Relocation

@@ -1,5 +1,7 @@
 package form
 
+import "github.com/xeisa/xeisa/internal/flow"
+
 // None stands for an instruction that has no counterpart.
 const None = -1
 
@@ -24,6 +26,24 @@ func NewPairing(a, b *Outline) *Pairing {
 
 // Pair makes a and b each other's counterpart.
 func (p *Pairing) Pair(a, b int32) { p.ToB[a], p.ToA[b] = b, a }
+
+// SameLinks reports whether the links of A and those of B correspond, one by one and in order.
+func (p *Pairing) SameLinks(ours, theirs []flow.Link) bool {
+	if len(ours) != len(theirs) {
+		return false
+	}
+	for n := range ours {
+		x, y := &ours[n], &theirs[n]
+		if x.Instr == flow.Entry || y.Instr == flow.Entry {
+			if *x != *y {
+				return false
+			}
+		} else if p.ToB[x.Instr] != y.Instr || x.Route != y.Route {
+			return false
+		}
+	}
+	return true
+}
 
 // Mirror returns the same pairing, seen from B.
 func (p *Pairing) Mirror() *Pairing {

@@ -11,8 +11,8 @@ import (
 // Shape returns the instruction without its place, its encoding, its waits and
 // the names of its registers. It clears what is known to be noise, so a field
 // that it does not know of counts as meaning.
-func Shape(in *decode.Instruction) decode.Instruction {
-	s := *in
+func Shape(in *decode.Instruction) (s decode.Instruction) {
+	s = *in
 	s.PC, s.Platform = 0, 0
 	if in.Op == decode.Invalid {
 		return s

@@ -54,7 +54,14 @@ func (m *matcher) alignGaps(key func(*side, int32) uint64) []Pair {
 		return nil
 	}
 	var pairs []Pair
-	for _, to := range gaps(Backbone(m.Pairing), Pair{int32(len(m.A.Code)), int32(len(m.B.Code))}) {
+	m.backbone = append(backbone(m.backbone[:0], m.Pairing), Pair{int32(len(m.A.Code)), int32(len(m.B.Code))})
+	for _, to := range m.backbone {
+		if len(ours) == 0 || len(theirs) == 0 {
+			break
+		}
+		if to.A < ours[0] && to.B < theirs[0] {
+			continue
+		}
 		x, y := takeBefore(&ours, to.A), takeBefore(&theirs, to.B)
 		if len(x) == 0 || len(y) == 0 {
 			continue

@@ -53,10 +53,10 @@ func InPlace(a, b *form.Outline) *form.Pairing {
 	}
 	edits := 0
 	for _, i := range a.Steps {
-		x, y := a.Code[i], &b.Code[i]
-		if x == *y {
+		if a.Code[i] == b.Code[i] {
 			continue
 		}
+		x, y := a.Code[i], &b.Code[i]
 		x.Raw, edits = y.Raw, edits+1
 		for n, src := range y.Src {
 			if src.Kind == decode.Immediate && x.Src[n].Kind == decode.Immediate {
@@ -85,12 +85,15 @@ type matcher struct {
 	table    table
 	cutShort bool
 	fresh    []int32 // A's steps in the pairs that have yet to spread
+	backbone []Pair  // room for it
 }
 
 // Propose pairs as many steps as it can.
 func Propose(a, b *form.Outline) Proposal {
 	m := &matcher{Pairing: form.NewPairing(a, b), fresh: make([]int32, 0, len(a.Steps))}
-	m.a, m.b = newSide(a, m.ToB, false), newSide(b, m.ToA, true)
+	recent := new(recentPrints)
+	m.a, m.b = newSide(a, m.ToB, false, recent), newSide(b, m.ToA, true, recent)
+	m.a.nearFree = make([]nearness, len(a.Code))
 	moved := !slices.Equal(a.Kernel.Resources.Arguments, b.Kernel.Resources.Arguments)
 	m.a.argumentsMoved, m.b.argumentsMoved = moved, moved
 	m.assignZones()
@@ -144,6 +147,7 @@ func (m *matcher) anchor(key func(*side, int32) uint64) bool {
 	}
 	m.table.eachUnique(m.link)
 	found := len(m.fresh) > 0
+	m.a.markNearFree()
 	m.spread()
 	return found
 }
@@ -151,17 +155,20 @@ func (m *matcher) anchor(key func(*side, int32) uint64) bool {
 // spread pairs the neighbours of new pairs, by the best evidence first: users
 // whose paired operands all correspond, then definitions, then users that share one operand.
 func (m *matcher) spread() {
+	look := func(next *int, near nearness, links linksOf, key linkKey) {
+		if a := m.fresh[*next]; m.a.nearFree[a]&near != 0 {
+			m.pairNeighbours(a, links, key, m.link)
+		}
+		*next++
+	}
 	for sure, up, down := 0, 0, 0; down < len(m.fresh); {
 		switch {
 		case sure < len(m.fresh):
-			m.pairNeighbours(m.fresh[sure], (*flow.Chains).Uses, (*side).operandsKey, m.link)
-			sure++
+			look(&sure, byUse, (*flow.Chains).Uses, (*side).operandsKey)
 		case up < len(m.fresh):
-			m.pairNeighbours(m.fresh[up], (*flow.Chains).Feeds, (*side).feedKey, m.link)
-			up++
+			look(&up, byFeed, (*flow.Chains).Feeds, (*side).feedKey)
 		default:
-			m.pairNeighbours(m.fresh[down], (*flow.Chains).Uses, (*side).useKey, m.link)
-			down++
+			look(&down, byUse, (*flow.Chains).Uses, (*side).useKey)
 		}
 	}
 	m.fresh = m.fresh[:0]
@@ -175,12 +182,14 @@ type (
 // pairNeighbours offers the free neighbours of a and of its counterpart that a key singles out.
 func (m *matcher) pairNeighbours(a int32, links linksOf, key linkKey, offer func(a, b int32)) {
 	ours := links(m.a.chains, a)
-	first := slices.IndexFunc(ours, m.a.leadsToFree)
-	if first < 0 {
+	for len(ours) > 0 && !m.a.leadsToFree(ours[0]) {
+		ours = ours[1:]
+	}
+	if len(ours) == 0 {
 		return
 	}
-	m.table.reset(len(ours) - first)
-	for _, link := range ours[first:] {
+	m.table.reset(len(ours))
+	for _, link := range ours {
 		if m.a.leadsToFree(link) {
 			m.table.addA(key(m.a, a, link), link.Instr)
 		}

@@ -35,15 +35,16 @@ func (m *matcher) pairInGaps(key func(*side, int32) uint64) {
 // of a pair. Each new pair is looked at in turn, since it comes earlier.
 func (m *matcher) pairByNeighbours(key func(*side, int32) uint64) {
 	feedKey := func(s *side, _ int32, link flow.Link) uint64 {
-		return mix(key(s, link.Instr), uint64(link.Reader)<<16|uint64(uint16(link.Shift)))
+		return mix(key(s, link.Instr), uint64(link.Reader())<<16|uint64(uint16(link.Shift())))
 	}
 	offer := func(a, b int32) {
 		if m.ToB[a] == form.None && m.ToA[b] == form.None {
 			m.Pair(a, b)
 		}
 	}
+	m.a.markNearFree()
 	for _, a := range slices.Backward(m.A.Steps) {
-		if m.ToB[a] != form.None {
+		if m.a.nearFree[a]&byFeed != 0 && m.ToB[a] != form.None {
 			m.pairNeighbours(a, (*flow.Chains).Feeds, feedKey, offer)
 		}
 	}
@@ -69,7 +70,7 @@ func (m *matcher) pairStrays() []int32 {
 // looseKind is equal for steps that differ in no more than their sources and modifiers.
 func (s *side) looseKind(i int32) uint64 {
 	in := &s.Code[i]
-	return mix(s.operation(i), pack(in.ExecSize, uint8(in.Dst.Type), uint8(in.Src[0].Kind), uint8(in.Src[1].Kind), 0, 0, 0, 0))
+	return mix(s.operation(i), form.Pack(in.ExecSize, uint8(in.Dst.Type), uint8(in.Src[0].Kind), uint8(in.Src[1].Kind), 0, 0, 0, 0))
 }
 
 // operation is equal for steps that do the same, to whatever operands.

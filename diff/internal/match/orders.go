@@ -15,7 +15,7 @@ func (m *matcher) chooseOrders() {
 			continue
 		}
 		orders := form.Orders(&m.A.Code[a])
-		if len(orders) == 1 {
+		if len(orders) == 1 || m.a.prints[a].slots == m.b.prints[b].slots && m.fitsInOrder(a, b) {
 			continue
 		}
 		best, perfect := m.fit(a, b, form.Straight)
@@ -39,7 +39,7 @@ func (m *matcher) fit(a, b int32, order form.Order) (score int, perfect bool) {
 	}
 	ours, theirs := m.a.chains.Feeds(a), m.b.chains.Feeds(b)
 	for _, link := range ours {
-		if link.Reader = order.Role(link.Reader); link.Instr != flow.Entry {
+		if link.Route = link.ReadAs(order.Role(link.Reader())); link.Instr != flow.Entry {
 			if link.Instr = m.ToB[link.Instr]; link.Instr == form.None {
 				continue
 			}

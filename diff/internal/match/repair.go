@@ -36,7 +36,9 @@ func (m *matcher) repair() {
 	// that gain nothing move the misfit back to where they were still two.
 	toB, toA := slices.Clone(m.ToB), slices.Clone(m.ToA)
 	for _, a := range slices.Backward(m.A.Steps) {
-		m.repairFeeds(a, 0)
+		if b := m.ToB[a]; b != form.None && (m.a.prints[a].slots != m.b.prints[b].slots || !m.fitsInOrder(a, b)) {
+			m.repairFeeds(a, 0)
+		}
 	}
 	if len(m.misfits()) >= len(misfits) {
 		copy(m.ToB, toB)
@@ -58,18 +60,13 @@ func (m *matcher) misfits() []int32 {
 
 // fitsInOrder is the quick test that nearly all pairs pass.
 func (m *matcher) fitsInOrder(a, b int32) bool {
-	return slices.EqualFunc(m.a.chains.Feeds(a), m.b.chains.Feeds(b), func(ours, theirs flow.Link) bool {
-		if ours.Instr != flow.Entry {
-			ours.Instr = m.ToB[ours.Instr]
-		}
-		return ours == theirs
-	})
+	return m.SameLinks(m.a.chains.Feeds(a), m.b.chains.Feeds(b))
 }
 
 // isAstray reports whether a's counterpart lacks a link that a trade might give it.
 func (m *matcher) isAstray(a int32, link flow.Link) bool {
 	b := m.ToB[a]
-	return b != form.None && link.Instr != flow.Entry && link.Reader != flow.FloatMode && !m.hasFeed(a, link, b, m.b.chains.Feeds(b))
+	return b != form.None && link.Instr != flow.Entry && link.Reader() != flow.FloatMode && !m.hasFeed(a, link, b, m.b.chains.Feeds(b))
 }
 
 // repairFeeds tries the trades that would mend a link into a. Its definitions
@@ -92,7 +89,7 @@ func (m *matcher) repairFeeds(a int32, gain int) bool {
 		if def := m.ToB[link.Instr]; def != form.None && gain > 0 && m.isAstray(a, link) {
 			uses := m.b.chains.Uses(def)
 			for _, use := range uses[:min(len(uses), maxRivals)] {
-				if m.b.kind(use.Instr) == m.a.kind(a) && use.Shift == link.Shift {
+				if m.b.kind(use.Instr) == m.a.kind(a) && use.Shift() == link.Shift() {
 					traded = m.trade(a, use.Instr, 1) || traded
 				}
 			}
@@ -149,8 +146,8 @@ func (m *matcher) agreement(a, b int32) int {
 	count, ours, theirs := 0, m.a.chains.Feeds(a), m.b.chains.Feeds(b)
 	for _, link := range ours[:min(len(ours), maxCompared)] {
 		// An operand that is put together from many results must not outvote as many readers.
-		if perOperand[link.Reader] < 2 && m.hasFeed(a, link, b, theirs) {
-			perOperand[link.Reader]++
+		if perOperand[link.Reader()] < 2 && m.hasFeed(a, link, b, theirs) {
+			perOperand[link.Reader()]++
 			count++
 		}
 	}

@@ -14,21 +14,23 @@ import (
 type Pair struct{ A, B int32 }
 
 // Backbone returns the most pairs of p that are in the same order on both sides.
-func Backbone(p *form.Pairing) []Pair {
-	pairs := make([]Pair, 0, len(p.A.Steps))
-	for _, a := range p.A.Steps {
-		if b := p.ToB[a]; b != form.None {
-			pairs = append(pairs, Pair{a, b})
+func Backbone(p *form.Pairing) []Pair { return backbone(nil, p) }
+
+func backbone(room []Pair, p *form.Pairing) []Pair {
+	pairs, rising, last := slices.Grow(room, len(p.A.Steps)+1), true, int32(form.None)
+	for a, b := range p.ToB {
+		if b != form.None {
+			pairs, rising, last = append(pairs, Pair{int32(a), b}), rising && b > last, b
 		}
+	}
+	if rising {
+		return pairs
 	}
 	return increasing(pairs)
 }
 
 // increasing keeps a longest subsequence in which B rises, by patience sorting.
 func increasing(pairs []Pair) []Pair {
-	if slices.IsSortedFunc(pairs, func(x, y Pair) int { return int(x.B - y.B) }) {
-		return pairs
-	}
 	tails := make([]int32, 0, len(pairs))
 	before := make([]int32, len(pairs))
 	for n, pair := range pairs {

@@ -20,22 +20,16 @@ type side struct {
 	// ancestry is a digest of a free step's kind and of all that feeds it.
 	ancestry []uint64
 	free     []int32
+	nearFree []nearness // kept for A only
 }
 
-// fingerprint is a digest of a shape that commuting its sources does not alter.
-type fingerprint struct {
-	shape uint64
-	slots [3]uint32 // of each source; sources that commute and look alike share one
-	zone  int32
-}
-
-func newSide(o *form.Outline, partner []int32, isB bool) *side {
+func newSide(o *form.Outline, partner []int32, isB bool, recent *recentPrints) *side {
 	s := &side{
 		Outline: o, chains: flow.DefUse(o.Graph), partner: partner, isB: isB,
 		prints: make([]fingerprint, len(o.Code)), ancestry: make([]uint64, len(o.Code)), free: slices.Clone(o.Steps),
 	}
 	for _, i := range o.Steps {
-		s.prints[i] = fingerprintOf(&o.Code[i])
+		s.prints[i] = *recent.of(&o.Code[i])
 	}
 	for _, r := range o.Kernel.Relocations {
 		if i, ok := o.IndexAt(r.PC); ok {
@@ -47,63 +41,56 @@ func newSide(o *form.Outline, partner []int32, isB bool) *side {
 	return s
 }
 
-func fingerprintOf(in *decode.Instruction) fingerprint {
-	s := form.Shape(in)
-	if flow.IsCopy(in) && in.Src[0].Kind != decode.Immediate {
-		// Compilers choose a copy's type to balance the pipes.
-		s.Dst.Type = decode.Type(in.Dst.Type.Bits())
-		s.Src[0].Type = s.Dst.Type
-	}
-	h := mix(pack(uint8(s.Op), uint8(s.Math), uint8(s.Sync), s.Table, s.Depth, s.Repeat, s.ExecSize, s.FirstChannel), operandDigest(&s.Dst))
-	h = mix(h, uint64(s.Options)|uint64(s.Predicate.Control)<<16|uint64(s.Condition)<<24|uint64(s.Send.Unit)<<32|uint64(uint8(s.Send.Src1Len))<<40)
-	h = mix(h, uint64(s.Send.Desc.Value)<<32|uint64(s.Send.ExDesc.Value^s.Send.ExOffset)^s.Raw[0]^s.Raw[1])
-	if s.Predicate.Invert {
-		h++
-	}
-	var print fingerprint
-	first, end := form.Commuting(in)
-	for src := range s.Src {
-		place := src
-		if src >= first && src < end {
-			place = first
-		}
-		slot := mix(uint64(place), operandDigest(&s.Src[src]))
-		print.slots[src] = uint32(slot)
-		h += slot
-	}
-	print.shape = h
-	return print
-}
-
-func operandDigest(o *decode.Operand) uint64 {
-	return mix(o.Imm+uint64(o.Reg)<<48+uint64(o.Offset)<<56,
-		pack(uint8(o.Kind), uint8(o.File), uint8(o.Type), uint8(o.Modifier), o.Region.Vertical, o.Region.Width, o.Region.Horizontal, uint8(o.Macro)))
-}
-
-func pack(a, b, c, d, e, f, g, h uint8) uint64 {
-	return uint64(a) | uint64(b)<<8 | uint64(c)<<16 | uint64(d)<<24 | uint64(e)<<32 | uint64(f)<<40 | uint64(g)<<48 | uint64(h)<<56
-}
-
-// mix combines two numbers into a digest. It has no seed, so that results repeat.
-func mix(a, b uint64) uint64 {
-	h := (a ^ a>>29 + 0x2545F4914F6CDD1D) * 0x9E3779B97F4A7C15
-	h = (h ^ h>>32 ^ b) * 0xD6E8FEB86659FD93
-	return h ^ h>>32
-}
-
 // kind is equal for steps that could stand for each other.
-func (s *side) kind(i int32) uint64 { return mix(s.prints[i].shape, uint64(s.prints[i].zone)) }
+func (s *side) kind(i int32) uint64 {
+	print := &s.prints[i]
+	return print.shape + uint64(print.zone)*0x9E3779B97F4A7C15
+}
 
 // freeSteps lists the steps that have no partner yet.
 func (s *side) freeSteps() []int32 {
-	s.free = slices.DeleteFunc(s.free, func(i int32) bool { return s.partner[i] != form.None })
+	free, n := s.free, 0
+	for _, i := range free {
+		if s.partner[i] == form.None {
+			free[n], n = i, n+1
+		}
+	}
+	s.free = free[:n]
 	return s.free
 }
 
 // leadsToFree reports whether a link is evidence about an unpaired step. The
 // float mode feeds nearly everything, and so tells nothing.
 func (s *side) leadsToFree(link flow.Link) bool {
-	return link.Instr != flow.Entry && s.partner[link.Instr] == form.None && link.Reader != flow.FloatMode
+	return link.Instr != flow.Entry && s.partner[link.Instr] == form.None && link.Reader() != flow.FloatMode
+}
+
+// A nearness says which of a step's links may lead to a free step.
+type nearness uint8
+
+const (
+	byFeed nearness = 1 << iota
+	byUse
+)
+
+// markNearFree finds the steps that have a link to a free one. Most have none, once there are anchors.
+func (s *side) markNearFree() {
+	clear(s.nearFree)
+	for _, i := range s.Steps {
+		if s.partner[i] != form.None {
+			continue
+		}
+		for _, link := range s.chains.Uses(i) {
+			if link.Reader() != flow.FloatMode {
+				s.nearFree[link.Instr] |= byFeed
+			}
+		}
+		for _, link := range s.chains.Feeds(i) {
+			if link.Instr != flow.Entry && link.Reader() != flow.FloatMode {
+				s.nearFree[link.Instr] |= byUse
+			}
+		}
+	}
 }
 
 // pairName is a number that a paired step shares with its partner alone.
@@ -117,21 +104,24 @@ func (s *side) pairName(i int32) uint64 {
 // edge is a digest of how a link's reader reads its writer.
 func (s *side) edge(reader int32, link flow.Link) uint64 {
 	if s.argumentsMoved && s.mayReadArgument(reader, link) {
-		link.Shift = 0
+		link.Route = link.Unshifted()
 	}
-	slot := uint64(link.Reader)
-	if link.Reader <= flow.Src2 {
-		slot = uint64(s.prints[reader].slots[link.Reader])
+	return s.prints[reader].edge(link.Route)
+}
+
+func (f *fingerprint) edge(route flow.Route) uint64 {
+	if reader := route.Reader(); reader <= flow.Src2 {
+		return uint64(f.slots[reader])<<32 | uint64(route.ReadAs(flow.Src0))
 	}
-	return slot<<32 | uint64(uint16(link.Shift))<<8 | uint64(link.Wrote)
+	return uint64(route)
 }
 
 // mayReadArgument reports whether a link reads a scalar that no arithmetic has made.
 func (s *side) mayReadArgument(reader int32, link flow.Link) bool {
-	if link.Reader > flow.Src2 || link.Instr != flow.Entry && s.Facts[link.Instr].Effect != flow.Load {
+	if link.Reader() > flow.Src2 || link.Instr != flow.Entry && s.Facts[link.Instr].Effect != flow.Load {
 		return false
 	}
-	region := s.Code[reader].Src[link.Reader].Region
+	region := s.Code[reader].Src[link.Reader()].Region
 	return region.Horizontal == 0 && (region.Vertical == 0 || region.Vertical == decode.NoStride)
 }
 
@@ -161,11 +151,11 @@ func (s *side) operandsKey(_ int32, use flow.Link) uint64 {
 // loop, counts by its kind alone.
 func (s *side) traceAncestry() {
 	for _, i := range s.freeSteps() {
-		h := s.kind(i)
+		h, print := s.kind(i), &s.prints[i]
 		for _, link := range s.chains.Feeds(i) {
 			var source uint64
 			switch def := link.Instr; {
-			case link.Reader == flow.FloatMode:
+			case link.Reader() == flow.FloatMode:
 				continue
 			case def == flow.Entry:
 			case s.partner[def] != form.None:
@@ -175,7 +165,11 @@ func (s *side) traceAncestry() {
 			default:
 				source = s.kind(def)
 			}
-			h += mix(source, s.edge(i, link))
+			edge := print.edge(link.Route)
+			if s.argumentsMoved {
+				edge = s.edge(i, link)
+			}
+			h += mix(source, edge)
 		}
 		s.ancestry[i] = h
 	}

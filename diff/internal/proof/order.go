@@ -1,6 +1,8 @@
 package proof
 
 import (
+	"math/bits"
+
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/flow"
@@ -32,15 +34,14 @@ func Crossings(p *form.Pairing, steps []int32) []Crossing {
 		}
 		reads, writes := resources(p.A, a)
 		passed := int32(form.None)
-		for r := range resourceCount {
+		for used := uint8(reads | writes); used != 0; used &= used - 1 {
+			r := bits.TrailingZeros8(used)
 			if writes>>r&1 != 0 {
 				passed = max(passed, lastUser[r])
 				lastWriter[r] = max(lastWriter[r], b)
 			}
-			if (reads|writes)>>r&1 != 0 {
-				passed = max(passed, lastWriter[r])
-				lastUser[r] = max(lastUser[r], b)
-			}
+			passed = max(passed, lastWriter[r])
+			lastUser[r] = max(lastUser[r], b)
 		}
 		if passed > b {
 			crossings = append(crossings, Crossing{Early: p.ToA[passed], Late: a})

@@ -65,6 +65,7 @@ func checkValues(p *form.Pairing, parts []int32) *Gap {
 	v.channels = traceChannels(p.A, &v.work)
 	v.exitsA, v.exitsB = newExits(p.A, v.writesA), newExits(p.B, v.writesB)
 	v.atPart, v.atWrite = newMemory(len(p.A.Parts)), newMemory(v.writesA.Len())
+	v.arrived = make([]claim, 0, 2*len(p.A.Steps))
 	for _, a := range p.A.Steps {
 		if !form.Discards(&p.A.Code[a]) {
 			v.claimReads(a)
@@ -210,7 +211,6 @@ func replaced(c claim, write flow.Access, shift int32) uint64 {
 
 // carryAcrossParts settles a claim about the start of a part.
 func (v *prover) carryAcrossParts(first claim) *Gap {
-	var earlier []when
 	for v.arrived = append(v.arrived[:0], first); len(v.arrived) > 0 && v.work.spend(); {
 		c := v.arrived[len(v.arrived)-1]
 		v.arrived = v.arrived[:len(v.arrived)-1]
@@ -225,8 +225,8 @@ func (v *prover) carryAcrossParts(first claim) *Gap {
 			next := c
 			next.part = pred
 			next.endA, next.endB = v.exitsA.ends[pred], v.exitsB.ends[v.parts[pred]]
-			earlier = v.channels.before(earlier[:0], c.when, pred, c.part)
-			for _, next.when = range earlier {
+			var room [2]when
+			for _, next.when = range v.channels.before(room[:0], c.when, pred, c.part) {
 				if next.endA == 0 && next.endB == 0 {
 					v.arrived = append(v.arrived, next)
 				} else {

@@ -150,7 +150,7 @@ func skip(text string, at int, passed []byte) int {
 func feedsOf(chains *flow.Chains, i int32) []int32 {
 	var links [][3]int32
 	for _, feed := range chains.Feeds(i) {
-		if link := [3]int32{int32(feed.Reader), feed.Instr, int32(feed.Wrote)}; !slices.Contains(links, link) {
+		if link := [3]int32{int32(feed.Reader()), feed.Instr, int32(feed.Wrote())}; !slices.Contains(links, link) {
 			links = append(links, link)
 		}
 	}
