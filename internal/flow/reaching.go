@@ -18,7 +18,8 @@ type reaching struct {
 
 	known   knownAnswers
 	answers []int32
-	visits  []visit // by block
+	sole    [1]int32 // room for an answer that is not worth keeping
+	visits  []visit  // by block
 	search  int32
 	pending []question
 }
@@ -32,31 +33,22 @@ func newReaching(g *Graph) *reaching {
 	writes := IndexWrites(g, unlinked)
 	return &reaching{
 		graph: g, writes: writes, versions: findVersions(g, writes),
-		known: newKnownAnswers(len(g.Code)), visits: make([]visit, len(g.Blocks)),
+		known: newKnownAnswers(len(g.Code)), answers: make([]int32, 0, 2*len(g.Code)), visits: make([]visit, len(g.Blocks)),
 	}
 }
 
-// definitions appends the positions of the writes, or Entry, junk or more, that reach a read
-// in block b, where end is the position after the writes that precede the read.
-// It reports whether junk is among them.
-func (r *reaching) definitions(found []int32, b int32, cell int, mask uint64, end int32) ([]int32, bool) {
-	if end > r.writes.start[cell] && r.writes.At(end-1).block == b {
-		if found, mask = r.inBlock(found, b, cell, mask, end); mask == 0 {
-			return found, false
-		}
-	}
-	asked := question{mask, int32(cell), r.atStart(b, cell)}
-	if asked.version >= 0 && mask&^r.writes.At(asked.version).Mask == 0 {
-		return append(found, asked.version), false
+// definitions returns the positions of the writes that answer a question, with
+// Entry, junk or more among them, and whether junk is. The next call may overwrite them.
+func (r *reaching) definitions(asked question) (positions []int32, hasJunk bool) {
+	if asked.version >= 0 && asked.mask&^r.writes.At(asked.version).Mask == 0 {
+		r.sole[0] = asked.version
+		return r.sole[:], false
 	}
 	reply := r.known.find(asked)
 	if reply == nil {
 		reply = r.known.add(asked, r.answer(asked))
 	}
-	for _, position := range r.answers[reply.start:reply.end] {
-		found = append(found, position) // too few to be worth a call of copy
-	}
-	return found, reply.hasJunk
+	return r.answers[reply.start:reply.end], reply.hasJunk
 }
 
 // inBlock appends the writes of block b that give mask its content at end,
@@ -93,12 +85,24 @@ func (r *reaching) answer(asked question) answer {
 		} else {
 			r.askPredecessors(^q.version, q)
 		}
-		if old := r.answers[start:before]; len(old) > 0 && len(r.answers) > before {
-			fresh := slices.DeleteFunc(r.answers[before:], func(position int32) bool { return slices.Contains(old, position) })
-			r.answers = r.answers[:before+len(fresh)]
+		if before > start && len(r.answers) > before {
+			r.dropRepeats(start, before)
 		}
 	}
 	return answer{int32(start), int32(len(r.answers)), slices.Contains(r.answers[start:], junk)}
+}
+
+// dropRepeats takes out the answers after the first so many that those from start on have already.
+func (r *reaching) dropRepeats(start, count int) {
+	answers := r.answers
+	old := answers[start:count]
+	for _, position := range answers[count:] {
+		if !slices.Contains(old, position) {
+			answers[count] = position
+			count++
+		}
+	}
+	r.answers = answers[:count]
 }
 
 func (r *reaching) askPredecessors(b int32, q question) {
@@ -119,9 +123,11 @@ func (r *reaching) askPredecessors(b int32, q question) {
 			r.answers = append(r.answers, junk)
 		}
 	}
-	for _, pred := range r.graph.Blocks[b].Preds {
-		if q.version = r.atExit(pred, int(q.cell)); r.pending[len(r.pending)-1] != q {
+	last := r.pending[len(r.pending)-1]
+	for _, pred := range r.blocks[b].Preds {
+		if q.version = r.atExit(pred, int(q.cell)); q != last {
 			r.pending = append(r.pending, q)
+			last = q
 		}
 	}
 }

@@ -8,13 +8,13 @@ type version = int32
 
 func merged(block int32) version { return ^block }
 
-// versions has the version of every cell at the end of every block. A block
+// versions has the version of every cell at the start and end of every block. A block
 // writes few cells, so blocks share the pages in which they are alike.
 type versions struct {
-	blocks []Block
-	exits  [][pageCount]int32 // by block: its pages
-	pages  []page
-	opaque []bool // by block: every cell starts as merged
+	blocks        []Block
+	starts, exits [][pageCount]int32 // by block: its pages
+	pages         []page
+	opaque        []bool // by block: every cell starts as merged
 }
 
 const (
@@ -26,8 +26,8 @@ type page [pageSize]version
 
 func findVersions(g *Graph, w *Writes) *versions {
 	v := &versions{
-		blocks: g.Blocks, exits: make([][pageCount]int32, len(g.Blocks)),
-		pages: make([]page, 0, 4*len(g.Blocks)), opaque: make([]bool, len(g.Blocks)),
+		blocks: g.Blocks, starts: make([][pageCount]int32, len(g.Blocks)), exits: make([][pageCount]int32, len(g.Blocks)),
+		pages: make([]page, 0, 6*len(g.Blocks)), opaque: make([]bool, len(g.Blocks)),
 	}
 	for _, root := range g.Roots {
 		v.opaque[root] = true
@@ -37,6 +37,7 @@ func findVersions(g *Graph, w *Writes) *versions {
 		preds := g.Blocks[b].Preds
 		v.opaque[b] = v.opaque[b] || len(preds) == 0 || slices.ContainsFunc(preds, func(p int32) bool { return !done[p] })
 		v.merge(b)
+		v.starts[b] = v.exits[b]
 		own := int32(len(v.pages))
 		for _, position := range w.between(g.Blocks[b].Start, g.Blocks[b].End) {
 			cell := w.list[position].cell
@@ -83,22 +84,11 @@ func (v *versions) ownPage(b int32, n int, own int32) *page {
 	return &v.pages[v.exits[b][n]]
 }
 
-func (v *versions) atExit(b int32, cell int) version {
-	return v.pages[v.exits[b][uint(cell)/pageSize]][uint(cell)%pageSize]
-}
+func (v *versions) atStart(b int32, cell int) version { return v.in(&v.starts[b], uint(cell)) }
+func (v *versions) atExit(b int32, cell int) version  { return v.in(&v.exits[b], uint(cell)) }
 
-func (v *versions) atStart(b int32, cell int) version {
-	if v.opaque[b] {
-		return merged(b)
-	}
-	preds := v.blocks[b].Preds
-	first := v.atExit(preds[0], cell)
-	for _, pred := range preds[1:] {
-		if v.atExit(pred, cell) != first {
-			return merged(b)
-		}
-	}
-	return first
+func (v *versions) in(pages *[pageCount]int32, cell uint) version {
+	return v.pages[pages[cell/pageSize]][cell%pageSize]
 }
 
 // predecessorsFirst orders the blocks so that only a loop's back edges lead backwards.

@@ -28,20 +28,27 @@ type Writes struct {
 // IndexWrites lists the writes of g, leaving out those with any of the given traits.
 func IndexWrites(g *Graph, without Traits) *Writes {
 	w := &Writes{graph: g, first: make([]int32, len(g.Code)+1)}
-	for n := range g.accesses {
-		if access := &g.accesses[n]; access.IsWrite() && access.Traits&without == 0 {
-			for cell := range access.Cells() {
-				w.start[cell+1]++
-			}
+	w.makeRoom(without)
+	next := w.Cursor()
+	i, role, origin := int32(-1), Src0, Address(0)
+	for n, end := 0, 0; n < len(g.accesses); n++ {
+		access := &g.accesses[n]
+		if !access.IsWrite() {
+			continue
+		}
+		for ; n >= end; role = Src0 {
+			i++
+			w.first[i], end = int32(len(w.inOrder)), int(g.firstAccess[i+1])
+		}
+		if access.Role != role {
+			role, origin = access.Role, access.Start
+		}
+		if access.Traits&without == 0 {
+			w.add(access, next, &Write{Instr: i, block: g.Facts[i].Block, Ordinal: uint16(n - int(g.firstAccess[i])), origin: origin, Role: role})
 		}
 	}
-	for cell := range Cells {
-		w.start[cell+1] += w.start[cell]
-	}
-	w.list, w.inOrder = make([]Write, w.start[Cells]), make([]int32, w.start[Cells])
-	next := w.Cursor()
-	for i := range int32(len(g.Code)) {
-		w.first[i+1] = w.add(i, without, next)
+	for i++; int(i) < len(w.first); i++ {
+		w.first[i] = int32(len(w.inOrder))
 	}
 	for i, list := 0, w.list; i < len(list); i++ {
 		if parent := i | (i + 1); parent < len(list) {
@@ -51,33 +58,33 @@ func IndexWrites(g *Graph, without Traits) *Writes {
 	return w
 }
 
-// add lists the writes of instruction i, and returns how many there are up to here.
-func (w *Writes) add(i int32, without Traits, next *Cursor) int32 {
-	accesses, count, block := w.graph.Accesses(i), w.first[i], w.graph.Facts[i].Block
-	role, origin := Src0, Address(0)
-	for ordinal := range accesses {
-		access := &accesses[ordinal]
-		if !access.IsWrite() {
-			continue
-		}
-		if access.Role != role {
-			role, origin = access.Role, access.Start
-		}
-		if access.Traits&without != 0 {
-			continue
-		}
-		for cell, mask := range access.Cells() {
-			position := next[cell]
-			next[cell], w.inOrder[count], count = position+1, position, count+1
-			write := &w.list[position]
-			write.Mask, write.span, write.Instr, write.block = mask, mask, i, block
-			write.Ordinal, write.cell, write.origin, write.Role = uint16(ordinal), uint16(cell), origin, role
-			if access.Traits&Anywhere == 0 {
-				w.ever[cell] |= mask
+// makeRoom counts the writes to each cell.
+func (w *Writes) makeRoom(without Traits) {
+	for n, accesses := 0, w.graph.accesses; n < len(accesses); n++ {
+		if access := &accesses[n]; access.IsWrite() && access.Traits&without == 0 {
+			for cell := range access.Cells() {
+				w.start[cell+1]++
 			}
 		}
 	}
-	return count
+	for cell := range Cells {
+		w.start[cell+1] += w.start[cell]
+	}
+	w.list, w.inOrder = make([]Write, w.start[Cells]), make([]int32, 0, w.start[Cells])
+}
+
+// add lists an access as a copy of write in each of its cells.
+func (w *Writes) add(access *Access, next *Cursor, write *Write) {
+	for cell, mask := range access.Cells() {
+		part := &w.list[next[cell]]
+		*part = *write
+		part.Mask, part.span, part.cell = mask, mask, uint16(cell)
+		w.inOrder = append(w.inOrder, next[cell])
+		next[cell]++
+		if access.Traits&Anywhere == 0 {
+			w.ever[cell] |= mask
+		}
+	}
 }
 
 // between returns the positions of the writes by the instructions from start up to end, in code order.

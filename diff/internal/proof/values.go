@@ -66,10 +66,12 @@ func checkValues(p *form.Pairing, parts []int32) *Gap {
 	v.exitsA, v.exitsB = newExits(p.A, v.writesA), newExits(p.B, v.writesB)
 	v.atPart, v.atWrite = newMemory(len(p.A.Parts)), newMemory(v.writesA.Len())
 	v.arrived = make([]claim, 0, 2*len(p.A.Steps))
-	for _, a := range p.A.Steps {
-		if !form.Discards(&p.A.Code[a]) {
-			v.claimReads(a)
+	cursor := v.writesA.Cursor()
+	for a := range int32(len(p.A.Code)) {
+		if p.A.IsStep(a) && !form.Discards(&p.A.Code[a]) {
+			v.claimReads(a, cursor)
 		}
+		v.writesA.Pass(cursor, a)
 		if gap := v.carryPending(); gap != nil {
 			return gap
 		}
@@ -100,13 +102,14 @@ func checkValues(p *form.Pairing, parts []int32) *Gap {
 }
 
 // claimReads makes the claims of instruction a and its counterpart.
-func (v *prover) claimReads(a int32) {
-	b, ours := v.ToB[a], v.A.Accesses(a)
+func (v *prover) claimReads(a int32, cursor *flow.Cursor) {
+	b := v.ToB[a]
+	ours, theirs := v.A.Accesses(a), v.B.Accesses(b)
 	for n, read := range ours {
 		if read.IsWrite() {
 			continue
 		}
-		other, _ := counterpart(ours, v.B.Accesses(b), n, v.Orders[a])
+		other, _ := counterpart(ours, theirs, n, v.Orders[a])
 		c := claim{part: v.A.PartAt(a), reader: a, role: read.Role}
 		c.shift = int32(other.Start) - int32(read.Start)
 		if own := lanesOf(read, 0); own.size != 0 && !v.channels.tampered {
@@ -117,7 +120,7 @@ func (v *prover) claimReads(a int32) {
 			first := (int32(cell)*flow.CellSize + c.shift + flow.CellSize) / flow.CellSize
 			for c.cellA, c.cellB = int32(cell), first-1; c.cellB <= first; c.cellB++ {
 				if c.mask = c.toA(c.toB(mask)); c.mask != 0 {
-					c.endA, c.endB = v.writesA.Seek(cell, a), v.writesB.Seek(int(c.cellB), b)
+					c.endA, c.endB = cursor[cell], v.writesB.Seek(int(c.cellB), b)
 					v.pending = append(v.pending, c)
 				}
 			}
