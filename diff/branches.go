@@ -84,20 +84,23 @@ type cut struct {
 // findCuts gives the cut of each part, and of the end of the code.
 func findCuts(o *form.Outline, partner []int32) []cut {
 	cuts := make([]cut, len(o.Parts)+1)
-	cuts[len(o.Parts)] = cut{first: None, after: math.MaxInt32}
-	for n, part := range slices.Backward(o.Parts) {
-		cuts[n] = cuts[n+1]
-		for _, i := range slices.Backward(part.Steps) {
-			if partner[i] != None {
-				cuts[n].first, cuts[n].after = i, min(cuts[n].after, partner[i])
+	before := int32(None)
+	for n := range o.Parts {
+		own := cut{first: None, before: before, after: math.MaxInt32}
+		for _, i := range o.Parts[n].Steps {
+			if other := partner[i]; other != None {
+				if own.first == None {
+					own.first = i
+				}
+				before, own.after = max(before, other), min(own.after, other)
 			}
 		}
+		cuts[n] = own
 	}
-	cuts[0].before = None
-	for n, part := range o.Parts {
-		cuts[n+1].before = cuts[n].before
-		for _, i := range part.Steps {
-			cuts[n+1].before = max(cuts[n+1].before, partner[i])
+	cuts[len(o.Parts)] = cut{first: None, before: before, after: math.MaxInt32}
+	for n := len(o.Parts) - 1; n >= 0; n-- {
+		if cuts[n].after = min(cuts[n].after, cuts[n+1].after); cuts[n].first == None {
+			cuts[n].first = cuts[n+1].first
 		}
 	}
 	return cuts

@@ -79,14 +79,9 @@ func needsLargeGRF(g *flow.Graph) bool {
 		return resources.Registers > smallGRF
 	}
 	limit := smallGRF * g.Kernel.Platform.RegisterSize()
-	for i := range int32(len(g.Code)) {
-		for _, access := range g.Accesses(i) {
-			if access.Start < flow.AccBase && access.End() > limit && access.Traits&flow.Anywhere == 0 {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(g.AllAccesses(), func(access flow.Access) bool {
+		return access.Start < flow.AccBase && access.End() > limit && access.Traits&flow.Anywhere == 0
+	})
 }
 
 // settingDifferences lists the settings that differ. A name may occur several times.

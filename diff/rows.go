@@ -128,6 +128,9 @@ func samePlace(x, y *decode.Operand) bool {
 }
 
 func (s *SetAside) add(noise Noise) {
+	if noise == 0 {
+		return
+	}
 	counts := [...]*int{&s.Registers, &s.Order, &s.Waits, &s.Compaction, &s.Spelling, &s.UnreadBits, &s.Filler}
 	for ; noise != 0; noise &= noise - 1 {
 		*counts[bits.TrailingZeros8(uint8(noise))]++

@@ -16,9 +16,13 @@ func (e *explainer) explainShape(a, b int32) {
 	if ours, theirs := e.A.RelocationsOf(a), e.B.RelocationsOf(b); !slices.Equal(ours, theirs) {
 		e.note(a, b, ClassConstant, "relocation "+arrow(symbols(ours), symbols(theirs)))
 	}
-	if form.Same(x, y, e.Orders[a]) {
-		return
+	if !form.Same(x, y, e.Orders[a]) {
+		e.explainEdit(a, b)
 	}
+}
+
+func (e *explainer) explainEdit(a, b int32) {
+	x, y := &e.A.Code[a], &e.B.Code[b]
 	edit := edit{x: form.Shape(x), y: form.Shape(y)}
 	if edit.x.Dst.Type != edit.y.Dst.Type || edit.x.Src[0].Kind != edit.y.Src[0].Kind {
 		edit.x.Dst.Type, edit.y.Dst.Type = x.Dst.Type, y.Dst.Type // as written, for the reason

@@ -23,7 +23,7 @@ type rewiring struct {
 func (e *explainer) explainValues() {
 	var found []rewiring
 	for _, a := range e.A.Steps {
-		if b := e.ToB[a]; b != None && !form.Discards(&e.B.Code[b]) {
+		if b := e.ToB[a]; !e.Settled[a] && b != None && !form.Discards(&e.B.Code[b]) {
 			found = e.appendRewirings(found, a, b)
 		}
 	}

@@ -112,6 +112,9 @@ type Opacity struct {
 // writes, each in order of Role.
 func (g *Graph) Accesses(i int32) []Access { return g.accesses[g.firstAccess[i]:g.firstAccess[i+1]] }
 
+// AllAccesses returns the footprints of all instructions, one after another.
+func (g *Graph) AllAccesses() []Access { return g.accesses }
+
 // Message returns what send i asks for, using the descriptor in a0 where that
 // is a known constant. For any other instruction it is the zero Message.
 func (g *Graph) Message(i int32) *message.Message { return &g.messages[g.Facts[i].message] }

@@ -80,12 +80,22 @@ type section struct {
 func (p *Pair) sections() []section {
 	survives := make([]bool, len(p.A.Graph.Loops))
 	for _, row := range p.Result.Rows {
-		if row.A != diff.None && row.B != diff.None && p.A.loop(row.A) >= 0 {
-			survives[p.A.loop(row.A)] = true
+		if row.A != diff.None && row.B != diff.None {
+			if loop := p.A.loop(row.A); loop >= 0 {
+				survives[loop] = true
+			}
 		}
 	}
 	var sections []section
+	var from, to int32 // instructions of B that are known to be in the last section's place
 	for r, row := range p.Result.Rows {
+		if row.B >= from && row.B < to {
+			sections[len(sections)-1].End = r + 1
+			continue
+		}
+		if from, to = 0, 0; row.B != diff.None {
+			from, to = row.B, p.B.placeEnd(row.B)
+		}
 		next, last := section{Span{Start: r, End: r + 1}, p.B, row.B}, len(sections)-1
 		if row.B == diff.None {
 			next.side, next.at = p.A, row.A
@@ -94,7 +104,7 @@ func (p *Pair) sections() []section {
 			}
 		}
 		if last >= 0 && sections[last].side == next.side && next.side.samePlace(sections[last].at, next.at) {
-			sections[last].End = r + 1
+			sections[last].End, sections[last].at = r+1, next.at
 		} else {
 			sections = append(sections, next)
 		}

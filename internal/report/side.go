@@ -27,6 +27,7 @@ type Side struct {
 	stats      *stats.Stats
 	lines      *load.Lines
 	regions    []stats.Region
+	lastRegion stats.Region // the next one asked for is likely the same
 	hasOrigins bool
 }
 
@@ -128,6 +129,15 @@ func (s *Side) Place(i int32) string {
 		parts = append(parts, region+" (heuristic)")
 	}
 	return strings.Join(parts, ", ")
+}
+
+// placeEnd returns an instruction up to which those from i on have i's loop and region.
+func (s *Side) placeEnd(i int32) int32 {
+	end := s.Graph.Blocks[s.Graph.Facts[i].Block].End
+	if s.Region(i) != "" {
+		return min(end, s.lastRegion.End)
+	}
+	return end
 }
 
 func (s *Side) samePlace(i, j int32) bool {

@@ -116,11 +116,14 @@ func (s *Side) SourceText(at load.Position) (string, bool) {
 // ngen's kernels have one.
 func (s *Side) Region(i int32) string {
 	s.findOrigins()
-	n, _ := slices.BinarySearchFunc(s.regions, i+1, func(r stats.Region, end int32) int { return cmp.Compare(r.End, end) })
-	if n == len(s.regions) {
-		return ""
+	if i < s.lastRegion.Start || i >= s.lastRegion.End {
+		n, _ := slices.BinarySearchFunc(s.regions, i+1, func(r stats.Region, end int32) int { return cmp.Compare(r.End, end) })
+		if n == len(s.regions) {
+			return ""
+		}
+		s.lastRegion = s.regions[n]
 	}
-	return s.regions[n].Label
+	return s.lastRegion.Label
 }
 
 func shortPosition(at load.Position) string { return baseName(at.File) + ":" + strconv.Itoa(at.Line) }

@@ -160,8 +160,7 @@ func (c *counter) waits(in *decode.Instruction) {
 // registers goes through the general registers that instruction i is known to touch.
 func (c *counter) registers(i int32, used *operands) {
 	accesses, shift := c.graph.Accesses(i), c.registerShift%8
-	for n := range accesses {
-		a := &accesses[n]
+	for _, a := range accesses {
 		if a.Start >= flow.AccBase || a.Traits&flow.Anywhere != 0 {
 			continue
 		}
@@ -180,7 +179,7 @@ func (c *counter) registers(i int32, used *operands) {
 			}
 		}
 		if a.IsWrite() {
-			c.write(i, a)
+			c.write(i, &a)
 		} else {
 			c.read(start, end)
 		}

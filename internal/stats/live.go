@@ -162,7 +162,7 @@ func (l *liveness) change(live *liveSet, word int, mask uint64) {
 func (l *liveness) rewind(live *liveSet, touches []touch, counts []uint16) {
 	count, tops, i := live.registers, l.tops, len(counts)
 	for n := len(touches) - 1; n >= 0; n-- {
-		t := &touches[n]
+		t := touches[n]
 		if t.action&closes != 0 {
 			i--
 			counts[i] = uint16(count)

@@ -1,6 +1,10 @@
 package form
 
-import "github.com/xeisa/xeisa/internal/flow"
+import (
+	"slices"
+
+	"github.com/xeisa/xeisa/internal/flow"
+)
 
 // None stands for an instruction that has no counterpart.
 const None = -1
@@ -14,14 +18,11 @@ type Pairing struct {
 
 // NewPairing returns the pairing in which nothing is paired.
 func NewPairing(a, b *Outline) *Pairing {
-	p := &Pairing{A: a, B: b, ToB: make([]int32, len(a.Code)), ToA: make([]int32, len(b.Code)), Orders: make([]Order, len(a.Code))}
-	for i := range p.ToB {
-		p.ToB[i], p.Orders[i] = None, Straight
+	none := []int32{None}
+	return &Pairing{
+		A: a, B: b, ToB: slices.Repeat(none, len(a.Code)), ToA: slices.Repeat(none, len(b.Code)),
+		Orders: slices.Repeat([]Order{Straight}, len(a.Code)),
 	}
-	for i := range p.ToA {
-		p.ToA[i] = None
-	}
-	return p
 }
 
 // Pair makes a and b each other's counterpart.
@@ -45,13 +46,12 @@ func (p *Pairing) SameLinks(ours, theirs []flow.Link) bool {
 	return true
 }
 
-// Mirror returns the same pairing, seen from B.
+// Mirror returns the same pairing, seen from B. The two share their pairs.
 func (p *Pairing) Mirror() *Pairing {
-	m := NewPairing(p.B, p.A)
-	for a, b := range p.ToB {
-		if b != None {
-			m.Pair(b, int32(a))
-			m.Orders[b] = p.Orders[a].Inverse()
+	m := &Pairing{A: p.B, B: p.A, ToB: p.ToA, ToA: p.ToB, Orders: slices.Repeat([]Order{Straight}, len(p.ToA))}
+	for a, order := range p.Orders {
+		if b := p.ToB[a]; order != Straight && b != None {
+			m.Orders[b] = order.Inverse()
 		}
 	}
 	return m

@@ -52,7 +52,7 @@ func fingerprintOf(in *decode.Instruction) fingerprint {
 		print.slots[src] = uint32(slot)
 		h += slot
 	}
-	print.shape = h
+	print.shape = mix(h, 0)
 	return print
 }
 

@@ -21,6 +21,9 @@ type Proposal struct {
 	*form.Pairing
 	// The chains are nil where the steps were paired without them.
 	ChainsA, ChainsB *flow.Chains
+	// Settled is set for those of A's steps that are known to read just what
+	// their counterparts do, as nearly all do. It is nil if the chains are.
+	Settled []bool
 	// Strays are the steps of A whose counterparts lie in another part of the control flow.
 	Strays []int32
 	// CutShort says that a bound on work ended a search early.
@@ -33,7 +36,14 @@ func (p Proposal) Mirror() Proposal {
 	for n, a := range p.Strays {
 		strays[n] = p.ToB[a]
 	}
-	return Proposal{p.Pairing.Mirror(), p.ChainsB, p.ChainsA, strays, p.CutShort}
+	var settled []bool
+	if p.Settled != nil {
+		settled = make([]bool, len(p.ToA))
+		for b, a := range p.ToA {
+			settled[b] = a != form.None && p.Settled[a]
+		}
+	}
+	return Proposal{p.Pairing.Mirror(), p.ChainsB, p.ChainsA, settled, strays, p.CutShort}
 }
 
 // Lockstep pairs the steps in code order, or returns nil if their shapes differ.
@@ -85,12 +95,13 @@ type matcher struct {
 	table    table
 	cutShort bool
 	fresh    []int32 // A's steps in the pairs that have yet to spread
+	settled  []bool  // as in Proposal
 	backbone []Pair  // room for it
 }
 
 // Propose pairs as many steps as it can.
 func Propose(a, b *form.Outline) Proposal {
-	m := &matcher{Pairing: form.NewPairing(a, b), fresh: make([]int32, 0, len(a.Steps))}
+	m := &matcher{Pairing: form.NewPairing(a, b), fresh: make([]int32, 0, len(a.Steps)), settled: make([]bool, len(a.Code))}
 	recent := new(recentPrints)
 	m.a, m.b = newSide(a, m.ToB, false, recent), newSide(b, m.ToA, true, recent)
 	m.a.nearFree = make([]nearness, len(a.Code))
@@ -114,7 +125,7 @@ func Propose(a, b *form.Outline) Proposal {
 	m.pairModified()
 	strays := m.pairStrays()
 	m.chooseOrders()
-	return Proposal{m.Pairing, m.a.chains, m.b.chains, strays, m.cutShort}
+	return Proposal{m.Pairing, m.a.chains, m.b.chains, m.settled, strays, m.cutShort}
 }
 
 // maxRounds bounds how often ancestry is worked out again from the pairs so far.

@@ -11,11 +11,11 @@ import (
 func (m *matcher) chooseOrders() {
 	for _, a := range m.A.Steps {
 		b := m.ToB[a]
-		if b == form.None {
+		if m.settled[a] || b == form.None {
 			continue
 		}
 		orders := form.Orders(&m.A.Code[a])
-		if len(orders) == 1 || m.a.prints[a].slots == m.b.prints[b].slots && m.fitsInOrder(a, b) {
+		if len(orders) == 1 {
 			continue
 		}
 		best, perfect := m.fit(a, b, form.Straight)

@@ -34,15 +34,16 @@ func (m *matcher) repair() {
 	}
 	// Two results that were mixed up may have fanned out to many readers. Trades
 	// that gain nothing move the misfit back to where they were still two.
-	toB, toA := slices.Clone(m.ToB), slices.Clone(m.ToA)
+	toB, toA, settled := slices.Clone(m.ToB), slices.Clone(m.ToA), slices.Clone(m.settled)
 	for _, a := range slices.Backward(m.A.Steps) {
-		if b := m.ToB[a]; b != form.None && (m.a.prints[a].slots != m.b.prints[b].slots || !m.fitsInOrder(a, b)) {
+		if !m.settled[a] {
 			m.repairFeeds(a, 0)
 		}
 	}
 	if len(m.misfits()) >= len(misfits) {
 		copy(m.ToB, toB)
 		copy(m.ToA, toA)
+		copy(m.settled, settled)
 	}
 }
 
@@ -50,17 +51,27 @@ func (m *matcher) repair() {
 func (m *matcher) misfits() []int32 {
 	var misfits []int32
 	for _, a := range m.A.Steps {
-		if b := m.ToB[a]; b != form.None && !m.fitsInOrder(a, b) &&
-			slices.ContainsFunc(m.a.chains.Feeds(a), func(link flow.Link) bool { return m.isAstray(a, link) }) {
+		b := m.ToB[a]
+		if m.settled[a] || b == form.None {
+			continue
+		}
+		if feeds := m.a.chains.Feeds(a); m.SameLinks(feeds, m.b.chains.Feeds(b)) {
+			m.settled[a] = m.a.prints[a].slots == m.b.prints[b].slots
+		} else if slices.ContainsFunc(feeds, func(link flow.Link) bool { return m.isAstray(a, link) }) {
 			misfits = append(misfits, a)
 		}
 	}
 	return misfits
 }
 
-// fitsInOrder is the quick test that nearly all pairs pass.
-func (m *matcher) fitsInOrder(a, b int32) bool {
-	return m.SameLinks(m.a.chains.Feeds(a), m.b.chains.Feeds(b))
+// unsettle notes that a has another partner, which its readers may not agree with.
+func (m *matcher) unsettle(a int32) {
+	if a != form.None {
+		m.settled[a] = false
+		for _, use := range m.a.chains.Uses(a) {
+			m.settled[use.Instr] = false
+		}
+	}
 }
 
 // isAstray reports whether a's counterpart lacks a link that a trade might give it.
@@ -120,6 +131,8 @@ func (m *matcher) trade(a, b int32, gain int) bool {
 	m.rejoin(a, b)
 	m.rejoin(oldA, oldB)
 	if m.agreement(a, b)+m.agreement(oldA, oldB) >= before+gain {
+		m.unsettle(a)
+		m.unsettle(oldA)
 		return true
 	}
 	m.rejoin(a, oldB)

@@ -76,8 +76,9 @@ const (
 // markNearFree finds the steps that have a link to a free one. Most have none, once there are anchors.
 func (s *side) markNearFree() {
 	clear(s.nearFree)
-	for _, i := range s.Steps {
-		if s.partner[i] != form.None {
+	for at, partner := range s.partner {
+		i := int32(at)
+		if partner != form.None || !s.IsStep(i) {
 			continue
 		}
 		for _, link := range s.chains.Uses(i) {

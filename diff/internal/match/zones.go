@@ -51,7 +51,7 @@ func (s *side) contents() []uint64 {
 	digests := make([]uint64, len(s.Parts))
 	for n, part := range s.Parts {
 		for _, i := range part.Steps {
-			digests[n] += mix(s.prints[i].shape, 0)
+			digests[n] += s.prints[i].shape
 		}
 	}
 	return digests

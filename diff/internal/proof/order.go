@@ -23,6 +23,9 @@ const (
 // Crossings finds the effects among the given steps of A whose counterparts
 // come in another order. Unpaired steps are passed over.
 func Crossings(p *form.Pairing, steps []int32) []Crossing {
+	if keepOrder(p, steps) {
+		return nil
+	}
 	var crossings []Crossing
 	// For each resource, the counterpart that comes last in B among its writers and its users so far.
 	lastWriter := [resourceCount]int32{form.None, form.None, form.None, form.None, form.None}
@@ -48,6 +51,19 @@ func Crossings(p *form.Pairing, steps []int32) []Crossing {
 		}
 	}
 	return crossings
+}
+
+// keepOrder reports whether no two of the steps have changed places.
+func keepOrder(p *form.Pairing, steps []int32) bool {
+	last := int32(form.None)
+	for _, a := range steps {
+		if b := p.ToB[a]; b > last {
+			last = b
+		} else if b != form.None {
+			return false
+		}
+	}
+	return true
 }
 
 func resources(o *form.Outline, i int32) (reads, writes flow.Spaces) {
