@@ -202,7 +202,7 @@ func operandMeaning(in *Instruction, f isa.Field, v uint64) string {
 	case isa.Address:
 		return fmt.Sprintf("a0.%d", v/2)
 	case isa.Displacement, isa.Target:
-		unused := signShift(f)
+		unused := signShift(&f)
 		return fmt.Sprintf("%+d bytes", int64(v)<<unused>>unused)
 	case isa.Type:
 		return Type(v).String()

@@ -2,6 +2,8 @@ package decode
 
 import (
 	"math/bits"
+	"slices"
+	"sync"
 
 	"github.com/xeisa/xeisa/internal/isa"
 )
@@ -134,15 +136,27 @@ type planner struct {
 	has     [isa.Src2 + 1][isa.Roles]bool // the listed fields
 }
 
+// planRoom is where a plan is drafted. Fresh memory is much of what a short run costs.
+type planRoom struct {
+	fields  [64]isa.Field
+	moves   [64]move
+	lookups [32]lookup
+}
+
+var planRooms = sync.Pool{New: func() any { return new(planRoom) }}
+
 func newPlan(set *isa.Set, w isa.Word) *plan {
 	op := &set.Operations[set.Opcode.Get(w)]
 	p := planner{word: w, plan: &plan{op: Op(op.Op), form: op.Form, listed: set.Compacted.Mask()}}
-	fields := make([]isa.Field, 0, 64)
+	room := planRooms.Get().(*planRoom)
+	defer planRooms.Put(room)
+	fields := room.fields[:0]
 	p.selectors = set.Walk(&w, func(f isa.Field) { fields = append(fields, f) })
-	p.moves, p.lookups = make([]move, 0, len(fields)), make([]lookup, 0, len(fields)/2)
-	for _, f := range fields {
-		p.add(f)
+	p.moves, p.lookups = room.moves[:0], room.lookups[:0]
+	for i := range fields {
+		p.add(&fields[i])
 	}
+	p.moves, p.lookups = slices.Clone(p.moves), slices.Clone(p.lookups)
 	p.selected = w.And(p.selectors)
 	p.unlisted = p.unlisted.AndNot(p.listed)
 	p.literal = p.listed.AndNot(p.settled.Or(p.selectors))[1]
@@ -150,7 +164,7 @@ func newPlan(set *isa.Set, w isa.Word) *plan {
 	return p.plan
 }
 
-func (p *planner) add(f isa.Field) {
+func (p *planner) add(f *isa.Field) {
 	mask := f.Bits.Mask()
 	if f.Unlisted {
 		p.unlisted = p.unlisted.Or(mask)
@@ -174,7 +188,7 @@ func (p *planner) add(f isa.Field) {
 	}
 }
 
-func (p *planner) addToSlots(f isa.Field, mask isa.Word) {
+func (p *planner) addToSlots(f *isa.Field, mask isa.Word) {
 	switch to := placeOf(f.Name); {
 	case to.slot == 0 || p.selectors.And(mask) == mask:
 		p.selectors = p.selectors.Or(mask)
@@ -187,7 +201,7 @@ func (p *planner) addToSlots(f isa.Field, mask isa.Word) {
 }
 
 // signShift returns how far the sign of a field is from bit 63, or 0 if it has none.
-func signShift(f isa.Field) uint8 {
+func signShift(f *isa.Field) uint8 {
 	switch f.Role {
 	case isa.Target:
 		return 32 // even when a register leaves it fewer bits
@@ -198,7 +212,7 @@ func signShift(f isa.Field) uint8 {
 }
 
 // settle decodes a field that is the same in all words of the plan.
-func (p *planner) settle(f isa.Field, to place) {
+func (p *planner) settle(f *isa.Field, to place) {
 	value := f.Bits.Get(p.word)
 	if !f.Valid(value) && p.fault == 0 {
 		p.fault = faultIn(f.Name)
@@ -220,7 +234,7 @@ func appendMoves(moves []move, from isa.Bits, to place) []move {
 	return moves
 }
 
-func (p *planner) lookup(f isa.Field, to place) {
+func (p *planner) lookup(f *isa.Field, to place) {
 	from := placeInWord(f.Bits)
 	if len(f.Bits) > 1 {
 		from = place{slotScratch, p.scratch}

@@ -1,6 +1,10 @@
 package flow
 
-import "github.com/xeisa/xeisa/decode"
+import (
+	"slices"
+
+	"github.com/xeisa/xeisa/decode"
+)
 
 // A mark is what is known of an instruction's place before there are blocks.
 type mark uint8
@@ -29,17 +33,20 @@ func cutBlocks(g *Graph) *control {
 	c := &control{Graph: g, marks: make([]mark, len(g.Code)+1)}
 	entries := c.markEntries()
 	c.markLeaders()
-	count := 0
-	for _, m := range c.marks[:len(g.Code)] {
-		count += int(m & leader)
+	count, facts := int32(0), g.Facts
+	for i, m := range c.marks[:len(facts)] {
+		count += int32(m & leader)
+		facts[i].Block = count - 1
 	}
-	g.Blocks = make([]Block, 0, count)
-	var start int32
-	for i := range int32(len(g.Code)) {
-		g.Facts[i].Block = int32(len(g.Blocks))
-		if c.marks[i+1]&leader != 0 || int(i)+1 == len(g.Code) {
-			g.Blocks, start = append(g.Blocks, Block{Start: start, End: i + 1, Loop: -1}), i+1
+	g.Blocks = make([]Block, count)
+	end := int32(len(facts))
+	for b := range slices.Backward(g.Blocks) {
+		start := end - 1
+		for c.marks[start]&leader == 0 {
+			start--
 		}
+		block := &g.Blocks[b]
+		block.Start, block.End, block.Loop, end = start, end, -1, start
 	}
 	for _, i := range entries {
 		g.Roots = append(g.Roots, g.Facts[i].Block)
@@ -129,10 +136,11 @@ func concernsAllCode(in *decode.Instruction) bool {
 func (c *control) markFiller() {
 	dead := false // since an EOT or a ret, there has been no label, and only filler and waits
 	for i := range int32(len(c.Code)) {
-		in, facts := &c.Code[i], &c.Facts[i]
+		facts := &c.Facts[i]
 		if !dead && facts.Effect < Branch && !facts.Filler {
 			continue
 		}
+		in := &c.Code[i]
 		dead = dead && c.marks[i]&labelled == 0
 		switch {
 		case c.marks[i]&inTable != 0:

@@ -32,9 +32,9 @@ func (c *control) traceFootprints() {
 	for b := range g.Blocks {
 		t.a0.forget()
 		t.spoiltPairs, t.integerPairs = 0, 0
-		for i := g.Blocks[b].Start; i < g.Blocks[b].End; i++ {
+		for i, end, openReturn := g.Blocks[b].Start, g.Blocks[b].End, c.openReturns[b]; i < end; i++ {
 			t.begin(i)
-			t.instruction(c.openReturns[b])
+			t.instruction(openReturn)
 			t.firstAccess[i+1] = int32(len(t.accesses))
 			if t.a0.known != 0 || t.in.Dst.File == decode.FileA {
 				t.trackAddresses()
@@ -242,10 +242,19 @@ func (t *tracer) run(role Role, start, size int, traits Traits) {
 
 // add appends an access of one run. Filling it in place is much faster than a copy.
 func (t *tracer) add(role Role, start, size int, traits Traits) *Access {
-	t.accesses = append(t.accesses, Access{})
-	a := &t.accesses[len(t.accesses)-1]
+	a := t.next()
 	a.Start, a.Size, a.Count, a.Role, a.Traits = Address(start), uint16(size), 1, role, traits
 	return a
+}
+
+// next appends an access that is all zeros.
+func (t *tracer) next() *Access {
+	n := len(t.accesses)
+	if n == cap(t.accesses) {
+		t.accesses = append(t.accesses, Access{})
+	}
+	t.accesses = t.accesses[:n+1]
+	return &t.accesses[n]
 }
 
 // somewhere adds an access to an unknown part of a span.

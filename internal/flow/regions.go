@@ -116,13 +116,15 @@ func (t *tracer) plainVector(role Role, o *decode.Operand, step int, traits Trai
 		return false
 	}
 	start, size, channels := int(o.Reg)*t.registerSize+int(o.Offset), elementBytes(o), int(t.in.ExecSize)
+	if channels == 1 {
+		step = 1
+	}
+	span := (channels-1)*step*size + size
 	switch {
-	case start+(channels-1)*step*size+size > registers*t.registerSize:
+	case start+span > registers*t.registerSize:
 		return false
-	case channels == 1 && traits&Masked != 0:
-		t.row(role, start, size, 1, size, true, traits)
-	case channels == 1 || step == 0:
-		t.add(role, start, size, traits)
+	case step == 0 || step == 1 && traits&Masked == 0:
+		t.add(role, start, span, traits)
 	default:
 		t.row(role, start, size, channels, step*size, true, traits)
 	}

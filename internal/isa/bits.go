@@ -83,7 +83,17 @@ func (b Bits) With(w Word, value uint64) Word {
 }
 
 // Mask returns the word in which just the field's bits are set.
-func (b Bits) Mask() Word { return b.With(Word{}, ^uint64(0)) }
+func (b Bits) Mask() Word {
+	var low, high uint64
+	for _, s := range b {
+		if span := uint64(2)<<(s.High&63) - 1<<(s.Low&63); s.Low < 64 {
+			low |= span
+		} else {
+			high |= span
+		}
+	}
+	return Word{low, high}
+}
 
 // String lists the spans, most significant first: "55:51,33".
 func (b Bits) String() string {

@@ -163,6 +163,9 @@ func (p *Pair) fold(s Span, states []rowState) map[int][]int {
 
 // withoutNumbers drops the offsets and values from a reason, and keeps its kind.
 func withoutNumbers(reason string) string {
+	if !strings.ContainsAny(reason, "0123456789") {
+		return reason
+	}
 	return strings.Join(slices.DeleteFunc(strings.Fields(reason), func(word string) bool {
 		word = strings.TrimLeft(word, "-($")
 		return word != "" && isDigit(word[0]) || isRegister(word)

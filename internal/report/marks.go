@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
@@ -38,24 +39,29 @@ func (l *markedLine) spans() []Span {
 }
 
 // alphabet gives each distinct token a rune, which is what go-diff compares.
-type alphabet map[string]rune
+type alphabet []string
+
+// standIns are the words for the tokens that are not told apart. No line has them.
+var standIns = [...]string{labelToken: "a label", registerToken: "a register"}
 
 // spell returns the line's tokens as runes, and the index of each. Kinds
 // after heed are not told apart, and the scheduling among them is left out.
-func (a alphabet) spell(l *markedLine, heed tokenKind) (runes []rune, index []int) {
+func (a *alphabet) spell(l *markedLine, heed tokenKind) (runes []rune, index []int) {
 	const firstRune = 0x10000 // past the surrogates, which all compare equal
+	runes, index = make([]rune, 0, len(l.tokens)), make([]int, 0, len(l.tokens))
 	for i, t := range l.tokens {
 		word := l.text[t.Start:t.End]
 		if t.kind > heed {
 			if t.kind == scheduleToken {
 				continue
 			}
-			word = string(rune(t.kind))
+			word = standIns[t.kind]
 		}
-		if _, ok := a[word]; !ok {
-			a[word] = firstRune + rune(len(a))
+		letter := slices.Index(*a, word)
+		if letter < 0 {
+			letter, *a = len(*a), append(*a, word)
 		}
-		runes, index = append(runes, a[word]), append(index, i)
+		runes, index = append(runes, firstRune+rune(letter)), append(index, i)
 	}
 	return runes, index
 }
@@ -63,7 +69,7 @@ func (a alphabet) spell(l *markedLine, heed tokenKind) (runes []rune, index []in
 // markDifferences marks the tokens that only one of the lines has, heeding
 // the kinds up to heed. It reports whether there was one.
 func markDifferences(a, b *markedLine, heed tokenKind) (found bool) {
-	letters := alphabet{}
+	letters := make(alphabet, 0, 64)
 	runesA, indexA := letters.spell(a, heed)
 	runesB, indexB := letters.spell(b, heed)
 	differ := diffmatchpatch.New()

@@ -5,6 +5,7 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -50,31 +51,56 @@ const predicateWidth, operationWidth = 10, 18
 // Text returns instruction i as in a listing, with narrower columns and with
 // the symbol that the loader puts into it, if any.
 func (s *Side) Text(i int32) string {
+	var room [256]byte
 	in := &s.Graph.Code[i]
-	return narrowed(in.String(), s.symbol(in.PC))
+	return narrowed(string(decode.Syntax{}.Append(room[:0], in)), s.symbol(in.PC))
 }
 
-func narrowed(line, symbol string) string {
-	predicate, operation, operands := splitLine(line)
-	text := padded(predicate, predicateWidth) + padded(operation, operationWidth) + operands
-	if symbol != "" {
-		text += " // " + symbol
-	}
-	return strings.TrimRight(text, " ")
-}
-
-// splitLine cuts a listing's line into its predicate, its operation with the
+// narrowed lays a listing's line out as its predicate, its operation with the
 // execution size, and the rest with single blanks.
-func splitLine(line string) (predicate, operation, operands string) {
-	fields := strings.Fields(line)
-	if fields[0][0] == '(' {
-		predicate, fields = fields[0], fields[1:]
+func narrowed(line, symbol string) string {
+	var room [256]byte
+	text := room[:0]
+	pad := func(end int) {
+		for text = append(text, ' '); len(text) < end; {
+			text = append(text, ' ')
+		}
 	}
-	n := 1
-	if len(fields) > 1 && strings.Contains(fields[1], "|M") {
-		n = 2
+	word, rest := cutWord(line)
+	if word[0] == '(' {
+		text = append(text, word...)
+		word, rest = cutWord(rest)
 	}
-	return predicate, strings.Join(fields[:n], " "), strings.Join(fields[n:], " ")
+	pad(predicateWidth)
+	end := len(text) + operationWidth
+	text = append(text, word...)
+	if word, rest = cutWord(rest); strings.Contains(word, "|M") {
+		text = append(append(text, ' '), word...)
+		word, rest = cutWord(rest)
+	}
+	pad(end)
+	for text = append(text, word...); rest != ""; {
+		if word, rest = cutWord(rest); word != "" {
+			text = append(append(text, ' '), word...)
+		}
+	}
+	if symbol != "" {
+		text = append(append(text, " // "...), symbol...)
+	}
+	return string(bytes.TrimRight(text, " "))
+}
+
+// cutWord returns the first word of text and what follows it.
+func cutWord(text string) (word, rest string) {
+	start := 0
+	for start < len(text) && text[start] == ' ' {
+		start++
+	}
+	end := start
+	for end < len(text) && text[end] != ' ' {
+		end++
+	}
+	return text[start:end], text[end:]
 }
 
 func padded(text string, width int) string {
@@ -84,12 +110,12 @@ func padded(text string, width int) string {
 // mnemonic is the operation of instruction i with its subfunction: "dpas.8x8".
 func (s *Side) mnemonic(i int32) string {
 	var buffer [256]byte
-	line := string(decode.Syntax{}.Append(buffer[:0], &s.Graph.Code[i]))
+	line := decode.Syntax{}.Append(buffer[:0], &s.Graph.Code[i])
 	if line[0] == '(' {
-		_, line, _ = strings.Cut(line, " ")
+		line = line[bytes.IndexByte(line, ' '):]
 	}
-	line, _, _ = strings.Cut(strings.TrimLeft(line, " "), " ")
-	return line
+	line, _, _ = bytes.Cut(bytes.TrimLeft(line, " "), []byte(" "))
+	return string(line)
 }
 
 func (s *Side) symbol(pc uint32) string {

@@ -27,7 +27,7 @@ const (
 
 // tokenize splits an instruction's text.
 func tokenize(line string) []token {
-	tokens := make([]token, 0, len(line)/2)
+	tokens := make([]token, 0, len(line)/3)
 	inOptions, inOperands := false, true
 	for at := 0; at < len(line); {
 		if line[at] == ' ' {

@@ -21,6 +21,7 @@ type liveness struct {
 	graph  *flow.Graph
 	counts []uint16
 	tops   uint64 // the last bit of each register in a word
+	words  int    // of a set, up to the last that is in use
 	work   int
 
 	// entry has, by block, what is live at its start, for as long as a
@@ -39,6 +40,9 @@ func liveRegisters(g *flow.Graph, list *touchList) []uint16 {
 		touchList: list, graph: g, counts: make([]uint16, len(g.Code)), born: len(list.births),
 		entry: make([]*liveSet, len(g.Blocks)), settled: make([]bool, len(g.Blocks)),
 		work: livePasses * (len(g.Code) + len(g.Blocks)),
+	}
+	for l.words = words; l.words > 0 && l.seen[l.words-1] == 0; {
+		l.words--
 	}
 	for top := l.perRegister - 1; top < 64; top += l.perRegister {
 		l.tops |= 1 << top
@@ -124,17 +128,21 @@ func (l *liveness) joined(blocks []int32) *liveSet {
 		case empty:
 			*live, empty = *set, false
 		default:
-			for word, mask := range &set.dwords {
-				if mask&^live.dwords[word] != 0 {
-					l.change(live, word, live.dwords[word]|mask)
-				}
-			}
+			l.unite(live, set)
 		}
 	}
 	if empty {
 		*live = liveSet{}
 	}
 	return live
+}
+
+func (l *liveness) unite(live, other *liveSet) {
+	for word, mask := range other.dwords[:l.words] {
+		if mask&^live.dwords[word] != 0 {
+			l.change(live, word, live.dwords[word]|mask)
+		}
+	}
 }
 
 // dropUnborn takes out the registers that are first written at instruction i
@@ -146,7 +154,10 @@ func (l *liveness) dropUnborn(live *liveSet, i int32) {
 	for ; l.born < len(l.births) && l.births[l.born].at < i; l.born++ {
 		l.unborn[l.births[l.born].word] &^= l.births[l.born].mask()
 	}
-	for word, mask := range &l.unborn {
+	if l.born == len(l.births) {
+		return
+	}
+	for word, mask := range l.unborn[:l.words] {
 		if mask&live.dwords[word] != 0 {
 			l.change(live, word, live.dwords[word]&^mask)
 		}
@@ -154,7 +165,7 @@ func (l *liveness) dropUnborn(live *liveSet, i int32) {
 }
 
 func (l *liveness) change(live *liveSet, word int, mask uint64) {
-	live.registers += registersIn(mask, l.tops) - registersIn(live.dwords[word], l.tops)
+	live.registers += bits.OnesCount64(topsOf(mask, l.tops)) - bits.OnesCount64(topsOf(live.dwords[word], l.tops))
 	live.dwords[word] = mask
 }
 
@@ -173,14 +184,16 @@ func (l *liveness) rewind(live *liveSet, touches []touch, counts []uint16) {
 			after = before &^ t.mask()
 		}
 		if after != before && t.action != closes {
-			*word, count = after, count+registersIn(after, tops)-registersIn(before, tops)
+			change := bits.OnesCount64(topsOf(after, tops) ^ topsOf(before, tops))
+			if after < before {
+				change = -change
+			}
+			*word, count = after, count+change
 		}
 	}
 	live.registers = count
 }
 
-// registersIn counts the registers that have a bit in mask: adding all ones
+// topsOf has the top bits of the registers that have a bit in mask: adding all ones
 // below a register's top bit carries into it if any of those is set.
-func registersIn(mask, tops uint64) int {
-	return bits.OnesCount64((mask&^tops + ^tops | mask) & tops)
-}
+func topsOf(mask, tops uint64) uint64 { return (mask&^tops + ^tops | mask) & tops }

@@ -93,11 +93,14 @@ func (l *labeller) aftermath(limit int32) {
 // find returns the first and last instruction from start up to end that passes
 // a test; if none does, end and -1.
 func (s *Stats) find(start, end int32, test func(int32) bool) (first, last int32) {
-	first, last = end, -1
-	for i := start; i < end; i++ {
-		if test(i) {
-			first, last = min(first, i), i
-		}
+	for first = start; first < end && !test(first); {
+		first++
+	}
+	if first >= end {
+		return end, -1
+	}
+	for last = end - 1; !test(last); {
+		last--
 	}
 	return first, last
 }
