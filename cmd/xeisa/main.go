@@ -5,6 +5,7 @@ import "github.com/xeisa/xeisa/internal/cli"
 
 func main() {
 	tuneCollector()
+	preferHugePages()
 	program().Main()
 }
 
