@@ -143,22 +143,14 @@ func (t *tracer) branch(openReturn bool) {
 
 func (t *tracer) arithmetic() {
 	in := t.in
-	indirect := in.Dst.Kind == decode.Indirect
-	for n := range in.Src {
-		src, role := &in.Src[n], Src0+Role(n)
-		if src.Kind != decode.Direct && src.Kind != decode.Indirect {
-			continue
-		}
-		indirect = indirect || src.Kind == decode.Indirect
-		if !t.plainVector(role, src, sourceStep(src.Region, in.ExecSize), t.read) {
-			t.operand(role, src, t.sourceShape(src), t.read)
-		}
-	}
+	t.source(Src0, &in.Src[0])
+	t.source(Src1, &in.Src[1])
+	t.source(Src2, &in.Src[2])
 	t.predicate()
 	if in.Op == decode.Mac || in.Op == decode.Mach || in.Op == decode.Macl {
 		t.accumulator(AccSrc, t.read)
 	}
-	if indirect {
+	if in.Src[0].Kind == decode.Indirect || in.Src[1].Kind == decode.Indirect || in.Dst.Kind == decode.Indirect {
 		t.pointers()
 	}
 	if followsFloatMode(in) {
@@ -175,6 +167,18 @@ func (t *tracer) arithmetic() {
 		t.flag(ConditionFlag, t.kept)
 	}
 	t.accumulatorResult()
+}
+
+func (t *tracer) source(role Role, o *decode.Operand) {
+	if o.Kind == decode.Direct || o.Kind == decode.Indirect {
+		t.sourceRegister(role, o)
+	}
+}
+
+func (t *tracer) sourceRegister(role Role, o *decode.Operand) {
+	if !t.plainVector(role, o, sourceStep(o.Region, t.in.ExecSize), t.read) {
+		t.operand(role, o, t.sourceShape(o), t.read)
+	}
 }
 
 // followsFloatMode reports whether cr0's rounding and denormal modes bear on
@@ -242,19 +246,10 @@ func (t *tracer) run(role Role, start, size int, traits Traits) {
 
 // add appends an access of one run. Filling it in place is much faster than a copy.
 func (t *tracer) add(role Role, start, size int, traits Traits) *Access {
-	a := t.next()
+	t.accesses = append(t.accesses, Access{})
+	a := &t.accesses[len(t.accesses)-1]
 	a.Start, a.Size, a.Count, a.Role, a.Traits = Address(start), uint16(size), 1, role, traits
 	return a
-}
-
-// next appends an access that is all zeros.
-func (t *tracer) next() *Access {
-	n := len(t.accesses)
-	if n == cap(t.accesses) {
-		t.accesses = append(t.accesses, Access{})
-	}
-	t.accesses = t.accesses[:n+1]
-	return &t.accesses[n]
 }
 
 // somewhere adds an access to an unknown part of a span.

@@ -119,6 +119,9 @@ func (g *Graph) AllAccesses() []Access { return g.accesses }
 // is a known constant. For any other instruction it is the zero Message.
 func (g *Graph) Message(i int32) *message.Message { return &g.messages[g.Facts[i].message] }
 
+// AllMessages returns what the sends ask for, in no order and with few repeats.
+func (g *Graph) AllMessages() []message.Message { return g.messages }
+
 // IndexAt returns the instruction that starts at pc.
 func (g *Graph) IndexAt(pc uint32) (int32, bool) {
 	if i := int(pc / fullSize); i < len(g.Code) && g.Code[i].PC == pc {

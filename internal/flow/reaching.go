@@ -75,7 +75,9 @@ func (r *reaching) answer(asked question) answer {
 			r.answers = append(r.answers[:min(before, start+maxDefinitions)], more)
 			break
 		}
-		if q.version >= 0 {
+		if q.version >= 0 && q.mask&^r.writes.At(q.version).Mask == 0 {
+			r.answers = append(r.answers, q.version)
+		} else if q.version >= 0 {
 			b := r.writes.At(q.version).block
 			if r.answers, q.mask = r.inBlock(r.answers, b, cell, q.mask, q.version+1); q.mask != 0 {
 				r.pending = append(r.pending, question{q.mask, q.cell, r.atStart(b, cell)})

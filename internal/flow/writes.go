@@ -60,15 +60,24 @@ func IndexWrites(g *Graph, without Traits) *Writes {
 
 // makeRoom counts the writes to each cell.
 func (w *Writes) makeRoom(without Traits) {
+	var steps [Cells + 1]int32 // how many more writes each cell has than the one before
 	for n, accesses := 0, w.graph.accesses; n < len(accesses); n++ {
-		if access := &accesses[n]; access.IsWrite() && access.Traits&without == 0 {
+		switch access := &accesses[n]; {
+		case !access.IsWrite() || access.Traits&without != 0:
+		case access.Stride <= CellSize: // it skips no cell
+			steps[access.Start/CellSize]++
+			steps[uint(access.End()+CellSize-1)/CellSize]--
+		default:
 			for cell := range access.Cells() {
-				w.start[cell+1]++
+				steps[cell]++
+				steps[cell+1]--
 			}
 		}
 	}
+	var count int32
 	for cell := range Cells {
-		w.start[cell+1] += w.start[cell]
+		count += steps[cell]
+		w.start[cell+1] = w.start[cell] + count
 	}
 	w.list, w.inOrder = make([]Write, w.start[Cells]), make([]int32, 0, w.start[Cells])
 }
@@ -113,9 +122,9 @@ func (w *Writes) Len() int { return len(w.list) }
 func (w *Writes) At(position int32) *Write { return &w.list[position] }
 
 // Access returns the access that the write at a position is part of.
-func (w *Writes) Access(position int32) Access {
+func (w *Writes) Access(position int32) *Access {
 	write := &w.list[position]
-	return w.graph.Accesses(write.Instr)[write.Ordinal]
+	return &w.graph.accesses[w.graph.firstAccess[write.Instr]+int32(write.Ordinal)]
 }
 
 // Seek returns the position after the last write to cell before instruction i.

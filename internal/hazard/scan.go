@@ -38,7 +38,7 @@ func (p progress) meet(q progress) progress {
 
 // A scanner follows a producer through the instructions from start up to end,
 // and reports whether it may be in flight after them.
-type scanner func(producer, start, end int32, p progress) (progress, bool)
+type scanner func(s *search, producer, start, end int32, p progress) (progress, bool)
 
 func (s *search) scanInOrder(producer, start, end int32, p progress) (progress, bool) {
 	early := &s.steps[producer]

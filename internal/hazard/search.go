@@ -78,7 +78,7 @@ func (s *search) followAll() {
 		}
 		if st.pipe.inOrder() {
 			s.follow(i)
-		} else if p, inFlight := s.leave(i, s.scanOutOfOrder); inFlight {
+		} else if p, inFlight := s.leave(i, (*search).scanOutOfOrder); inFlight {
 			lasting = append(lasting, departure{i, p, s.key(i)})
 		}
 	}
@@ -124,22 +124,22 @@ func (s *search) alike(a, b int32) bool {
 // can each stay in flight to the end, and a walk for each would be quadratic.
 func (s *search) followAlike(alike []departure) {
 	before := len(s.races)
-	s.spread(alike, s.scanOutOfOrder)
+	s.spread(alike, (*search).scanOutOfOrder)
 	if len(s.races) == before || len(alike) == 1 {
 		return
 	}
 	s.races = s.races[:before]
 	for i := range alike {
-		s.spread(alike[i:i+1], s.scanOutOfOrder)
+		s.spread(alike[i:i+1], (*search).scanOutOfOrder)
 	}
 }
 
 // follow finds the races of one producer.
 func (s *search) follow(producer int32) {
 	if s.steps[producer].pipe.inOrder() {
-		s.trace(producer, s.scanInOrder)
+		s.trace(producer, (*search).scanInOrder)
 	} else {
-		s.trace(producer, s.scanOutOfOrder)
+		s.trace(producer, (*search).scanOutOfOrder)
 	}
 }
 
@@ -156,7 +156,7 @@ func (s *search) leave(producer int32, scan scanner) (progress, bool) {
 		p.reached, p.readBy = tokenSet, st.token
 	}
 	end := s.g.Blocks[s.g.Facts[producer].Block].End
-	return scan(producer, producer+1, end, p)
+	return scan(s, producer, producer+1, end, p)
 }
 
 // spread follows like producers from the ends of their blocks along every path.
@@ -171,7 +171,7 @@ func (s *search) spread(from []departure, scan scanner) {
 		b := s.queue[next]
 		s.arrivals[b].queued = false
 		block := &s.g.Blocks[b]
-		if p, inFlight := scan(from[0].producer, block.Start, block.End, s.arrivals[b].progress); inFlight {
+		if p, inFlight := scan(s, from[0].producer, block.Start, block.End, s.arrivals[b].progress); inFlight {
 			s.enterSuccessors(b, p, inOrder)
 		}
 	}
@@ -214,9 +214,9 @@ func (s *search) openFences() []OpenFence {
 		switch facts := &s.g.Facts[i]; {
 		case s.exhausted():
 		case facts.Effect == flow.Fence:
-			s.trace(i, s.scanFence)
+			s.trace(i, (*search).scanFence)
 		case facts.Effect == flow.Load && facts.Spaces == flow.SLM:
-			s.trace(i, s.scanSharedLoad)
+			s.trace(i, (*search).scanSharedLoad)
 		}
 	}
 	slices.SortFunc(s.fences, func(a, b OpenFence) int {

@@ -38,7 +38,7 @@ func newSteps(g *flow.Graph) []step {
 		if s.writesNothing() && g.Facts[i].Effect == flow.Pure {
 			s.forgetAccesses() // a move to null may read whatever it likes
 		}
-		if in.SWSB != (decode.SWSB{}) || in.Op == decode.Sync {
+		if in.SWSB.Distance != 0 || in.SWSB.Mode != decode.TokenNone || in.Op == decode.Sync {
 			s.setWaits(in)
 		}
 		s.setsToken, s.barrier = in.SWSB.Mode == decode.TokenSet, in.Sync == decode.SyncBar

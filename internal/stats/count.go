@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/decode/message"
@@ -11,13 +12,14 @@ import (
 // counter adds each instruction to the innermost scope around it.
 type counter struct {
 	*Stats
-	to            *Scope
-	layout        fileLayout
-	registerShift uint // from a byte's address to its register
-	chain         int64
-	ports         readPorts
-	shapes        blockShapes
-	pending       inFlight
+	to               *Scope
+	layout           fileLayout
+	registerShift    uint // from a byte's address to its register
+	chain            int64
+	ports            readPorts
+	shapes           blockShapes // kept only if there is a prefetch to ask
+	hasBlockPrefetch bool
+	pending          inFlight
 	touchList
 }
 
@@ -26,6 +28,7 @@ func (s *Stats) count() *touchList {
 	g, size := s.graph, s.graph.Kernel.Platform.RegisterSize()
 	c := &counter{Stats: s, registerShift: uint(bits.TrailingZeros(uint(size))), layout: layoutOf(g.Kernel.Platform)}
 	c.touchList = touchList{touches: make([]touch, 0, 4*len(g.Code)), ends: make([]int32, len(g.Blocks)+1), perRegister: size / dword}
+	c.hasBlockPrefetch = slices.ContainsFunc(g.AllMessages(), isBlockPrefetch)
 	for b := range int32(len(g.Blocks)) {
 		block := &g.Blocks[b]
 		c.to, c.ports = s.scope(block.Loop), readPorts{}
@@ -49,15 +52,16 @@ func (c *counter) instruction(i int32) {
 	if in.Size == compactSize {
 		totals[Compacted]++
 	}
-	waits := in.SWSB != decode.SWSB{} || in.Op == decode.Sync
-	if waits {
+	if in.SWSB.Mode != decode.TokenNone || in.Op == decode.Sync {
 		c.followLoads(&c.pending, i)
 	}
-	if c.graph.Facts[i].Filler {
+	facts := c.graph.Facts[i]
+	if facts.Filler {
 		totals[Filler]++
 		return
 	}
-	kind := pipe(in, c.graph.Facts[i].Effect)
+	c.waits(in)
+	kind := pipe(in, facts.Effect)
 	switch kind {
 	case Dpas:
 		c.systolic(in)
@@ -75,9 +79,6 @@ func (c *counter) instruction(i int32) {
 	}
 	if kind != Filler {
 		totals[kind]++
-	}
-	if waits {
-		c.waits(in)
 	}
 }
 
@@ -168,7 +169,7 @@ func (c *counter) registers(i int32, used *operands) {
 		first, last := start>>shift, (end-1)>>shift
 		used.add(a.Role, first, last)
 		c.to.used.add(uint8(first))
-		if a.Role == flow.Dst {
+		if a.Role == flow.Dst && c.hasBlockPrefetch {
 			c.shapes.note(&c.graph.Code[i], start, end, shift)
 		}
 		if last > first {

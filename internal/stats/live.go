@@ -149,10 +149,10 @@ func (l *liveness) unite(live, other *liveSet) {
 // or later. A path may skip that write, but they hold nothing before it.
 func (l *liveness) dropUnborn(live *liveSet, i int32) {
 	for ; l.born > 0 && l.births[l.born-1].at >= i; l.born-- {
-		l.unborn[l.births[l.born-1].word] |= l.births[l.born-1].mask()
+		l.unborn[l.births[l.born-1].word()] |= l.births[l.born-1].mask()
 	}
 	for ; l.born < len(l.births) && l.births[l.born].at < i; l.born++ {
-		l.unborn[l.births[l.born].word] &^= l.births[l.born].mask()
+		l.unborn[l.births[l.born].word()] &^= l.births[l.born].mask()
 	}
 	if l.born == len(l.births) {
 		return
@@ -174,16 +174,16 @@ func (l *liveness) rewind(live *liveSet, touches []touch, counts []uint16) {
 	count, tops, i := live.registers, l.tops, len(counts)
 	for n := len(touches) - 1; n >= 0; n-- {
 		t := touches[n]
-		if t.action&closes != 0 {
+		if t&closes != 0 {
 			i--
 			counts[i] = uint16(count)
 		}
-		word := &live.dwords[int(t.word)%words]
+		word := &live.dwords[t.word()]
 		before, after := *word, *word|t.mask()
-		if t.action&reads == 0 {
+		if t&reads == 0 {
 			after = before &^ t.mask()
 		}
-		if after != before && t.action != closes {
+		if after != before && t != closes {
 			change := bits.OnesCount64(topsOf(after, tops) ^ topsOf(before, tops))
 			if after < before {
 				change = -change

@@ -9,21 +9,24 @@ type dwords [words]uint64
 
 const words = int(flow.AccBase) / dword / 64
 
-// A touch is what an instruction does to some adjacent dwords in one word of a set.
-type touch struct {
-	word, first, last uint8
-	action            action
-}
+// A touch is what an instruction does to some adjacent dwords in one word of a
+// set. From the top, its bytes are the word, the last bit, the first, and the actions.
+type touch uint32
 
-type action uint8
-
+// The actions.
 const (
-	reads  action = 1 << iota
-	starts        // it writes a new value
-	closes        // it is its instruction's last touch
+	reads  touch = 1 << iota
+	starts       // it writes a new value
+	closes       // it is its instruction's last touch
 )
 
-func (t touch) mask() uint64 { return 2<<(t.last%64) - 1<<(t.first%64) }
+// touchOf returns the touch of the dwords from first to last, as far as they lie in first's word.
+func touchOf(first, last uint, action touch) touch {
+	return touch(first/64<<24|min(last, first|63)%64<<16|first%64<<8) | action
+}
+
+func (t touch) word() int    { return int(t>>24) % words }
+func (t touch) mask() uint64 { return 2<<(t>>16%64) - 1<<(t>>8%64) }
 
 // A birth is the first write to some registers.
 type birth struct {
@@ -44,9 +47,9 @@ type touchList struct {
 // read adds the touches of a read.
 func (l *touchList) read(start, end int) {
 	for first, last := uint(start)/dword, uint(end-1)/dword; first <= last; first = first | 63 + 1 {
-		t := touch{uint8(first / 64), uint8(first % 64), uint8(min(last, first|63) % 64), reads}
-		l.unread[t.word] &^= t.mask()
-		l.seen[t.word] |= t.mask()
+		t := touchOf(first, last, reads)
+		l.unread[t.word()] &^= t.mask()
+		l.seen[t.word()] |= t.mask()
 		l.touches = append(l.touches, t)
 	}
 }
@@ -62,15 +65,15 @@ func (l *touchList) write(i int32, a *flow.Access) {
 		end = min(start+int(a.Count)*int(a.Stride), int(flow.AccBase))
 	}
 	for first, last := uint(start)/dword, uint(end-1)/dword; first <= last; first = first | 63 + 1 {
-		t := touch{uint8(first / 64), uint8(first % 64), uint8(min(last, first|63) % 64), starts}
+		t := touchOf(first, last, starts)
 		mask := t.mask()
-		if l.seen[t.word]&mask == 0 {
+		if l.seen[t.word()]&mask == 0 {
 			l.touches = append(l.touches, l.widened(i, t))
-		} else if !partial || l.unread[t.word]&mask == 0 {
+		} else if !partial || l.unread[t.word()]&mask == 0 {
 			l.touches = append(l.touches, t)
 		}
-		l.unread[t.word] |= mask
-		l.seen[t.word] |= mask
+		l.unread[t.word()] |= mask
+		l.seen[t.word()] |= mask
 	}
 }
 
@@ -78,8 +81,9 @@ func (l *touchList) write(i int32, a *flow.Access) {
 // thread's payload, its other bytes are junk even if they are read.
 func (l *touchList) widened(i int32, t touch) touch {
 	const payload = 16 // registers
-	whole := touch{t.word, t.first &^ uint8(l.perRegister-1), t.last | uint8(l.perRegister-1), starts}
-	if int(t.word)*64 < payload*l.perRegister || l.seen[t.word]&whole.mask() != 0 {
+	within := touch(l.perRegister - 1)
+	whole := t&^(within<<8) | within<<16
+	if t.word()*64 < payload*l.perRegister || l.seen[t.word()]&whole.mask() != 0 {
 		return t
 	}
 	l.births = append(l.births, birth{whole, i})
@@ -88,9 +92,9 @@ func (l *touchList) widened(i int32, t touch) touch {
 
 // endInstruction follows the touches of each instruction.
 func (l *touchList) endInstruction() {
-	if n := len(l.touches); n > 0 && l.touches[n-1].action&closes == 0 {
-		l.touches[n-1].action |= closes
+	if n := len(l.touches); n > 0 && l.touches[n-1]&closes == 0 {
+		l.touches[n-1] |= closes
 	} else {
-		l.touches = append(l.touches, touch{action: closes})
+		l.touches = append(l.touches, closes)
 	}
 }

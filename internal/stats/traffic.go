@@ -89,6 +89,10 @@ func (c *counter) bytesMoved(in *decode.Instruction, m *message.Message) int64 {
 	return int64(e.Bytes * e.Runs)
 }
 
+func isBlockPrefetch(m message.Message) bool {
+	return m.Kind == message.KindPrefetch && m.Op == message.OpLoadBlock2D
+}
+
 // blockShapes has, for each register, the number of elements in the 2D block
 // that it would describe as a header, going by the last write in code order.
 // A prefetch has no other record of its size.

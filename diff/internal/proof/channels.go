@@ -30,7 +30,7 @@ func (w when) waiting() bool { return !w.always() && w.waitsFor != enabled }
 type lanes struct{ origin, size int32 }
 
 // lanesOf gives the lanes of an access that lies shift addresses after A's.
-func lanesOf(access flow.Access, shift int) lanes {
+func lanesOf(access *flow.Access, shift int) lanes {
 	if access.LaneSize == 0 || access.Traits&flow.Masked == 0 {
 		return lanes{}
 	}

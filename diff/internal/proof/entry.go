@@ -9,7 +9,7 @@ import (
 
 // holdsOnEntry checks a claim where execution may begin. Inputs compare by
 // position, and any junk matches any other.
-func (v *prover) holdsOnEntry(c claim) bool {
+func (v *prover) holdsOnEntry(c *claim) bool {
 	switch kind := v.starts[c.part].kind; {
 	case kind == noEntry || c.shift == 0:
 		return true

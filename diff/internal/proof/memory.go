@@ -20,7 +20,7 @@ type record struct {
 func newMemory(points int) memory { return memory{last: make([]int32, points)} }
 
 // recall gives the addresses for which c adds nothing to what is claimed at point.
-func (m *memory) recall(point int32, c claim) uint64 {
+func (m *memory) recall(point int32, c *claim) uint64 {
 	var known uint64
 	for n := m.last[point]; n != 0; n = m.records[n-1].earlier {
 		if r := &m.records[n-1]; r.when == c.when || r.when.always() {
@@ -30,7 +30,7 @@ func (m *memory) recall(point int32, c claim) uint64 {
 	return known
 }
 
-func (m *memory) remember(point int32, c claim) {
+func (m *memory) remember(point int32, c *claim) {
 	m.records = append(m.records, record{mask: c.mask, when: c.when, point: point, earlier: m.last[point]})
 	m.last[point] = int32(len(m.records))
 }

@@ -89,6 +89,9 @@ func sameStep(p *form.Pairing, a, b int32) bool {
 	if len(ours) != len(theirs) || p.A.Facts[a].Effect != p.B.Facts[b].Effect || p.A.Facts[a].Spaces != p.B.Facts[b].Spaces {
 		return false
 	}
+	if p.Orders[a] == form.Straight && slices.Equal(ours, theirs) {
+		return true
+	}
 	// What a step writes in unknown places may depend on where its result is, as a callee's return does.
 	pinned := slices.ContainsFunc(ours, func(a flow.Access) bool { return a.IsWrite() && a.Traits&flow.Anywhere != 0 })
 	for n, access := range ours {

@@ -112,7 +112,7 @@ func (v *prover) claimReads(a int32, cursor *flow.Cursor) {
 		other, _ := counterpart(ours, theirs, n, v.Orders[a])
 		c := claim{part: v.A.PartAt(a), reader: a, role: read.Role}
 		c.shift = int32(other.Start) - int32(read.Start)
-		if own := lanesOf(read, 0); own.size != 0 && !v.channels.tampered {
+		if own := lanesOf(&read, 0); own.size != 0 && !v.channels.tampered {
 			c.when = when{own, enabled}
 		}
 		for cell, mask := range read.Cells() {
@@ -133,7 +133,7 @@ func (v *prover) carryPending() *Gap {
 	for len(v.pending) > 0 && v.work.spend() {
 		c := v.pending[len(v.pending)-1]
 		v.pending = v.pending[:len(v.pending)-1]
-		if !v.carry(c) {
+		if !v.carry(&c) {
 			return v.gap(c)
 		}
 	}
@@ -146,15 +146,14 @@ func (v *prover) gap(c claim) *Gap {
 
 // carry takes a claim past the last write that touches it. It reports false if
 // the claim cannot hold.
-func (v *prover) carry(c claim) bool {
+func (v *prover) carry(c *claim) bool {
 	floorA, floorB := v.A.Parts[c.part].Steps[0], v.B.Parts[v.parts[c.part]].Steps[0]
 	lastA := v.writesA.Last(int(c.cellA), c.mask, floorA, c.endA)
 	if lastA >= 0 {
 		// What the write does not touch goes on alone.
-		rest := c
-		rest.endA = lastA
-		c.mask &= v.writesA.At(lastA).Mask &^ v.spared(c, v.writesA, lastA, 0)
-		if rest.mask &^= c.mask; rest.mask != 0 {
+		if touched := c.mask & v.writesA.At(lastA).Mask &^ v.spared(c, v.writesA, lastA, 0); touched != c.mask {
+			rest := *c
+			rest.mask, rest.endA, c.mask = c.mask&^touched, lastA, touched
 			v.pending = append(v.pending, rest)
 		}
 		if c.mask == 0 {
@@ -164,35 +163,36 @@ func (v *prover) carry(c claim) bool {
 	lastB := v.writesB.Last(int(c.cellB), c.toB(c.mask), floorB, c.endB)
 	if lastB >= 0 {
 		if spared := v.spared(c, v.writesB, lastB, c.shift) & c.toA(v.writesB.At(lastB).Mask); spared != 0 {
-			rest := c
+			rest := *c
 			rest.mask, rest.endB = spared, lastB
 			v.pending = append(v.pending, rest)
 			if c.mask &^= spared; c.mask != 0 {
-				v.pending = append(v.pending, c)
+				v.pending = append(v.pending, *c)
 			}
 			return true
 		}
 	}
 	if lastA < 0 || lastB < 0 {
-		v.arrived = append(v.arrived, c)
+		v.arrived = append(v.arrived, *c)
 		return lastA < 0 && lastB < 0
 	}
-	ours, theirs, write := v.writesA.At(lastA), v.writesB.At(lastB), v.writesA.Access(lastA)
-	if v.ToB[ours.Instr] != theirs.Instr || ours.Ordinal != theirs.Ordinal || int32(v.writesB.Access(lastB).Start)-int32(write.Start) != c.shift {
+	ours, theirs := v.writesA.At(lastA), v.writesB.At(lastB)
+	write, other := v.writesA.Access(lastA), v.writesB.Access(lastB)
+	if v.ToB[ours.Instr] != theirs.Instr || ours.Ordinal != theirs.Ordinal || int32(other.Start)-int32(write.Start) != c.shift {
 		return false
 	}
 	// Where the write may not happen, the bytes before it must agree too.
-	c.mask &^= replaced(c, write, 0)&replaced(c, v.writesB.Access(lastB), c.shift) | v.atWrite.recall(lastA, c)
+	c.mask &^= replaced(c, write, 0)&replaced(c, other, c.shift) | v.atWrite.recall(lastA, c)
 	if c.endA, c.endB = lastA, lastB; c.mask != 0 {
 		v.atWrite.remember(lastA, c)
-		v.pending = append(v.pending, c)
+		v.pending = append(v.pending, *c)
 	}
 	return true
 }
 
 // spared gives the addresses of a claim that a write leaves alone, because
 // their channel is waiting.
-func (v *prover) spared(c claim, writes *flow.Writes, position, shift int32) uint64 {
+func (v *prover) spared(c *claim, writes *flow.Writes, position, shift int32) uint64 {
 	if !c.when.waiting() {
 		return 0
 	}
@@ -200,7 +200,7 @@ func (v *prover) spared(c claim, writes *flow.Writes, position, shift int32) uin
 }
 
 // replaced gives the addresses of a claim that a write is sure to replace.
-func replaced(c claim, write flow.Access, shift int32) uint64 {
+func replaced(c *claim, write *flow.Access, shift int32) uint64 {
 	switch {
 	case write.Traits&(flow.Conditional|flow.Anywhere) != 0:
 		return 0
@@ -217,15 +217,15 @@ func (v *prover) carryAcrossParts(first claim) *Gap {
 	for v.arrived = append(v.arrived[:0], first); len(v.arrived) > 0 && v.work.spend(); {
 		c := v.arrived[len(v.arrived)-1]
 		v.arrived = v.arrived[:len(v.arrived)-1]
-		if c.mask &^= v.atPart.recall(c.part, c); c.mask == 0 {
+		if c.mask &^= v.atPart.recall(c.part, &c); c.mask == 0 {
 			continue
 		}
-		v.atPart.remember(c.part, c)
-		if !v.holdsOnEntry(c) {
+		v.atPart.remember(c.part, &c)
+		if !v.holdsOnEntry(&c) {
 			return v.gap(c)
 		}
+		next := c
 		for _, pred := range v.starts[c.part].preds {
-			next := c
 			next.part = pred
 			next.endA, next.endB = v.exitsA.ends[pred], v.exitsB.ends[v.parts[pred]]
 			var room [2]when
