@@ -26,7 +26,8 @@ const textSize = 64 << 10
 var listers = sync.Pool{New: func() any {
 	const spare = 1 << 10 // for the last line and its window
 	l := new(lister)
-	l.words, l.text, l.kept = sharedWords(), make([]byte, 0, textSize+spare), make([]byte, 0, keptRoom)
+	l.words, l.text = sharedWords(), make([]byte, 0, textSize+spare)
+	l.init(l.words)
 	return l
 }}
 

@@ -15,8 +15,12 @@ type recentLines struct {
 	lines [1 << recentBits]recentLine
 	// varying has, for each kind of word, the bits of the upper half that
 	// have been seen to be replaced. The hash leaves them out.
-	varying   [kindsOfWord]uint64
+	varying [kindsOfWord]uint64
+	// The text of each register's number, and its length.
+	numerals  [256]numeral
+	digits    [256]uint8
 	waitTexts [isa.NoAccSBSet]waitText // made on first use
+	fetched   byte                     // the sum of bytes that were read only to have their lines in the processor's cache
 }
 
 const (
@@ -45,19 +49,16 @@ type waitText struct {
 	length uint8
 }
 
-// Text is copied in pieces of a fixed size, which may run past the line's end.
-// A window has room for a piece at any place that a byte can name.
-type (
-	piece  [128]byte
-	window [256 + len(piece{})]byte
-)
-
 // longestKept leaves room for longer waits.
 const longestKept = 255 - len(waitText{}.bytes)
 
-func windowAt(text []byte, at int) *window { return (*window)(text[at : at+len(window{})]) }
-
-func (w *window) piece(at uint8) *piece { return (*piece)(w[at:]) }
+func (r *recentLines) init(w *words) {
+	r.kept = make([]byte, 0, keptRoom)
+	for n, text := range w.numbers {
+		r.digits[n] = uint8(text >> 56)
+		r.numerals[n] = numeral{uint32(text), ^uint32(0) << (8 * r.digits[n])}
+	}
+}
 
 func (r *recentLines) forget() {
 	if len(r.kept) > 0 {
@@ -70,16 +71,17 @@ func (r *recentLines) forget() {
 type lookedUp struct {
 	low, high uint64
 	lengths   uint16
-	entry     uint16
-	first     byte // of the entry's text, read only to have both in the processor's cache
+	line      *recentLine
 }
+
+type batch [64]lookedUp
 
 // reuse lists the whole words of code, and returns where they end. It looks
 // many up at a time, so that the waits for memory overlap.
 func (l *lister) reuse(m *memory, code []byte) (pc int) {
-	var batch [64]lookedUp
+	var batch batch
 	for l.err == nil {
-		n := l.lookUp(m, batch[:], code[pc:])
+		n := l.lookUp(m, &batch, code[pc:])
 		if n == 0 {
 			break
 		}
@@ -100,60 +102,54 @@ func (l *lister) reuse(m *memory, code []byte) (pc int) {
 }
 
 // lookUp fills batch with the first words of code, and returns how many there were.
-func (l *lister) lookUp(m *memory, batch []lookedUp, code []byte) (n int) {
-	for ; n < len(batch) && len(code) >= 8; n++ {
-		w := &batch[n]
-		low, high := binary.LittleEndian.Uint64(code), uint64(0)
-		key, lengths := low, uint16(1) // a compacted word has its numbers elsewhere, and must be the same
-		if low&m.compacted != 0 {
-			code = code[8:]
-		} else if len(code) >= 16 {
-			high, code = binary.LittleEndian.Uint64(code[8:]), code[16:]
-			dst, src0, src1, src2 := l.registerNumbers(low, high)
-			lengths = uint16(dst>>56 | src0>>56<<2 | src1>>56<<4 | src2>>56<<6)
+func (l *lister) lookUp(m *memory, batch *batch, code []byte) (n int) {
+	digits, compacted := &l.digits, m.compacted
+	for pc := 0; n < len(batch) && pc+8 <= len(code); n++ {
+		low, high := binary.LittleEndian.Uint64(code[pc:pc+8]), uint64(0)
+		key, lengths := low, uint64(1) // a compacted word has its numbers elsewhere, and must be the same
+		if pc += 8; low&compacted == 0 {
+			if pc+8 > len(code) {
+				break
+			}
+			high, pc = binary.LittleEndian.Uint64(code[pc:pc+8]), pc+8
+			lengths = uint64(digits[uint8(low>>dstNumber)] | digits[uint8(high>>src0Number)]<<2 |
+				digits[uint8(high>>src1Number)]<<4 | digits[uint8(high>>src2Number)]<<6)
 			if low&m.waits != 0 {
 				lengths |= 1 << 8
 			}
-			key = low&^m.allocated[0] + uint64(lengths)<<7
-		} else {
-			break
+			key = low&^m.allocated[0] + lengths<<7
 		}
-		w.low, w.high, w.lengths = low, high, lengths
-		w.entry = uint16(hash(key, high&^l.varying[m.kindOfWord(low)], recentBits))
+		batch[n] = lookedUp{low, high, uint16(lengths), &l.lines[hash(key, high&^l.varying[m.kindOfWord(low)], recentBits)]}
 	}
+	kept := (*[keptRoom]byte)(l.kept[:keptRoom])
+	var firsts byte
 	for i := range batch[:n] {
-		batch[i].first = l.kept[:keptRoom][l.lines[batch[i].entry].start]
+		firsts += kept[batch[i].line.start%keptSize]
 	}
+	l.fetched = firsts
 	return n
-}
-
-// registerNumbers returns the text of a full-size word's four register fields.
-func (w *words) registerNumbers(low, high uint64) (dst, src0, src1, src2 block) {
-	return w.numbers[uint8(low>>dstNumber)], w.numbers[uint8(high>>src0Number)],
-		w.numbers[uint8(high>>src1Number)], w.numbers[uint8(high>>src2Number)]
 }
 
 // copyLine lists a word from its recent line, if that serves it.
 func (l *lister) copyLine(m *memory, w *lookedUp, pc int32) bool {
-	r := &l.lines[w.entry]
+	r := w.line
 	low, high := w.low^r.low, w.high^r.high // the bits that differ
 	if low&r.fixedLow|high&r.fixedHigh != 0 || r.lengths != w.lengths {
 		return false
 	}
 	old, line, end := windowAt(l.kept, int(r.start)), windowAt(l.text, len(l.text)), r.end
-	*line.piece(0) = *old.piece(0)
+	line.piece(0).set(old.piece(0))
 	if half := uint8(len(piece{})); end > half {
-		*line.piece(half) = *old.piece(half)
+		line.piece(half).set(old.piece(half))
 	}
 	if r.labels > 0 {
 		l.relabel(r, old, w.high, pc)
 		return true
 	}
-	dst, src0, src1, src2 := l.registerNumbers(w.low, w.high)
-	line.replace(old, r.numbers[0], dst)
-	line.replace(old, r.numbers[1], src0)
-	line.replace(old, r.numbers[2], src1)
-	line.replace(old, r.numbers[3], src2)
+	line.replace(old, r.numbers[0], l.numerals[uint8(w.low>>dstNumber)])
+	line.replace(old, r.numbers[1], l.numerals[uint8(w.high>>src0Number)])
+	line.replace(old, r.numbers[2], l.numerals[uint8(w.high>>src1Number)])
+	line.replace(old, r.numbers[3], l.numerals[uint8(w.high>>src2Number)])
 	if low&m.waits != 0 {
 		meaning := m.waitOf(r.form, w.low)
 		if !hasWaitText(meaning) {
@@ -161,17 +157,11 @@ func (l *lister) copyLine(m *memory, w *lookedUp, pc int32) bool {
 		}
 		text := l.waitText(meaning)
 		*(*[len(text.bytes)]byte)(line[r.hole:]) = text.bytes
-		*line.piece(r.hole + text.length) = *old.piece(r.holeEnd)
+		line.piece(r.hole + text.length).set(old.piece(r.holeEnd))
 		end += r.hole + text.length - r.holeEnd
 	}
 	l.text = l.text[:len(l.text)+int(end)]
 	return true
-}
-
-// replace puts a number in place of one as long, and restores what follows it.
-func (w *window) replace(old *window, at uint8, number block) {
-	rest := binary.LittleEndian.Uint32(old[at:]) & (^uint32(0) << (number >> 56 * 8 & 31))
-	binary.LittleEndian.PutUint32(w[at:], rest|uint32(number))
 }
 
 func hasWaitText(w isa.Wait) bool { return w != 0 && w < isa.NoAccSBSet }

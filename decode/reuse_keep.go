@@ -14,7 +14,7 @@ func (l *lister) newLine(m *memory, w *lookedUp, pc uint32) {
 	if len(l.kept) >= keptSize {
 		l.forget()
 	}
-	r := &l.lines[w.entry]
+	r := w.line
 	r.low, r.high, r.lengths = w.low, w.high, w.lengths
 	r.start, r.end, r.form = uint32(len(l.kept)), uint8(len(line)), s.plan.form
 	l.kept = append(l.kept, line...)

@@ -89,12 +89,12 @@ func isTelling(low uint64) bool {
 
 // ordinaryWords counts the words at the start of code that are not telling, and not zero.
 func ordinaryWords(code []byte) (n int) {
-	for ; len(code) >= 16; code, n = code[16:], n+1 {
-		if low := le.Uint64(code); low == 0 || isTelling(low) {
+	for ; n+16 <= len(code); n += 16 {
+		if low := le.Uint64(code[n : n+8]); low == 0 || isTelling(low) {
 			break
 		}
 	}
-	return n
+	return n / 16
 }
 
 func (t *trial) add(r *reading, patience int) {
