@@ -21,12 +21,14 @@ type lister struct {
 	recentLines
 }
 
-const textSize = 64 << 10
+const (
+	textSize = 64 << 10
+	textRoom = textSize + (len(batch{})+1)*len(window{}) // for the lines that follow a check of the size
+)
 
 var listers = sync.Pool{New: func() any {
-	const spare = 1 << 10 // for the last line and its window
 	l := new(lister)
-	l.words, l.text = sharedWords(), make([]byte, 0, textSize+spare)
+	l.words, l.text = sharedWords(), make([]byte, 0, textRoom)
 	l.init(l.words)
 	return l
 }}

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"encoding/binary"
+	"math"
 
 	"github.com/xeisa/xeisa/internal/isa"
 )
@@ -71,6 +72,7 @@ func (r *recentLines) forget() {
 type lookedUp struct {
 	low, high uint64
 	lengths   uint16
+	size      uint8
 	line      *recentLine
 }
 
@@ -85,20 +87,24 @@ func (l *lister) reuse(m *memory, code []byte) (pc int) {
 		if n == 0 {
 			break
 		}
-		for i := range batch[:n] {
-			w := &batch[i]
-			if len(l.text) >= textSize || len(l.labels) > 0 && l.labels[0] <= int32(pc) {
-				l.prepare(uint32(pc))
+		for rest := batch[:n]; len(rest) > 0; {
+			l.prepare(uint32(pc))
+			copied, size := l.copyLines(m, rest, l.untilLabel(pc))
+			if copied == 0 {
+				copied, size = 1, int(rest[0].size)
+				l.otherLine(m, &rest[0], int32(pc))
 			}
-			if !l.copyLine(m, w, int32(pc)) {
-				l.newLine(m, w, uint32(pc))
-			}
-			if pc += 16; w.low&m.compacted != 0 {
-				pc -= 8
-			}
+			rest, pc = rest[copied:], pc+size
 		}
 	}
 	return pc
+}
+
+func (l *lister) untilLabel(pc int) int {
+	if len(l.labels) == 0 {
+		return math.MaxInt32
+	}
+	return int(l.labels[0]) - pc
 }
 
 // lookUp fills batch with the first words of code, and returns how many there were.
@@ -106,12 +112,12 @@ func (l *lister) lookUp(m *memory, batch *batch, code []byte) (n int) {
 	digits, compacted := &l.digits, m.compacted
 	for pc := 0; n < len(batch) && pc+8 <= len(code); n++ {
 		low, high := binary.LittleEndian.Uint64(code[pc:pc+8]), uint64(0)
-		key, lengths := low, uint64(1) // a compacted word has its numbers elsewhere, and must be the same
+		key, lengths, size := low, uint64(1), uint8(8) // a compacted word has its numbers elsewhere, and must be the same
 		if pc += 8; low&compacted == 0 {
 			if pc+8 > len(code) {
 				break
 			}
-			high, pc = binary.LittleEndian.Uint64(code[pc:pc+8]), pc+8
+			high, pc, size = binary.LittleEndian.Uint64(code[pc:pc+8]), pc+8, 16
 			lengths = uint64(digits[uint8(low>>dstNumber)] | digits[uint8(high>>src0Number)]<<2 |
 				digits[uint8(high>>src1Number)]<<4 | digits[uint8(high>>src2Number)]<<6)
 			if low&m.waits != 0 {
@@ -119,7 +125,9 @@ func (l *lister) lookUp(m *memory, batch *batch, code []byte) (n int) {
 			}
 			key = low&^m.allocated[0] + lengths<<7
 		}
-		batch[n] = lookedUp{low, high, uint16(lengths), &l.lines[hash(key, high&^l.varying[m.kindOfWord(low)], recentBits)]}
+		w := &batch[n]
+		w.low, w.high, w.lengths, w.size = low, high, uint16(lengths), size
+		w.line = &l.lines[hash(key, high&^l.varying[m.kindOfWord(low)], recentBits)]
 	}
 	kept := (*[keptRoom]byte)(l.kept[:keptRoom])
 	var firsts byte
@@ -130,38 +138,52 @@ func (l *lister) lookUp(m *memory, batch *batch, code []byte) (n int) {
 	return n
 }
 
-// copyLine lists a word from its recent line, if that serves it.
-func (l *lister) copyLine(m *memory, w *lookedUp, pc int32) bool {
-	r := w.line
-	low, high := w.low^r.low, w.high^r.high // the bits that differ
-	if low&r.fixedLow|high&r.fixedHigh != 0 || r.lengths != w.lengths {
-		return false
-	}
-	old, line, end := windowAt(l.kept, int(r.start)), windowAt(l.text, len(l.text)), r.end
-	line.piece(0).set(old.piece(0))
-	if half := uint8(len(piece{})); end > half {
-		line.piece(half).set(old.piece(half))
-	}
-	if r.labels > 0 {
-		l.relabel(r, old, w.high, pc)
-		return true
-	}
-	line.replace(old, r.numbers[0], l.numerals[uint8(w.low>>dstNumber)])
-	line.replace(old, r.numbers[1], l.numerals[uint8(w.high>>src0Number)])
-	line.replace(old, r.numbers[2], l.numerals[uint8(w.high>>src1Number)])
-	line.replace(old, r.numbers[3], l.numerals[uint8(w.high>>src2Number)])
-	if low&m.waits != 0 {
-		meaning := m.waitOf(r.form, w.low)
-		if !hasWaitText(meaning) {
-			return false
+func (r *recentLine) serves(w *lookedUp) bool {
+	return (w.low^r.low)&r.fixedLow|(w.high^r.high)&r.fixedHigh == 0 && r.lengths == w.lengths
+}
+
+// copyLines lists the first words from their recent lines, up to a branch, a
+// word that has none, or a limit on their size in bytes.
+func (l *lister) copyLines(m *memory, words []lookedUp, limit int) (n, size int) {
+	kept, text, at := (*[keptRoom]byte)(l.kept[:keptRoom]), (*[textRoom]byte)(l.text[:textRoom]), len(l.text)
+	for ; n < len(words) && size < limit; n++ {
+		w := &words[n]
+		r := w.line
+		if !r.serves(w) || r.labels > 0 {
+			break
 		}
-		text := l.waitText(meaning)
-		*(*[len(text.bytes)]byte)(line[r.hole:]) = text.bytes
-		line.piece(r.hole + text.length).set(old.piece(r.holeEnd))
-		end += r.hole + text.length - r.holeEnd
+		old, line, end := windowAt(kept[:], int(r.start%keptSize)), windowAt(text[:], at), r.end
+		line.copyPiece(0, old, 0) // three hold most lines
+		line.copyPiece(32, old, 32)
+		line.copyPiece(64, old, 64)
+		line.copyRest(96, old, 96, end)
+		line.replace(old, r.numbers[0], l.numerals[uint8(w.low>>dstNumber)])
+		line.replace(old, r.numbers[1], l.numerals[uint8(w.high>>src0Number)])
+		line.replace(old, r.numbers[2], l.numerals[uint8(w.high>>src1Number)])
+		line.replace(old, r.numbers[3], l.numerals[uint8(w.high>>src2Number)])
+		if (w.low^r.low)&m.waits != 0 {
+			meaning := m.waitOf(r.form, w.low)
+			if !hasWaitText(meaning) {
+				break
+			}
+			wait := l.waitText(meaning)
+			*(*[len(wait.bytes)]byte)(line[r.hole:]) = wait.bytes
+			line.copyRest(r.hole+wait.length, old, r.holeEnd, end)
+			end += r.hole + wait.length - r.holeEnd
+		}
+		at, size = at+int(end), size+int(w.size)
 	}
-	l.text = l.text[:len(l.text)+int(end)]
-	return true
+	l.text = l.text[:at]
+	return n, size
+}
+
+// otherLine lists a word that copyLines does not.
+func (l *lister) otherLine(m *memory, w *lookedUp, pc int32) {
+	if r := w.line; r.labels > 0 && r.serves(w) {
+		l.relabel(r, w.high, pc)
+	} else {
+		l.newLine(m, w, uint32(pc))
+	}
 }
 
 func hasWaitText(w isa.Wait) bool { return w != 0 && w < isa.NoAccSBSet }
@@ -179,13 +201,14 @@ func (l *lister) makeWaitText(w isa.Wait) {
 	t.length = uint8(copy(t.bytes[:], p.buf[:p.n-1])) // without the last comma
 }
 
-// relabel ends a branch's line, which has been copied up to its labels.
-func (l *lister) relabel(r *recentLine, old *window, high uint64, pc int32) {
+// relabel lists a branch from a line with other labels.
+func (l *lister) relabel(r *recentLine, high uint64, pc int32) {
 	l.n = 0
 	l.label(pc + int32(high>>jipPlace))
 	if r.labels == 2 {
 		l.spaces(int(r.labelGap))
 		l.label(pc + int32(high>>uipPlace))
 	}
-	l.text = append(append(l.text[:len(l.text)+int(r.hole)], l.bytes()...), old[r.holeEnd:r.end]...)
+	old := l.kept[r.start:]
+	l.text = append(append(append(l.text, old[:r.hole]...), l.bytes()...), old[r.holeEnd:r.end]...)
 }

@@ -67,9 +67,6 @@ func (l *lister) findWaits(m *memory, r *recentLine) uint64 {
 	}
 	r.holeEnd = l.marks[markOptions].end - 1
 	r.hole = r.holeEnd - l.waitText(meaning).length
-	if int(r.end-r.holeEnd) > len(piece{}) {
-		return 0
-	}
 	return m.waits
 }
 

@@ -221,7 +221,7 @@ type memo struct {
 	text    [2][]byte
 }
 
-const memoBits = 11
+const memoBits = 12
 
 var memos = sync.Pool{New: func() any {
 	m := new(memo)
