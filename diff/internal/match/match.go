@@ -104,7 +104,7 @@ func Propose(a, b *form.Outline) Proposal {
 	m := &matcher{Pairing: form.NewPairing(a, b), fresh: make([]int32, 0, len(a.Steps)), settled: make([]bool, len(a.Code))}
 	recent := new(recentPrints)
 	m.a, m.b = newSide(a, m.ToB, false, recent), newSide(b, m.ToA, true, recent)
-	m.a.nearFree = make([]nearness, len(a.Code))
+	m.a.nearFree = slices.Repeat([]nearness{byFeed | byUse}, len(a.Code))
 	moved := !slices.Equal(a.Kernel.Resources.Arguments, b.Kernel.Resources.Arguments)
 	m.a.argumentsMoved, m.b.argumentsMoved = moved, moved
 	m.assignZones()
@@ -158,8 +158,10 @@ func (m *matcher) anchor(key func(*side, int32) uint64) bool {
 	}
 	m.table.eachUnique(m.link)
 	found := len(m.fresh) > 0
-	m.a.markNearFree()
-	m.spread()
+	if found {
+		m.a.markNearFree()
+		m.spread()
+	}
 	return found
 }
 
