@@ -111,12 +111,12 @@ var everyPowerOfTwo = [...]uint64{
 func (a *Access) Cells() iter.Seq2[int, uint64] {
 	return func(yield func(int, uint64) bool) {
 		const all = ^uint64(0)
-		last := uint(a.End() - 1)
-		for cell, mask := uint(a.Start)/CellSize, all<<(a.Start%CellSize); cell <= last/CellSize; cell, mask = cell+1, all {
+		end := uint(a.End())
+		for cell, mask := uint(a.Start)/CellSize, all<<(a.Start%CellSize); cell*CellSize < end; cell, mask = cell+1, all {
 			if a.Count > 1 {
 				mask = a.Mask(int(cell) * CellSize)
-			} else if cell == last/CellSize {
-				mask &= all >> (^last % CellSize)
+			} else if left := end - cell*CellSize; left < CellSize {
+				mask &= 1<<left - 1
 			}
 			if mask != 0 && !yield(int(cell), mask) {
 				return

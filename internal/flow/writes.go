@@ -30,25 +30,21 @@ func IndexWrites(g *Graph, without Traits) *Writes {
 	w := &Writes{graph: g, first: make([]int32, len(g.Code)+1)}
 	w.makeRoom(without)
 	next := w.Cursor()
-	i, role, origin := int32(-1), Src0, Address(0)
-	for n, end := 0, 0; n < len(g.accesses); n++ {
-		access := &g.accesses[n]
-		if !access.IsWrite() {
-			continue
+	for i := range int32(len(g.Code)) {
+		write := Write{Instr: i, block: g.Facts[i].Block}
+		for n, first := g.firstAccess[i], g.firstAccess[i]; n < g.firstAccess[i+1]; n++ {
+			access := &g.accesses[n]
+			if !access.IsWrite() {
+				continue
+			}
+			if access.Role != write.Role {
+				write.Role, write.origin = access.Role, access.Start
+			}
+			if write.Ordinal = uint16(n - first); access.Traits&without == 0 {
+				w.add(access, next, &write)
+			}
 		}
-		for ; n >= end; role = Src0 {
-			i++
-			w.first[i], end = int32(len(w.inOrder)), int(g.firstAccess[i+1])
-		}
-		if access.Role != role {
-			role, origin = access.Role, access.Start
-		}
-		if access.Traits&without == 0 {
-			w.add(access, next, &Write{Instr: i, block: g.Facts[i].Block, Ordinal: uint16(n - int(g.firstAccess[i])), origin: origin, Role: role})
-		}
-	}
-	for i++; int(i) < len(w.first); i++ {
-		w.first[i] = int32(len(w.inOrder))
+		w.first[i+1] = int32(len(w.inOrder))
 	}
 	for i, list := 0, w.list; i < len(list); i++ {
 		if parent := i | (i + 1); parent < len(list) {
@@ -64,7 +60,7 @@ func (w *Writes) makeRoom(without Traits) {
 	for n, accesses := 0, w.graph.accesses; n < len(accesses); n++ {
 		switch access := &accesses[n]; {
 		case !access.IsWrite() || access.Traits&without != 0:
-		case access.Stride <= CellSize: // it skips no cell
+		case access.Size > 0 && access.Stride <= CellSize: // it skips no cell
 			steps[access.Start/CellSize]++
 			steps[uint(access.End()+CellSize-1)/CellSize]--
 		default:

@@ -11,11 +11,12 @@ import (
 // a patch to a constant. That takes a fraction of the time of a search.
 func Alike(a, b *flow.Graph) bool {
 	sameEdges := func(x, y flow.Block) bool { return slices.Equal(x.Succs, y.Succs) }
-	if !slices.Equal(a.AllAccesses(), b.AllAccesses()) || !slices.Equal(a.Facts, b.Facts) || !slices.EqualFunc(a.Blocks, b.Blocks, sameEdges) {
+	if !slices.Equal(a.Facts, b.Facts) || !slices.EqualFunc(a.Blocks, b.Blocks, sameEdges) {
 		return false
 	}
-	for i := range a.Code {
-		if x, y := &a.Code[i], &b.Code[i]; *x != *y && !(sameButConstants(*x, y) && slices.Equal(a.Accesses(int32(i)), b.Accesses(int32(i)))) {
+	for i := range int32(len(a.Code)) {
+		x, y := &a.Code[i], &b.Code[i]
+		if *x != *y && !sameButConstants(*x, y) || !slices.Equal(a.Accesses(i), b.Accesses(i)) {
 			return false
 		}
 	}

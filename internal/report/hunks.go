@@ -87,14 +87,13 @@ func (p *Pair) sections() []section {
 		}
 	}
 	var sections []section
-	var from, to int32 // instructions of B that are known to be in the last section's place
+	var end int32 // up to here, B's instructions are in one place
 	for r, row := range p.Result.Rows {
-		if row.B >= from && row.B < to {
+		if row.B >= end {
+			end = p.B.placeEnd(row.B)
+		} else if row.B != diff.None && p.Result.Rows[r-1].B != diff.None {
 			sections[len(sections)-1].End = r + 1
 			continue
-		}
-		if from, to = 0, 0; row.B != diff.None {
-			from, to = row.B, p.B.placeEnd(row.B)
 		}
 		next, last := section{Span{Start: r, End: r + 1}, p.B, row.B}, len(sections)-1
 		if row.B == diff.None {
@@ -104,7 +103,7 @@ func (p *Pair) sections() []section {
 			}
 		}
 		if last >= 0 && sections[last].side == next.side && next.side.samePlace(sections[last].at, next.at) {
-			sections[last].End, sections[last].at = r+1, next.at
+			sections[last].End = r + 1
 		} else {
 			sections = append(sections, next)
 		}

@@ -28,7 +28,6 @@ type Side struct {
 	stats      *stats.Stats
 	lines      *load.Lines
 	regions    []stats.Region
-	lastRegion stats.Region // the next one asked for is likely the same
 	hasOrigins bool
 }
 
@@ -159,11 +158,11 @@ func (s *Side) Place(i int32) string {
 
 // placeEnd returns an instruction up to which those from i on have i's loop and region.
 func (s *Side) placeEnd(i int32) int32 {
-	end := s.Graph.Blocks[s.Graph.Facts[i].Block].End
-	if s.Region(i) != "" {
-		return min(end, s.lastRegion.End)
+	blocks, b, end := s.Graph.Blocks, int(s.Graph.Facts[i].Block), s.regionAt(i).End
+	for b+1 < len(blocks) && blocks[b].End < end && blocks[b+1].Loop == blocks[b].Loop {
+		b++
 	}
-	return end
+	return min(blocks[b].End, end)
 }
 
 func (s *Side) samePlace(i, j int32) bool {

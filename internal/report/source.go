@@ -114,16 +114,16 @@ func (s *Side) SourceText(at load.Position) (string, bool) {
 
 // Region returns the heuristic label of the code around instruction i. Only
 // ngen's kernels have one.
-func (s *Side) Region(i int32) string {
+func (s *Side) Region(i int32) string { return s.regionAt(i).Label }
+
+// regionAt returns the region around instruction i, or all the code if there are none.
+func (s *Side) regionAt(i int32) stats.Region {
 	s.findOrigins()
-	if i < s.lastRegion.Start || i >= s.lastRegion.End {
-		n, _ := slices.BinarySearchFunc(s.regions, i+1, func(r stats.Region, end int32) int { return cmp.Compare(r.End, end) })
-		if n == len(s.regions) {
-			return ""
-		}
-		s.lastRegion = s.regions[n]
+	n, _ := slices.BinarySearchFunc(s.regions, i+1, func(r stats.Region, end int32) int { return cmp.Compare(r.End, end) })
+	if n == len(s.regions) {
+		return stats.Region{End: int32(len(s.Graph.Code))}
 	}
-	return s.lastRegion.Label
+	return s.regions[n]
 }
 
 func shortPosition(at load.Position) string { return baseName(at.File) + ":" + strconv.Itoa(at.Line) }

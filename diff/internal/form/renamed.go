@@ -1,10 +1,6 @@
 package form
 
-import (
-	"math/bits"
-
-	"github.com/xeisa/xeisa/decode"
-)
+import "github.com/xeisa/xeisa/decode"
 
 // renamed is the quick way to tell that two instructions have one shape: they
 // differ only in place, encoding, waits, and which general registers and flag
@@ -17,30 +13,6 @@ func renamed(a, b *decode.Instruction) bool {
 
 func sameOperand(a, b *decode.Operand) bool {
 	return head(a) == head(b) && tail(a) == tail(b) && a.Imm == b.Imm
-}
-
-// Spelling is a digest of in that renaming does not alter. Two instructions
-// that share it have one shape, but for chance and bits that no field explains.
-func Spelling(in *decode.Instruction) uint64 {
-	h := stir(stir(operation(in))+control(in)) + operandSpelling(&in.Dst)
-	h = stir(h) + operandSpelling(&in.Src[0])
-	h = stir(h) + operandSpelling(&in.Src[1])
-	h = stir(h) + operandSpelling(&in.Src[2])
-	switch send := &in.Send; in.Op {
-	case decode.Send, decode.Sendc:
-		h = stir(h) + uint64(send.Desc.Value)<<32 + uint64(send.ExDesc.Value)
-		h = stir(h) + uint64(send.ExOffset)<<32 + uint64(send.Unit)<<8 + uint64(uint8(send.Src1Len))
-	case decode.Invalid:
-		h = stir(stir(h)+in.Raw[0]) + in.Raw[1]
-	}
-	return stir(h)
-}
-
-func operandSpelling(o *decode.Operand) uint64 { return stir(stir(head(o))+o.Imm) + tail(o) }
-
-func stir(h uint64) uint64 {
-	high, low := bits.Mul64(h, 0x9E3779B97F4A7C15)
-	return high ^ low
 }
 
 // Pack joins eight bytes. For fields that lie side by side, it is one load.
