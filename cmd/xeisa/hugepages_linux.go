@@ -7,7 +7,7 @@ import (
 )
 
 // preferHugePages asks for the next few MiB of the heap in huge pages. A short
-// run spends a tenth of its time on first touching small ones.
+// run spends much of its time on first touching small ones.
 //
 // Go maps its heap in steps of 4 MiB, and forgets advice that was given before.
 // Allocating just over a step makes it map two. That block is never touched, so
