@@ -81,6 +81,9 @@ type Access struct {
 // IsWrite reports whether the access is a write.
 func (a *Access) IsWrite() bool { return a.Role >= Dst }
 
+// IsMacro reports whether the access is to the math macros' extra precision.
+func (a *Access) IsMacro() bool { return a.Start >= MacroBase && a.Start < FlagBase }
+
 // End is one past the last address touched.
 func (a *Access) End() int { return int(a.Start) + int(a.Count-1)*int(a.Stride) + int(a.Size) }
 

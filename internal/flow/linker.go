@@ -59,34 +59,30 @@ func (l *linker) linkReads(i, b int32) {
 }
 
 func (l *linker) linkRead(access *Access, b int32) {
-	l.apart = isMacro(access)
+	l.apart = access.IsMacro()
 	for cell, mask := range access.Cells() {
 		state := &l.cells[cell]
 		if state.block != b {
 			state.block, state.version = b, l.atStart(b, cell)
 		}
-		if state.version >= 0 {
-			if write := l.writes.At(state.version); mask&^write.Mask == 0 {
-				l.linkWrite(write)
-				continue
-			}
+		if l.covers(state.version, mask) {
+			l.linkWrite(l.writes.At(state.version))
+		} else {
+			l.linkDefinitions(b, cell, mask, state.end, state.end)
 		}
-		l.linkDefinitions(b, cell, mask, state.end, state.end)
 	}
 }
-
-func isMacro(access *Access) bool { return access.Start >= MacroBase && access.Start < FlagBase }
 
 func (l *linker) kept(i int32) []Link {
 	l.links, l.first = l.links[:0], 0
 	for _, position := range l.writes.between(i, i+1) {
 		write := l.writes.At(position)
-		if access := &l.graph.Accesses(i)[write.Ordinal]; access.Traits&(Conditional|Masked) != 0 {
+		if access := l.writes.Access(position); access.Traits&(Conditional|Masked) != 0 {
 			cell := int(write.cell)
 			for position > l.writes.start[cell] && l.writes.At(position-1).Instr == i {
 				position--
 			}
-			l.role, l.origin, l.apart = write.Role, write.origin, isMacro(access)
+			l.role, l.origin, l.apart = write.Role, write.origin, access.IsMacro()
 			l.linkDefinitions(write.block, cell, write.Mask, position, math.MaxInt32)
 		}
 	}
@@ -98,7 +94,7 @@ func (l *linker) kept(i int32) []Link {
 // limit on are left out: that is junk in a loop's first round, and in the next
 // what the register was last used for.
 func (l *linker) linkDefinitions(b int32, cell int, mask uint64, end, limit int32) {
-	for floor := l.blocks[b].Start; ; {
+	for floor := l.blocks[b].Start; ; { // as inBlock, which is slower for its list
 		if end = l.writes.Last(cell, mask, floor, end); end < 0 {
 			break
 		}

@@ -37,10 +37,15 @@ func newReaching(g *Graph) *reaching {
 	}
 }
 
+// covers reports whether a version is a write to all of mask.
+func (r *reaching) covers(v version, mask uint64) bool {
+	return v >= 0 && mask&^r.writes.At(v).Mask == 0
+}
+
 // definitions returns the positions of the writes that answer a question, with
 // Entry, junk or more among them, and whether junk is. The next call may overwrite them.
 func (r *reaching) definitions(asked question) (positions []int32, hasJunk bool) {
-	if asked.version >= 0 && asked.mask&^r.writes.At(asked.version).Mask == 0 {
+	if r.covers(asked.version, asked.mask) {
 		r.sole[0] = asked.version
 		return r.sole[:], false
 	}
@@ -75,7 +80,7 @@ func (r *reaching) answer(asked question) answer {
 			r.answers = append(r.answers[:min(before, start+maxDefinitions)], more)
 			break
 		}
-		if q.version >= 0 && q.mask&^r.writes.At(q.version).Mask == 0 {
+		if r.covers(q.version, q.mask) {
 			r.answers = append(r.answers, q.version)
 		} else if q.version >= 0 {
 			b := r.writes.At(q.version).block

@@ -28,7 +28,7 @@ func (s *search) race(producer, consumer int32, reached milestones) (Race, bool)
 			kind, ok := dependency(early, late)
 			// That the hardware holds a read back is known only for in-order writers.
 			mayBeHeld := !tracked(early, kind)
-			if !ok || mayBeHeld && inOrder || isMacro(early) {
+			if !ok || mayBeHeld && inOrder || early.IsMacro() {
 				continue
 			}
 			race := Race{Kind: kind, Producer: producer, Consumer: consumer}
@@ -90,10 +90,8 @@ func dependency(early, late *flow.Access) (Kind, bool) {
 // holds back a read of an accumulator, a flag or a0 by itself, and no code
 // generator tracks the math macros' registers.
 func tracked(a *flow.Access, kind Kind) bool {
-	return !isMacro(a) && (kind != RAW || a.Start < flow.AccBase || a.Start >= flow.ControlBase)
+	return !a.IsMacro() && (kind != RAW || a.Start < flow.AccBase || a.Start >= flow.ControlBase)
 }
-
-func isMacro(a *flow.Access) bool { return a.Start >= flow.MacroBase && a.Start < flow.FlagBase }
 
 // unordered reports whether the accesses share bytes that their pipes do not
 // take in order.
