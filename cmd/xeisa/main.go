@@ -1,11 +1,13 @@
 // Xeisa decodes Intel GPU machine code and says what really changed between kernels.
 package main
 
-import "github.com/xeisa/xeisa/internal/cli"
+import (
+	"github.com/xeisa/xeisa/internal/cli"
+	_ "github.com/xeisa/xeisa/internal/hugepages"
+)
 
 func main() {
 	tuneCollector()
-	preferHugePages()
 	program().Main()
 }
 

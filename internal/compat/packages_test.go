@@ -76,10 +76,11 @@ const (
 // mayImport says which of our packages each may import, so that data goes one
 // way: load, decode, flow, diff, report. Tests are not bound by it.
 var mayImport = map[string]string{
-	"decode/message":    "",
-	"internal/isa":      "",
-	"internal/parallel": "",
-	"internal/plain":    "",
+	"decode/message":     "",
+	"internal/hugepages": "",
+	"internal/isa":       "",
+	"internal/parallel":  "",
+	"internal/plain":     "",
 
 	"decode": "decode/message internal/isa",
 	"xehpg":  code + "internal/isa",
@@ -99,7 +100,7 @@ var mayImport = map[string]string{
 	"internal/report":      results,
 	"internal/report/page": results + "internal/report",
 	"internal/cli":         helpers,
-	"cmd/xeisa":            results + "internal/report internal/report/page internal/cli",
+	"cmd/xeisa":            results + "internal/report internal/report/page internal/cli internal/hugepages",
 
 	"oracle":            code,
 	"internal/space":    code + platforms + "internal/isa",
