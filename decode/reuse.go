@@ -12,11 +12,9 @@ import (
 // digits. In unrolled code that is most words: the columns stay, and those
 // parts are replaced. A branch's line serves those with other targets instead.
 type recentLines struct {
-	kept  []byte // the text of the lines
-	lines [1 << recentBits]recentLine
-	// varying has, for each kind of word, the bits of the upper half that
-	// have been seen to be replaced. The hash leaves them out.
-	varying [kindsOfWord]uint64
+	kept    []byte // the text of the lines
+	lines   [1 << recentBits]recentLine
+	varying [kindsOfWord]varying
 	// The text of each register's number, and its length.
 	numerals  [256]numeral
 	digits    [256]uint8
@@ -25,8 +23,8 @@ type recentLines struct {
 }
 
 const (
-	recentBits = 13
-	keptSize   = 1 << 20
+	recentBits = 14
+	keptSize   = 1 << 21
 	keptRoom   = keptSize + len(window{})
 )
 
@@ -43,6 +41,19 @@ type recentLine struct {
 
 	labels, labelGap uint8 // how many, and the spaces between two
 }
+
+// varying has the bits of the upper half that have been seen to be replaced in
+// a kind of word. The hash leaves them out.
+type varying struct {
+	labels uint64
+	files  uint64 // the bits that make a register general, and so its number replaceable
+}
+
+// A general register has a bit set this far below its number.
+const fileToNumber = 6
+
+// generalNumbers returns the mask of the numbers that the given file bits make general in half a word.
+func generalNumbers(half, files uint64) uint64 { return half & files << fileToNumber * 0xFF }
 
 // waitText is what a wait puts between the braces.
 type waitText struct {
@@ -123,11 +134,12 @@ func (l *lister) lookUp(m *memory, batch *batch, code []byte) (n int) {
 			if low&m.waits != 0 {
 				lengths |= 1 << 8
 			}
-			key = low&^m.allocated[0] + lengths<<7
+			key = low&^(m.waits|generalNumbers(low, 1<<(dstNumber-fileToNumber))) + lengths<<7
 		}
 		w := &batch[n]
 		w.low, w.high, w.lengths, w.size = low, high, uint16(lengths), size
-		w.line = &l.lines[hash(key, high&^l.varying[m.kindOfWord(low)], recentBits)]
+		v := &l.varying[m.kindOfWord(low)]
+		w.line = &l.lines[hash(key, high&^(v.labels|generalNumbers(high, v.files)), recentBits)]
 	}
 	kept := (*[keptRoom]byte)(l.kept[:keptRoom])
 	var firsts byte
