@@ -61,7 +61,7 @@ func (e *explainer) explainCode(gap *proof.Gap) {
 	for _, a := range e.A.Steps {
 		if b := e.ToB[a]; b == None {
 			e.noteUnpaired(e.A, a, None, "removed")
-		} else if gap.Kind == proof.OtherShape {
+		} else if gap.Kind == proof.OtherShape && (e.Aligned == nil || !e.Aligned[a]) {
 			e.explainShape(a, b)
 		}
 	}

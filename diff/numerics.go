@@ -43,7 +43,7 @@ func newFloatReach(o *form.Outline, chains *flow.Chains) *floatReach {
 }
 
 func (f *floatReach) uses(i int32) []flow.Link {
-	if f.chains == nil {
+	if f.chains == nil || !f.chains.HasAllUses(i) {
 		f.chains = flow.DefUse(f.Graph)
 	}
 	return f.chains.Uses(i)

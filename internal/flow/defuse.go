@@ -1,5 +1,7 @@
 package flow
 
+import "slices"
+
 // Entry stands for the kernel's inputs where an instruction is expected.
 const Entry = -1
 
@@ -41,17 +43,33 @@ func (c *Chains) Feeds(i int32) []Link { return c.feeds[c.firstFeed[i]:c.firstFe
 // Uses returns the readers of what instruction i writes, in code order.
 func (c *Chains) Uses(i int32) []Link { return c.uses[c.firstUse[i]:c.firstUse[i+1]] }
 
+// Involves reports whether instruction i may have links.
+func (c *Chains) Involves(i int32) bool { return c.linker.writes.involves(i) }
+
+// HasAllUses reports whether the chains pass through all that instruction i writes.
+func (c *Chains) HasAllUses(i int32) bool {
+	return !slices.ContainsFunc(c.linker.graph.Accesses(i), func(a Access) bool {
+		return a.IsWrite() && a.Traits&unlinked == 0 && !c.linker.writes.cells.Holds(&a)
+	})
+}
+
 // DefUse finds the def-use chains of g.
-func DefUse(g *Graph) *Chains {
+func DefUse(g *Graph) *Chains { return DefUseThrough(g, AllCells()) }
+
+// DefUseThrough finds only the links that pass through the given cells.
+func DefUseThrough(g *Graph, cells *CellSet) *Chains {
 	n := len(g.Code)
-	c := &Chains{linker: newLinker(g), firstFeed: make([]int32, n+1), doubts: make([]doubts, n)}
+	c := &Chains{linker: newLinker(g, cells), firstFeed: make([]int32, n+1), doubts: make([]doubts, n)}
 	l := c.linker
-	l.links = make([]Link, 0, 4*n)
+	l.links = make([]Link, 0, 3*l.writes.Len())
 	for b := range g.Blocks {
 		for i, end := g.Blocks[b].Start, g.Blocks[b].End; i < end; i++ {
-			l.linkReads(i, int32(b))
-			c.firstFeed[i+1], c.doubts[i] = int32(len(l.links)), l.doubts
-			l.passWrites(i)
+			if c.Involves(i) {
+				l.linkReads(i, int32(b))
+				c.doubts[i] = l.doubts
+				l.passWrites(i)
+			}
+			c.firstFeed[i+1] = int32(len(l.links))
 		}
 	}
 	c.feeds, l.links = l.links, nil

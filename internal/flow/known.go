@@ -28,8 +28,8 @@ type knownAnswer struct {
 	older int32
 }
 
-func newKnownAnswers(instructions int) knownAnswers {
-	return knownAnswers{make([]int32, 1<<bits.Len(uint(instructions/2))), make([]knownAnswer, 0, instructions/2)}
+func newKnownAnswers(expected int) knownAnswers {
+	return knownAnswers{make([]int32, 1<<bits.Len(uint(expected))), make([]knownAnswer, 0, expected)}
 }
 
 func (k *knownAnswers) head(q question) *int32 {

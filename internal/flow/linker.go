@@ -29,8 +29,8 @@ type cellState struct {
 	end     int32 // the position after the writes so far
 }
 
-func newLinker(g *Graph) *linker {
-	l := &linker{reaching: newReaching(g), latest: make([]int32, len(g.Code)+1)}
+func newLinker(g *Graph, cells *CellSet) *linker {
+	l := &linker{reaching: newReaching(g, indexWrites(g, focusOn(g, cells, unlinked))), latest: make([]int32, len(g.Code)+1)}
 	for cell := range l.cells {
 		l.cells[cell] = cellState{block: -1, end: l.writes.start[cell]}
 	}
@@ -61,6 +61,9 @@ func (l *linker) linkReads(i, b int32) {
 func (l *linker) linkRead(access *Access, b int32) {
 	l.apart = access.IsMacro()
 	for cell, mask := range access.Cells() {
+		if !l.writes.cells[cell] {
+			continue
+		}
 		state := &l.cells[cell]
 		if state.block != b {
 			state.block, state.version = b, l.atStart(b, cell)

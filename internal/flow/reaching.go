@@ -29,11 +29,10 @@ type visit struct {
 	search int32
 }
 
-func newReaching(g *Graph) *reaching {
-	writes := IndexWrites(g, unlinked)
+func newReaching(g *Graph, writes *Writes) *reaching {
 	return &reaching{
 		graph: g, writes: writes, versions: findVersions(g, writes),
-		known: newKnownAnswers(len(g.Code)), answers: make([]int32, 0, 2*len(g.Code)), visits: make([]visit, len(g.Blocks)),
+		known: newKnownAnswers(writes.Len() / 2), answers: make([]int32, 0, 2*writes.Len()), visits: make([]visit, len(g.Blocks)),
 	}
 }
 

@@ -18,6 +18,7 @@ type Write struct {
 // Writes lists the writes to each cell, in code order.
 type Writes struct {
 	graph *Graph
+	focus
 	list  []Write
 	start [Cells + 1]int32
 	ever  [Cells]uint64
@@ -25,24 +26,16 @@ type Writes struct {
 	inOrder, first []int32
 }
 
-// IndexWrites lists the writes of g, leaving out those with any of the given traits.
-func IndexWrites(g *Graph, without Traits) *Writes {
-	w := &Writes{graph: g, first: make([]int32, len(g.Code)+1)}
-	w.makeRoom(without)
+// IndexWrites lists the writes of g to the given cells.
+func IndexWrites(g *Graph, cells *CellSet) *Writes { return indexWrites(g, focusOn(g, cells, 0)) }
+
+func indexWrites(g *Graph, f focus) *Writes {
+	w := &Writes{graph: g, focus: f, first: make([]int32, len(g.Code)+1)}
+	w.makeRoom()
 	next := w.Cursor()
 	for i := range int32(len(g.Code)) {
-		write := Write{Instr: i, block: g.Facts[i].Block}
-		for n, first := g.firstAccess[i], g.firstAccess[i]; n < g.firstAccess[i+1]; n++ {
-			access := &g.accesses[n]
-			if !access.IsWrite() {
-				continue
-			}
-			if access.Role != write.Role {
-				write.Role, write.origin = access.Role, access.Start
-			}
-			if write.Ordinal = uint16(n - first); access.Traits&without == 0 {
-				w.add(access, next, &write)
-			}
+		if w.involves(i) {
+			w.addAll(i, next)
 		}
 		w.first[i+1] = int32(len(w.inOrder))
 	}
@@ -55,11 +48,11 @@ func IndexWrites(g *Graph, without Traits) *Writes {
 }
 
 // makeRoom counts the writes to each cell.
-func (w *Writes) makeRoom(without Traits) {
+func (w *Writes) makeRoom() {
 	var steps [Cells + 1]int32 // how many more writes each cell has than the one before
 	for n, accesses := 0, w.graph.accesses; n < len(accesses); n++ {
 		switch access := &accesses[n]; {
-		case !access.IsWrite() || access.Traits&without != 0:
+		case !access.IsWrite() || access.Traits&w.without != 0:
 		case access.Size > 0 && access.Stride <= CellSize: // it skips no cell
 			steps[access.Start/CellSize]++
 			steps[uint(access.End()+CellSize-1)/CellSize]--
@@ -73,14 +66,36 @@ func (w *Writes) makeRoom(without Traits) {
 	var count int32
 	for cell := range Cells {
 		count += steps[cell]
-		w.start[cell+1] = w.start[cell] + count
+		if w.start[cell+1] = w.start[cell]; w.cells[cell] {
+			w.start[cell+1] += count
+		}
 	}
 	w.list, w.inOrder = make([]Write, w.start[Cells]), make([]int32, 0, w.start[Cells])
+}
+
+// addAll lists the writes of instruction i.
+func (w *Writes) addAll(i int32, next *Cursor) {
+	write, accesses := Write{Instr: i, block: w.graph.Facts[i].Block}, w.graph.Accesses(i)
+	for n := range accesses {
+		access := &accesses[n]
+		if !access.IsWrite() {
+			continue
+		}
+		if access.Role != write.Role {
+			write.Role, write.origin = access.Role, access.Start
+		}
+		if write.Ordinal = uint16(n); access.Traits&w.without == 0 {
+			w.add(access, next, &write)
+		}
+	}
 }
 
 // add lists an access as a copy of write in each of its cells.
 func (w *Writes) add(access *Access, next *Cursor, write *Write) {
 	for cell, mask := range access.Cells() {
+		if !w.cells[cell] {
+			continue
+		}
 		part := &w.list[next[cell]]
 		*part = *write
 		part.Mask, part.span, part.cell = mask, mask, uint16(cell)

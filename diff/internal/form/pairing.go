@@ -46,6 +46,43 @@ func (p *Pairing) SameLinks(ours, theirs []flow.Link) bool {
 	return true
 }
 
+// Disturbed returns the cells that the kernels do not use alike: those of
+// unpaired steps, and of accesses that differ from their counterparts. If the
+// pairs keep their order in one control flow, the data flow through any other
+// cell is the same. Accesses with any of the given traits do not count.
+func (p *Pairing) Disturbed(without flow.Traits) *flow.CellSet {
+	cells := new(flow.CellSet)
+	add := func(accesses ...flow.Access) {
+		for n := range accesses {
+			if accesses[n].Traits&without == 0 {
+				cells.Add(&accesses[n])
+			}
+		}
+	}
+	for _, b := range p.B.Steps {
+		if p.ToA[b] == None {
+			add(p.B.Accesses(b)...)
+		}
+	}
+	for _, a := range p.A.Steps {
+		ours, theirs := p.A.Accesses(a), []flow.Access(nil)
+		if b := p.ToB[a]; b != None {
+			theirs = p.B.Accesses(b)
+		}
+		if len(ours) != len(theirs) || p.Orders[a] != Straight {
+			add(ours...)
+			add(theirs...)
+			continue
+		}
+		for n := range ours {
+			if ours[n] != theirs[n] {
+				add(ours[n], theirs[n])
+			}
+		}
+	}
+	return cells
+}
+
 // Mirror returns the same pairing, seen from B. The two share their pairs.
 func (p *Pairing) Mirror() *Pairing {
 	m := &Pairing{A: p.B, B: p.A, ToB: p.ToA, ToA: p.ToB, Orders: slices.Repeat([]Order{Straight}, len(p.ToA))}

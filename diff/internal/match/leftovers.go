@@ -14,7 +14,7 @@ func (s *side) looksDead(i int32) bool {
 
 // pairKept pairs the steps that only give a predicated or masked write its old bytes.
 func (m *matcher) pairKept() {
-	for _, a := range slices.Backward(m.A.Steps) {
+	for _, a := range slices.Backward(m.a.steps) {
 		if m.ToB[a] != form.None {
 			m.pairNeighbours(a, (*flow.Chains).Kept, (*side).feedKey, m.link)
 			m.spread()

@@ -4,13 +4,13 @@
 //
 // Blocks are aligned into zones first. Within a zone, instructions that are
 // unique by their shape and ancestry are anchors, from which pairs spread along
-// def-use chains. Code order settles what is left.
+// def-use chains. Code order settles what is left. After a small patch it
+// settles most steps beforehand.
 package match
 
 import (
 	"slices"
 
-	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/flow"
 )
@@ -21,6 +21,9 @@ type Proposal struct {
 	*form.Pairing
 	// The chains are nil where the steps were paired without them.
 	ChainsA, ChainsB *flow.Chains
+	// Aligned is set for those of A's steps that are known to have their
+	// counterpart's shape. It is nil if the chains are.
+	Aligned []bool
 	// Settled is set for those of A's steps that are known to read just what
 	// their counterparts do, as nearly all do. It is nil if the chains are.
 	Settled []bool
@@ -36,79 +39,60 @@ func (p Proposal) Mirror() Proposal {
 	for n, a := range p.Strays {
 		strays[n] = p.ToB[a]
 	}
-	var settled []bool
-	if p.Settled != nil {
-		settled = make([]bool, len(p.ToA))
-		for b, a := range p.ToA {
-			settled[b] = a != form.None && p.Settled[a]
-		}
-	}
-	return Proposal{p.Pairing.Mirror(), p.ChainsB, p.ChainsA, settled, strays, p.CutShort}
+	return Proposal{p.Pairing.Mirror(), p.ChainsB, p.ChainsA, p.inB(p.Aligned), p.inB(p.Settled), strays, p.CutShort}
 }
 
-// Lockstep pairs the steps in code order, or returns nil if their shapes differ.
-func Lockstep(a, b *form.Outline) *form.Pairing {
-	if !slices.EqualFunc(a.Steps, b.Steps, func(x, y int32) bool { return form.Same(&a.Code[x], &b.Code[y], form.Straight) }) {
+// inB returns the counterparts of a set of A's steps.
+func (p Proposal) inB(ours []bool) []bool {
+	if ours == nil {
 		return nil
 	}
-	return inOrder(a, b)
-}
-
-// InPlace pairs the steps in code order if nothing differs but one
-// immediate, as after many a patch, and otherwise returns nil. The data flow
-// is then the same, and need not be worked out.
-func InPlace(a, b *form.Outline) *form.Pairing {
-	if len(a.Code) != len(b.Code) || !slices.Equal(a.Steps, b.Steps) {
-		return nil
+	theirs := make([]bool, len(p.ToA))
+	for b, a := range p.ToA {
+		theirs[b] = a != form.None && ours[a]
 	}
-	edits := 0
-	for _, i := range a.Steps {
-		if a.Code[i] == b.Code[i] {
-			continue
-		}
-		x, y := a.Code[i], &b.Code[i]
-		x.Raw, edits = y.Raw, edits+1
-		for n, src := range y.Src {
-			if src.Kind == decode.Immediate && x.Src[n].Kind == decode.Immediate {
-				x.Src[n] = src
-			}
-		}
-		// Two edits may be two instructions that changed places.
-		if x != *y || edits > 1 {
-			return nil
-		}
-	}
-	return inOrder(a, b)
-}
-
-func inOrder(a, b *form.Outline) *form.Pairing {
-	p := form.NewPairing(a, b)
-	for n, x := range a.Steps {
-		p.Pair(x, b.Steps[n])
-	}
-	return p
+	return theirs
 }
 
 type matcher struct {
 	*form.Pairing
-	a, b     *side
-	table    table
-	cutShort bool
-	fresh    []int32 // A's steps in the pairs that have yet to spread
-	settled  []bool  // as in Proposal
-	backbone []Pair  // room for it
+	a, b             *side
+	table            table
+	strays           []int32
+	cutShort         bool
+	fresh            []int32 // A's steps in the pairs that have yet to spread
+	aligned, settled []bool  // as in Proposal
+	backbone         []Pair  // room for it
 }
 
 // Propose pairs as many steps as it can.
 func Propose(a, b *form.Outline) Proposal {
-	m := &matcher{Pairing: form.NewPairing(a, b), fresh: make([]int32, 0, len(a.Steps)), settled: make([]bool, len(a.Code))}
-	recent := new(recentPrints)
-	m.a, m.b = newSide(a, m.ToB, false, recent), newSide(b, m.ToA, true, recent)
-	m.a.nearFree = slices.Repeat([]nearness{byFeed | byUse}, len(a.Code))
-	moved := !slices.Equal(a.Kernel.Resources.Arguments, b.Kernel.Resources.Arguments)
-	m.a.argumentsMoved, m.b.argumentsMoved = moved, moved
-	m.assignZones()
+	m := asPatch(a, b)
+	if m == nil {
+		m = newMatcher(form.NewPairing(a, b), flow.DefUse)
+		m.assignZones()
+		m.complete()
+	}
+	return Proposal{m.Pairing, m.a.chains, m.b.chains, m.aligned, m.settled, m.strays, m.cutShort}
+}
 
+// newMatcher starts from the pairs that p has, which it will not undo.
+func newMatcher(p *form.Pairing, defUse func(*flow.Graph) *flow.Chains) *matcher {
+	m := &matcher{Pairing: p, aligned: make([]bool, len(p.ToB))}
+	for a, b := range p.ToB {
+		m.aligned[a] = b != form.None
+	}
+	m.settled = slices.Clone(m.aligned)
+	recent := new(recentPrints)
+	m.a, m.b = newSide(p.A, defUse(p.A.Graph), p.ToB, recent), newSide(p.B, defUse(p.B.Graph), p.ToA, recent)
+	m.fresh = make([]int32, 0, len(m.a.steps))
+	m.a.nearFree, m.b.isB = slices.Repeat([]nearness{byFeed | byUse}, len(p.ToB)), true
+	moved := !slices.Equal(p.A.Kernel.Resources.Arguments, p.B.Kernel.Resources.Arguments)
+	m.a.argumentsMoved, m.b.argumentsMoved = moved, moved
+	return m
+}
+
+func (m *matcher) complete() {
 	m.anchorByAncestry()
 	m.anchor((*side).kind)
 	for range maxRounds {
@@ -123,9 +107,8 @@ func Propose(a, b *form.Outline) Proposal {
 	m.pairByOrder(func(*side, int32) bool { return true })
 	m.repair()
 	m.pairModified()
-	strays := m.pairStrays()
+	m.strays = m.pairStrays()
 	m.chooseOrders()
-	return Proposal{m.Pairing, m.a.chains, m.b.chains, m.settled, strays, m.cutShort}
 }
 
 // maxRounds bounds how often ancestry is worked out again from the pairs so far.

@@ -43,7 +43,7 @@ func (m *matcher) pairByNeighbours(key func(*side, int32) uint64) {
 		}
 	}
 	m.a.markNearFree()
-	for _, a := range slices.Backward(m.A.Steps) {
+	for _, a := range slices.Backward(m.a.steps) {
 		if m.a.nearFree[a]&byFeed != 0 && m.ToB[a] != form.None {
 			m.pairNeighbours(a, (*flow.Chains).Feeds, feedKey, offer)
 		}

@@ -9,7 +9,7 @@ import (
 
 // chooseOrders finds the pairs whose sources have traded places.
 func (m *matcher) chooseOrders() {
-	for _, a := range m.A.Steps {
+	for _, a := range m.a.steps {
 		b := m.ToB[a]
 		if m.settled[a] || b == form.None {
 			continue

@@ -35,7 +35,7 @@ func (m *matcher) repair() {
 	// Two results that were mixed up may have fanned out to many readers. Trades
 	// that gain nothing move the misfit back to where they were still two.
 	toB, toA, settled := slices.Clone(m.ToB), slices.Clone(m.ToA), slices.Clone(m.settled)
-	for _, a := range slices.Backward(m.A.Steps) {
+	for _, a := range slices.Backward(m.a.steps) {
 		if !m.settled[a] {
 			m.repairFeeds(a, 0)
 		}
@@ -50,7 +50,7 @@ func (m *matcher) repair() {
 // misfits lists the paired steps of A that have a link astray.
 func (m *matcher) misfits() []int32 {
 	var misfits []int32
-	for _, a := range m.A.Steps {
+	for _, a := range m.a.steps {
 		b := m.ToB[a]
 		if m.settled[a] || b == form.None {
 			continue
@@ -124,7 +124,7 @@ func (m *matcher) hasFeed(a int32, link flow.Link, b int32, theirs []flow.Link) 
 // trade pairs a with b, and their partners with each other, if at least gain more links then agree.
 func (m *matcher) trade(a, b int32, gain int) bool {
 	oldB, oldA := m.ToB[a], m.ToA[b]
-	if oldB == b {
+	if oldB == b || m.aligned[a] || oldA != form.None && m.aligned[oldA] {
 		return false
 	}
 	before := m.agreement(a, oldB) + m.agreement(oldA, b)

@@ -14,6 +14,8 @@ type side struct {
 	chains  *flow.Chains
 	partner []int32
 	isB     bool
+	// steps leaves out those that were paired from the start and have no links.
+	steps []int32
 	// argumentsMoved is set when the kernels lay their arguments out differently.
 	argumentsMoved bool
 	prints         []fingerprint
@@ -23,14 +25,17 @@ type side struct {
 	nearFree []nearness // kept for A only
 }
 
-func newSide(o *form.Outline, partner []int32, isB bool, recent *recentPrints) *side {
+func newSide(o *form.Outline, chains *flow.Chains, partner []int32, recent *recentPrints) *side {
 	s := &side{
-		Outline: o, chains: flow.DefUse(o.Graph), partner: partner, isB: isB,
-		prints: make([]fingerprint, len(o.Code)), ancestry: make([]uint64, len(o.Code)), free: slices.Clone(o.Steps),
+		Outline: o, chains: chains, partner: partner, steps: make([]int32, 0, len(o.Steps)),
+		prints: make([]fingerprint, len(o.Code)), ancestry: make([]uint64, len(o.Code)),
 	}
 	for _, i := range o.Steps {
-		s.prints[i] = *recent.of(&o.Code[i])
+		if partner[i] == form.None || chains.Involves(i) {
+			s.steps, s.prints[i] = append(s.steps, i), *recent.of(&o.Code[i])
+		}
 	}
+	s.free = slices.Clone(s.steps)
 	for _, r := range o.Kernel.Relocations {
 		if i, ok := o.IndexAt(r.PC); ok {
 			for _, c := range r.Symbol {
@@ -76,9 +81,8 @@ const (
 // markNearFree finds the steps that have a link to a free one. Most have none, once there are anchors.
 func (s *side) markNearFree() {
 	clear(s.nearFree)
-	for at, partner := range s.partner {
-		i := int32(at)
-		if partner != form.None || !s.IsStep(i) {
+	for _, i := range s.steps {
+		if s.partner[i] != form.None {
 			continue
 		}
 		for _, link := range s.chains.Uses(i) {

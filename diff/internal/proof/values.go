@@ -47,6 +47,7 @@ func shiftLeft(mask uint64, n int32) uint64 {
 type prover struct {
 	*form.Pairing
 	parts            []int32
+	inDoubt          *flow.CellSet // no claim is made about any other
 	writesA, writesB *flow.Writes
 	exitsA, exitsB   exits
 	channels         channels
@@ -60,7 +61,8 @@ type prover struct {
 }
 
 func checkValues(p *form.Pairing, parts []int32) *Gap {
-	v := &prover{Pairing: p, parts: parts, writesA: flow.IndexWrites(p.A.Graph, 0), writesB: flow.IndexWrites(p.B.Graph, 0)}
+	v := &prover{Pairing: p, parts: parts, inDoubt: cellsInDoubt(p)}
+	v.writesA, v.writesB = flow.IndexWrites(p.A.Graph, v.inDoubt), flow.IndexWrites(p.B.Graph, v.inDoubt)
 	v.work, v.starts = budgetFor(p.A), findStarts(p.A)
 	v.channels = traceChannels(p.A, &v.work)
 	v.exitsA, v.exitsB = newExits(p.A, v.writesA), newExits(p.B, v.writesB)
@@ -101,12 +103,23 @@ func checkValues(p *form.Pairing, parts []int32) *Gap {
 	return nil
 }
 
+// cellsInDoubt leaves out the cells that both kernels use alike and in the same
+// order. Each claim about those would hold.
+func cellsInDoubt(p *form.Pairing) *flow.CellSet {
+	for n, a := range p.A.Steps {
+		if p.ToB[a] != p.B.Steps[n] {
+			return flow.AllCells()
+		}
+	}
+	return p.Disturbed(0)
+}
+
 // claimReads makes the claims of instruction a and its counterpart.
 func (v *prover) claimReads(a int32, cursor *flow.Cursor) {
 	b := v.ToB[a]
 	ours, theirs := v.A.Accesses(a), v.B.Accesses(b)
 	for n, read := range ours {
-		if read.IsWrite() {
+		if read.IsWrite() || !v.inDoubt.Meets(&read) {
 			continue
 		}
 		other, _ := counterpart(ours, theirs, n, v.Orders[a])
@@ -116,6 +129,9 @@ func (v *prover) claimReads(a int32, cursor *flow.Cursor) {
 			c.when = when{own, enabled}
 		}
 		for cell, mask := range read.Cells() {
+			if !v.inDoubt[cell] {
+				continue
+			}
 			// The counterpart of one cell may lie across two.
 			first := (int32(cell)*flow.CellSize + c.shift + flow.CellSize) / flow.CellSize
 			for c.cellA, c.cellB = int32(cell), first-1; c.cellB <= first; c.cellB++ {
