@@ -8,14 +8,11 @@ import "github.com/xeisa/xeisa/internal/isa"
 type memory struct {
 	*Decoder
 	shapes [1 << shapeBits]shape
-	// free has, for each kind of word, the bits of the upper half that some
-	// shape leaves open. The hash leaves them out.
-	free [kindsOfWord]uint64
+	free   [kindsOfWord]varying // what some shape leaves open
 
-	allocated isa.Word // all bits that are allocated in some plan
-	numbers   isa.Word // those of them that number registers
-	waits     uint64   // and the others, in the lower half
-	swsb      move
+	numbers isa.Word // the bits that number registers
+	waits   uint64   // in the lower half
+	swsb    move
 }
 
 const shapeBits = 9
@@ -37,13 +34,7 @@ func newMemory(d *Decoder) *memory {
 	clear(m.shapes[:]) // a fresh page that is read before it is written faults twice
 	m.numbers = isa.Word{0xFF << dstNumber, 0xFF<<src0Number | 0xFF<<src1Number | 0xFF<<src2Number}
 	m.waits = d.set.SWSB.Mask()[0]
-	m.allocated = m.numbers.Or(isa.Word{m.waits})
 	return m
-}
-
-// hash returns a number of the given width that depends on all bits of a word.
-func hash(low, high uint64, width int) uint64 {
-	return (low*0x9E3779B97F4A7C15 + (high^high>>29)*0xC2B2AE3D27D4EB4F) >> (64 - width)
 }
 
 // decode has the same result as Decoder.decode. It returns the word's shape, or
@@ -54,7 +45,7 @@ func (m *memory) decode(in *Instruction, raw isa.Word, pc uint32) *shape {
 		w, fault = m.fullSize(raw)
 	}
 	low, high := w[0], w[1]
-	s := &m.shapes[hash(low&^m.allocated[0], high&^m.free[m.kindOfWord(low)], shapeBits)]
+	s := &m.shapes[hash(m.fixedLow(low), m.free[m.kindOfWord(low)].fixed(high), shapeBits)]
 	known := low&^s.free[0] == s.word[0] && high&^s.free[1] == s.word[1] && s.plan != nil
 	if fault != 0 || !known && !m.learn(s, w) {
 		m.Decoder.decode(in, raw, pc)
@@ -92,6 +83,6 @@ func (m *memory) learn(s *shape, w isa.Word) bool {
 		return false
 	}
 	s.plan = p
-	m.free[m.kindOfWord(w[0])] |= s.free[1]
+	m.free[m.kindOfWord(w[0])].add(p.literal, s.allocated&m.numbers[1])
 	return true
 }

@@ -14,7 +14,7 @@ import (
 type recentLines struct {
 	kept    []byte // the text of the lines
 	lines   [1 << recentBits]recentLine
-	varying [kindsOfWord]varying
+	varying [kindsOfWord]varying // what has been seen to be replaced
 	// The text of each register's number, and its length.
 	numerals  [256]numeral
 	digits    [256]uint8
@@ -41,19 +41,6 @@ type recentLine struct {
 
 	labels, labelGap uint8 // how many, and the spaces between two
 }
-
-// varying has the bits of the upper half that have been seen to be replaced in
-// a kind of word. The hash leaves them out.
-type varying struct {
-	labels uint64
-	files  uint64 // the bits that make a register general, and so its number replaceable
-}
-
-// A general register has a bit set this far below its number.
-const fileToNumber = 6
-
-// generalNumbers returns the mask of the numbers that the given file bits make general in half a word.
-func generalNumbers(half, files uint64) uint64 { return half & files << fileToNumber * 0xFF }
 
 // waitText is what a wait puts between the braces.
 type waitText struct {
@@ -134,12 +121,11 @@ func (l *lister) lookUp(m *memory, batch *batch, code []byte) (n int) {
 			if low&m.waits != 0 {
 				lengths |= 1 << 8
 			}
-			key = low&^(m.waits|generalNumbers(low, 1<<(dstNumber-fileToNumber))) + lengths<<7
+			key = m.fixedLow(low) + lengths<<7
 		}
 		w := &batch[n]
 		w.low, w.high, w.lengths, w.size = low, high, uint16(lengths), size
-		v := &l.varying[m.kindOfWord(low)]
-		w.line = &l.lines[hash(key, high&^(v.labels|generalNumbers(high, v.files)), recentBits)]
+		w.line = &l.lines[hash(key, l.varying[m.kindOfWord(low)].fixed(high), recentBits)]
 	}
 	kept := (*[keptRoom]byte)(l.kept[:keptRoom])
 	var firsts byte

@@ -21,7 +21,7 @@ func (l *lister) newLine(m *memory, w *lookedUp, pc uint32) {
 	if r.labels = 0; in.Op.is(branch) {
 		l.findLabels(r, in)
 		r.fixedHigh |= ^s.plan.literal
-		l.varying[m.kindOfWord(r.low)].labels |= ^r.fixedHigh
+		l.varying[m.kindOfWord(r.low)].add(^r.fixedHigh, 0)
 		return
 	}
 	var low, high uint64 // the bits that may differ
@@ -31,7 +31,7 @@ func (l *lister) newLine(m *memory, w *lookedUp, pc uint32) {
 	if in.Size == 16 && !(l.LoadStore && in.Op == Send) { // that syntax may leave out a register
 		low, high = low|s.free[0]&m.numbers[0], s.allocated&m.numbers[1]
 	}
-	l.varying[m.kindOfWord(r.low)].files |= high / 0xFF >> fileToNumber
+	l.varying[m.kindOfWord(r.low)].add(0, high)
 	r.fixedLow, r.fixedHigh = ^low, ^high
 	r.numbers = [4]uint8{
 		l.numberOf(markDst, low>>dstNumber, r.end), l.numberOf(markSrc, high>>src0Number, r.end),

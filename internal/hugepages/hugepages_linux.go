@@ -15,6 +15,16 @@ func init() {
 	start := skipToHugePage()
 	mapHeap()
 	syscall.Syscall(syscall.SYS_MADVISE, start, advised, syscall.MADV_HUGEPAGE)
+	moveStack(0)
+}
+
+// moveStack moves the main stack into the advised heap, at a size that a run
+// does not outgrow. Later moves would have deep calls to adjust.
+//
+//go:noinline
+func moveStack(zero int) byte {
+	var room [48 << 10]byte
+	return room[zero]
 }
 
 // skipToHugePage uses up the part of the heap that has small pages already, and
