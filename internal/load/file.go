@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"os"
 	"slices"
 )
 
@@ -47,7 +46,7 @@ func (s span) bytes() ([]byte, error) {
 	if s.path == "" {
 		return s.held, nil
 	}
-	f, err := os.Open(s.path)
+	f, err := openFile(s.path)
 	if err != nil {
 		return nil, inFile(s.path, err)
 	}

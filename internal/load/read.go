@@ -54,7 +54,7 @@ func (r *reader) open(e *entry) error {
 		}
 		return r.readFrom(e, r.Stdin, 0)
 	}
-	f, err := os.Open(e.path)
+	f, err := openFile(e.path)
 	if err != nil {
 		return err
 	}
@@ -244,6 +244,6 @@ func openRegular(path string) (*os.File, bool) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil, false
 	}
-	f, err := os.Open(path)
+	f, err := openFile(path)
 	return f, err == nil
 }
