@@ -39,11 +39,11 @@ type focus struct {
 
 func focusOn(g *Graph, cells *CellSet, without Traits) focus {
 	f := focus{*cells, without, make([]bool, len(g.Code))}
-	if !slices.Contains(cells[:], false) {
+	if len(g.Code) == 0 || !slices.Contains(cells[:], false) {
 		return f
 	}
 	accesses, n := g.accesses, int32(0)
-	for i, end := range g.firstAccess[min(1, len(g.Code)):] {
+	for i, end := range g.firstAccess[1:] {
 		for n < end && (!cells.Meets(&accesses[n]) || accesses[n].Traits&without != 0) {
 			n++
 		}

@@ -84,7 +84,7 @@ func (p *aligner) pairRun(ours, theirs []int32) (run int) {
 	}
 	// An edit among steps of one shape shows only at their end.
 	for run > 0 && run < max(len(ours), len(theirs)) && !p.sameFootprint(ours[run-1], theirs[run-1]) {
-		run--
+		run, p.patience = run-1, p.patience-1
 	}
 	for n, a := range ours[:run] {
 		p.Pair(a, theirs[n])

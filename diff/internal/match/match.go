@@ -19,10 +19,11 @@ import (
 // instructions may differ in shape.
 type Proposal struct {
 	*form.Pairing
-	// The chains are nil where the steps were paired without them.
+	// The chains are nil where the steps were paired without them. They may
+	// leave out the cells through which the data flow is the same.
 	ChainsA, ChainsB *flow.Chains
-	// Aligned is set for those of A's steps that are known to have their
-	// counterpart's shape. It is nil if the chains are.
+	// Aligned is set for those of A's steps that code order paired, each with
+	// one of its own shape. It is nil if the chains are.
 	Aligned []bool
 	// Settled is set for those of A's steps that are known to read just what
 	// their counterparts do, as nearly all do. It is nil if the chains are.
@@ -56,35 +57,43 @@ func (p Proposal) inB(ours []bool) []bool {
 
 type matcher struct {
 	*form.Pairing
-	a, b             *side
-	table            table
+	a, b     *side
+	table    table
+	fresh    []int32 // A's steps in the pairs that have yet to spread
+	backbone []Pair  // room for it
+
+	// These are as in Proposal.
+	aligned, settled []bool
 	strays           []int32
 	cutShort         bool
-	fresh            []int32 // A's steps in the pairs that have yet to spread
-	aligned, settled []bool  // as in Proposal
-	backbone         []Pair  // room for it
 }
 
 // Propose pairs as many steps as it can.
 func Propose(a, b *form.Outline) Proposal {
 	m := asPatch(a, b)
 	if m == nil {
-		m = newMatcher(form.NewPairing(a, b), flow.DefUse)
-		m.assignZones()
-		m.complete()
+		m = byDataFlow(a, b)
 	}
 	return Proposal{m.Pairing, m.a.chains, m.b.chains, m.aligned, m.settled, m.strays, m.cutShort}
 }
 
-// newMatcher starts from the pairs that p has, which it will not undo.
-func newMatcher(p *form.Pairing, defUse func(*flow.Graph) *flow.Chains) *matcher {
+func byDataFlow(a, b *form.Outline) *matcher {
+	m := newMatcher(form.NewPairing(a, b), flow.AllCells())
+	m.assignZones()
+	m.complete()
+	return m
+}
+
+// newMatcher starts from the pairs that p has, which it will not undo. It
+// follows the data flow through the given cells.
+func newMatcher(p *form.Pairing, cells *flow.CellSet) *matcher {
 	m := &matcher{Pairing: p, aligned: make([]bool, len(p.ToB))}
 	for a, b := range p.ToB {
 		m.aligned[a] = b != form.None
 	}
 	m.settled = slices.Clone(m.aligned)
 	recent := new(recentPrints)
-	m.a, m.b = newSide(p.A, defUse(p.A.Graph), p.ToB, recent), newSide(p.B, defUse(p.B.Graph), p.ToA, recent)
+	m.a, m.b = newSide(p.A, cells, p.ToB, recent), newSide(p.B, cells, p.ToA, recent)
 	m.fresh = make([]int32, 0, len(m.a.steps))
 	m.a.nearFree, m.b.isB = slices.Repeat([]nearness{byFeed | byUse}, len(p.ToB)), true
 	moved := !slices.Equal(p.A.Kernel.Resources.Arguments, p.B.Kernel.Resources.Arguments)
@@ -92,6 +101,7 @@ func newMatcher(p *form.Pairing, defUse func(*flow.Graph) *flow.Chains) *matcher
 	return m
 }
 
+// complete pairs the free steps, by the best evidence first.
 func (m *matcher) complete() {
 	m.anchorByAncestry()
 	m.anchor((*side).kind)

@@ -17,9 +17,9 @@ func asPatch(a, b *form.Outline) *matcher {
 	}
 	cells := p.Disturbed(flow.Anywhere)
 	unpairWithin(p, cells)
-	m := newMatcher(p, func(g *flow.Graph) *flow.Chains { return flow.DefUseThrough(g, cells) })
+	m := newMatcher(p, cells)
 	if m.a.freeContent() == m.b.freeContent() {
-		return nil // no edit at all, and a proof deserves the whole search
+		return nil // they may be equivalent, and a proof deserves the whole search
 	}
 	m.a.zoneEachPart()
 	m.b.zoneEachPart()
@@ -29,15 +29,15 @@ func asPatch(a, b *form.Outline) *matcher {
 		}
 	}
 	m.complete()
-	if slices.ContainsFunc(m.a.steps, func(a int32) bool { return m.aligned[a] && !m.settled[a] && m.isRewired(a) }) {
-		return nil // code order may have misled
+	if slices.ContainsFunc(m.a.steps, m.doubtsOrder) {
+		return nil
 	}
 	return m
 }
 
 // unpairWithin frees the steps that use only the given cells. Their chains tell more than their order.
 func unpairWithin(p *form.Pairing, cells *flow.CellSet) {
-	isOutside := func(a flow.Access) bool { return a.Role != flow.FloatMode && !cells.Holds(&a) }
+	isOutside := func(a flow.Access) bool { return !cells.Holds(&a) }
 	for _, a := range p.A.Steps {
 		if b, accesses := p.ToB[a], p.A.Accesses(a); b != form.None && len(accesses) > 0 && !slices.ContainsFunc(accesses, isOutside) {
 			p.ToB[a], p.ToA[b] = form.None, form.None
@@ -59,17 +59,24 @@ func (s *side) zoneEachPart() {
 	}
 }
 
-// isRewired reports whether an operand of a shares no definition with its
-// counterpart's, although none of them has come or gone.
-func (m *matcher) isRewired(a int32) bool {
+// doubtsOrder reports whether code order may have misled: a is unedited, and
+// yet has lost a link of which either end was paired by that order.
+func (m *matcher) doubtsOrder(a int32) bool {
 	b := m.ToB[a]
+	if m.settled[a] || b == form.None || m.a.prints[a].shape != m.b.prints[b].shape {
+		return false
+	}
 	ours, theirs := m.a.chains.Feeds(a), m.b.chains.Feeds(b)
-	explained := [flow.Dst]bool{flow.FloatMode: true}
-	for _, link := range theirs {
-		explained[link.Reader()] = explained[link.Reader()] || m.b.leadsToFree(link)
-	}
-	for _, link := range ours {
-		explained[link.Reader()] = explained[link.Reader()] || m.a.leadsToFree(link) || m.hasFeed(a, link, b, theirs)
-	}
-	return slices.ContainsFunc(ours, func(link flow.Link) bool { return !explained[link.Reader()] })
+	return slices.ContainsFunc(ours, func(link flow.Link) bool {
+		byOrder := m.aligned[a] || link.Instr != flow.Entry && m.aligned[link.Instr]
+		return byOrder && !m.hasFeed(a, link, b, theirs) && !m.a.readsUnpaired(a, link.Reader()) && !m.b.readsUnpaired(b, link.Reader())
+	})
+}
+
+// readsUnpaired reports whether an operand has a definition that has come or
+// gone, so that its links may differ under any pairing.
+func (s *side) readsUnpaired(i int32, role flow.Role) bool {
+	return slices.ContainsFunc(s.chains.Feeds(i), func(link flow.Link) bool {
+		return link.Reader() == role && link.Instr != flow.Entry && s.partner[link.Instr] == form.None
+	})
 }

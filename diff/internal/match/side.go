@@ -25,13 +25,13 @@ type side struct {
 	nearFree []nearness // kept for A only
 }
 
-func newSide(o *form.Outline, chains *flow.Chains, partner []int32, recent *recentPrints) *side {
+func newSide(o *form.Outline, cells *flow.CellSet, partner []int32, recent *recentPrints) *side {
 	s := &side{
-		Outline: o, chains: chains, partner: partner, steps: make([]int32, 0, len(o.Steps)),
+		Outline: o, chains: flow.DefUseThrough(o.Graph, cells), partner: partner, steps: make([]int32, 0, len(o.Steps)),
 		prints: make([]fingerprint, len(o.Code)), ancestry: make([]uint64, len(o.Code)),
 	}
 	for _, i := range o.Steps {
-		if partner[i] == form.None || chains.Involves(i) {
+		if partner[i] == form.None || s.chains.Involves(i) {
 			s.steps, s.prints[i] = append(s.steps, i), *recent.of(&o.Code[i])
 		}
 	}
