@@ -141,10 +141,12 @@ func (l *lister) listEach(w *bufio.Writer, kernels []*load.Kernel, begin func())
 		listed
 		text *bytes.Buffer
 	}
+	const textPerCodeByte = 6 // as a rule; growing step by step would take twice the memory
 	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
 	return func(yield func(listed) bool) {
 		for d := range parallel.Map(kernels, func(k *load.Kernel) draft {
 			text := buffers.Get().(*bytes.Buffer)
+			text.Grow(textPerCodeByte * k.Size)
 			w := bufio.NewWriter(text)
 			defer w.Flush()
 			return draft{l.list(w, k, func() {}), text}
