@@ -72,32 +72,36 @@ type matcher struct {
 func Propose(a, b *form.Outline) Proposal {
 	m := asPatch(a, b)
 	if m == nil {
-		m = byDataFlow(a, b)
+		m = newMatcher(form.NewPairing(a, b), flow.AllCells())
+		m.complete()
 	}
 	return Proposal{m.Pairing, m.a.chains, m.b.chains, m.aligned, m.settled, m.strays, m.cutShort}
-}
-
-func byDataFlow(a, b *form.Outline) *matcher {
-	m := newMatcher(form.NewPairing(a, b), flow.AllCells())
-	m.assignZones()
-	m.complete()
-	return m
 }
 
 // newMatcher starts from the pairs that p has, which it will not undo. It
 // follows the data flow through the given cells.
 func newMatcher(p *form.Pairing, cells *flow.CellSet) *matcher {
-	m := &matcher{Pairing: p, aligned: make([]bool, len(p.ToB))}
-	for a, b := range p.ToB {
-		m.aligned[a] = b != form.None
-	}
-	m.settled = slices.Clone(m.aligned)
+	m := &matcher{Pairing: p, aligned: make([]bool, len(p.ToB)), settled: make([]bool, len(p.ToB))}
 	recent := new(recentPrints)
 	m.a, m.b = newSide(p.A, cells, p.ToB, recent), newSide(p.B, cells, p.ToA, recent)
-	m.fresh = make([]int32, 0, len(m.a.steps))
-	m.a.nearFree, m.b.isB = slices.Repeat([]nearness{byFeed | byUse}, len(p.ToB)), true
+	m.b.isB = true
+	m.a.nearFree = slices.Repeat([]nearness{byFeed | byUse}, len(p.ToB))
 	moved := !slices.Equal(p.A.Kernel.Resources.Arguments, p.B.Kernel.Resources.Arguments)
 	m.a.argumentsMoved, m.b.argumentsMoved = moved, moved
+	m.assignZones()
+
+	m.fresh = make([]int32, 0, len(m.a.steps))
+	for _, a := range p.A.Steps {
+		if p.ToB[a] == form.None {
+			continue
+		}
+		m.aligned[a] = true
+		if m.a.chains.Involves(a) {
+			m.fresh = append(m.fresh, a)
+		} else {
+			m.settled[a] = true
+		}
+	}
 	return m
 }
 

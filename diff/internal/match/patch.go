@@ -15,19 +15,12 @@ func asPatch(a, b *form.Outline) *matcher {
 	if p == nil {
 		return nil
 	}
+	if unpairedContent(a, p.ToB) == unpairedContent(b, p.ToA) {
+		return nil // they may be equivalent, and a proof deserves the whole search
+	}
 	cells := p.Disturbed(flow.Anywhere)
 	unpairWithin(p, cells)
 	m := newMatcher(p, cells)
-	if m.a.freeContent() == m.b.freeContent() {
-		return nil // they may be equivalent, and a proof deserves the whole search
-	}
-	m.a.zoneEachPart()
-	m.b.zoneEachPart()
-	for _, a := range m.a.steps {
-		if m.aligned[a] {
-			m.settled[a], m.fresh = false, append(m.fresh, a)
-		}
-	}
 	m.complete()
 	if slices.ContainsFunc(m.a.steps, m.doubtsOrder) {
 		return nil
@@ -45,18 +38,14 @@ func unpairWithin(p *form.Pairing, cells *flow.CellSet) {
 	}
 }
 
-// freeContent is a digest of the free steps' shapes, whatever their order.
-func (s *side) freeContent() (digest uint64) {
-	for _, i := range s.freeSteps() {
-		digest += s.prints[i].shape
+// unpairedContent is a digest of the unpaired steps' shapes, whatever their order.
+func unpairedContent(o *form.Outline, partner []int32) (digest uint64) {
+	for _, i := range o.Steps {
+		if partner[i] == form.None {
+			digest += fingerprintOf(&o.Code[i]).shape
+		}
 	}
 	return digest
-}
-
-func (s *side) zoneEachPart() {
-	for _, i := range s.steps {
-		s.prints[i].zone = s.PartAt(i)
-	}
 }
 
 // doubtsOrder reports whether code order may have misled: a is unedited, and
