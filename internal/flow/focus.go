@@ -8,27 +8,24 @@ type CellSet [Cells]bool
 // AllCells returns the set that lacks none.
 func AllCells() *CellSet { return (*CellSet)(slices.Repeat([]bool{true}, Cells)) }
 
-// Add adds the cells from an access's first to its last.
+// across returns the part of the set from an access's first cell to its last.
+func (s *CellSet) across(a *Access) []bool {
+	return s[a.Start/CellSize : uint(a.End()+CellSize-1)/CellSize]
+}
+
+// Add adds the cells across an access.
 func (s *CellSet) Add(a *Access) {
-	for cell, end := uint(a.Start)/CellSize, uint(a.End()); cell*CellSize < end; cell++ {
-		s[cell] = true
+	cells := s.across(a)
+	for n := range cells {
+		cells[n] = true
 	}
 }
 
-// Meets reports whether the set has any cell from an access's first to its last.
-func (s *CellSet) Meets(a *Access) bool {
-	for cell, end := uint(a.Start)/CellSize, uint(a.End()); cell*CellSize < end; cell++ {
-		if s[cell] {
-			return true
-		}
-	}
-	return false
-}
+// Meets reports whether the set has any cell across an access.
+func (s *CellSet) Meets(a *Access) bool { return slices.Contains(s.across(a), true) }
 
-// Holds reports whether the set has every cell from an access's first to its last.
-func (s *CellSet) Holds(a *Access) bool {
-	return !slices.Contains(s[a.Start/CellSize:(a.End()+CellSize-1)/CellSize], false)
-}
+// Holds reports whether the set has every cell across an access.
+func (s *CellSet) Holds(a *Access) bool { return !slices.Contains(s.across(a), false) }
 
 // A focus limits work to some cells, and to the accesses without certain traits.
 type focus struct {

@@ -17,7 +17,7 @@ func readGivenLogs(paths []string, inputs int) ([]*verboseLog, error) {
 	}
 	logs := make([]*verboseLog, len(paths))
 	for i, path := range paths {
-		f, err := os.Open(path)
+		f, err := openFile(path)
 		if err == nil {
 			logs[i], err = parseLog(path, f)
 			f.Close()
