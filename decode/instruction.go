@@ -21,8 +21,7 @@ type Instruction struct {
 	Src  [3]Operand
 	Send SendFields
 
-	PC       uint32 // byte offset in the kernel
-	Size     uint8  // 8 when compacted, else 16
+	Size     uint8 // 8 when compacted, else 16
 	Platform Platform
 	Op       Op
 
@@ -47,6 +46,8 @@ type Instruction struct {
 	Foreign bool
 
 	Fault Fault // why Op is Invalid
+
+	PC uint32 // byte offset in the kernel
 }
 
 // Flag names a 16-bit half of a flag register: f1.0 is {1, 0}.

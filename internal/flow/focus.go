@@ -29,24 +29,25 @@ func (s *CellSet) Holds(a *Access) bool { return !slices.Contains(s.across(a), f
 
 // A focus limits work to some cells, and to the accesses without certain traits.
 type focus struct {
+	graph   *Graph
 	cells   CellSet
 	without Traits
-	apart   []bool // by instruction: it has no such access
+	apart   []bool // by original: it has no such access
 }
 
 func focusOn(g *Graph, cells *CellSet, without Traits) focus {
-	f := focus{*cells, without, make([]bool, len(g.Code))}
-	if len(g.Code) == 0 || !slices.Contains(cells[:], false) {
+	f := focus{g, *cells, without, make([]bool, len(g.Originals))}
+	if !slices.Contains(cells[:], false) {
 		return f
 	}
-	accesses, n := g.accesses, int32(0)
-	for i, end := range g.firstAccess[1:] {
-		for n < end && (!cells.Meets(&accesses[n]) || accesses[n].Traits&without != 0) {
-			n++
+	for n, i := range g.Originals {
+		accesses := g.Accesses(i)
+		for len(accesses) > 0 && (!cells.Meets(&accesses[0]) || accesses[0].Traits&without != 0) {
+			accesses = accesses[1:]
 		}
-		f.apart[i], n = n == end, end
+		f.apart[n] = len(accesses) == 0
 	}
 	return f
 }
 
-func (f *focus) involves(i int32) bool { return !f.apart[i] }
+func (f *focus) involves(i int32) bool { return !f.apart[f.graph.Facts[i].Original] }

@@ -25,21 +25,36 @@ type tracer struct {
 func (c *control) traceFootprints() {
 	g := c.Graph
 	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize(), hasScratch: hasScratch(g.Kernel)}
-	// Room that is never touched costs less than growing would.
-	t.accesses = make([]Access, 0, 4*len(g.Code)+c.sends)
-	t.firstAccess = make([]int32, len(g.Code)+1)
+	t.accesses, g.Originals = make([]Access, 0, 2*len(g.Code)+c.sends), make([]int32, 0, len(g.Code))
+	seen := newSightings(len(g.Code))
 	g.messages = make([]message.Message, 1, 1+min(c.sends, len(t.recent)/2))
 	for b := range g.Blocks {
 		t.a0.forget()
 		t.spoiltPairs, t.integerPairs = 0, 0
 		for i, end, openReturn := g.Blocks[b].Start, g.Blocks[b].End, c.openReturns[b]; i < end; i++ {
-			t.begin(i)
-			t.instruction(openReturn)
-			t.firstAccess[i+1] = int32(len(t.accesses))
-			if t.a0.known != 0 || t.in.Dst.File == decode.FileA {
-				t.trackAddresses()
+			in := &g.Code[i]
+			if last := seen.of(in); *last != 0 && Repeats(in, &g.Code[*last-1]) {
+				g.Facts[i] = g.Facts[*last-1]
+				g.Facts[i].Block, *last = int32(b), i+1
+			} else if t.original(i, openReturn); g.standsAlone(i) {
+				*last = i + 1
 			}
 		}
+	}
+	g.copies = make([]int32, len(g.Originals))
+	for i := range g.Facts {
+		g.copies[g.Facts[i].Original]++
+	}
+}
+
+func (t *tracer) original(i int32, openReturn bool) {
+	t.begin(i)
+	t.facts.Original, t.Originals = int32(len(t.Originals)), append(t.Originals, i)
+	t.facts.firstAccess = int32(len(t.accesses))
+	t.instruction(openReturn)
+	t.facts.endAccess = int32(len(t.accesses))
+	if t.a0.known != 0 || t.in.Dst.File == decode.FileA {
+		t.trackAddresses()
 	}
 }
 

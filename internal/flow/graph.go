@@ -26,22 +26,32 @@ type Graph struct {
 	// Opaque lists the instructions whose effect on control flow is not
 	// understood, so that edges may be missing.
 	Opaque []Opacity
+	// Originals are instructions of which all others are repeats, with the same
+	// fields but for PC, the same footprint and the same message. In unrolled
+	// code they are about a third, so work that depends on no more is done for them alone.
+	Originals []int32
 
-	accesses    []Access
-	firstAccess []int32           // by instruction, and one for the end of the code
-	messages    []message.Message // the first is empty, for all that is not a send
+	copies   []int32 // of each original, itself included
+	accesses []Access
+	messages []message.Message // the first is empty, for all that is not a send
 }
 
 // Facts is what the graph knows of one instruction.
 type Facts struct {
-	Block  int32
-	Effect Effect
-	Spaces Spaces // the memory that Effect concerns
+	Block    int32
+	Original int32 // in Originals
+	Effect   Effect
+	Spaces   Spaces // the memory that Effect concerns
 	// Filler does nothing and guards nothing: nop outside a jump table,
 	// trailing zeros, and the hash that IGC leaves after the last EOT.
 	Filler bool
 
-	message int32
+	message, firstAccess, endAccess int32
+}
+
+// Like reports whether the facts of two instructions, of one graph or two, say the same.
+func (f Facts) Like(other Facts) bool {
+	return f.Block == other.Block && f.Effect == other.Effect && f.Spaces == other.Spaces && f.Filler == other.Filler
 }
 
 // Effect is what an instruction does beyond its footprint.
@@ -110,9 +120,12 @@ type Opacity struct {
 
 // Accesses returns the footprint of instruction i: its reads, then its
 // writes, each in order of Role.
-func (g *Graph) Accesses(i int32) []Access { return g.accesses[g.firstAccess[i]:g.firstAccess[i+1]] }
+func (g *Graph) Accesses(i int32) []Access {
+	facts := &g.Facts[i]
+	return g.accesses[facts.firstAccess:facts.endAccess]
+}
 
-// AllAccesses returns the footprints of all instructions, one after another.
+// AllAccesses returns the footprints of the originals, one after another.
 func (g *Graph) AllAccesses() []Access { return g.accesses }
 
 // Message returns what send i asks for, using the descriptor in a0 where that

@@ -34,7 +34,7 @@ func (t *tracer) trackAddresses() {
 	if isRegister(&t.in.Dst, decode.FileA) {
 		value, constant = t.constantResult()
 	}
-	for n := int(t.firstAccess[t.at]); n < len(t.accesses); n++ {
+	for n := int(t.facts.firstAccess); n < len(t.accesses); n++ {
 		if access := &t.accesses[n]; access.IsWrite() && access.End() > int(A0Base) {
 			t.a0.known &^= access.Mask(int(A0Base))
 		}

@@ -17,7 +17,6 @@ type Write struct {
 
 // Writes lists the writes to each cell, in code order.
 type Writes struct {
-	graph *Graph
 	focus
 	list  []Write
 	start [Cells + 1]int32
@@ -30,7 +29,7 @@ type Writes struct {
 func IndexWrites(g *Graph, cells *CellSet) *Writes { return indexWrites(g, focusOn(g, cells, 0)) }
 
 func indexWrites(g *Graph, f focus) *Writes {
-	w := &Writes{graph: g, focus: f, first: make([]int32, len(g.Code)+1)}
+	w := &Writes{focus: f, first: make([]int32, len(g.Code)+1)}
 	w.makeRoom()
 	next := w.Cursor()
 	for i := range int32(len(g.Code)) {
@@ -50,16 +49,21 @@ func indexWrites(g *Graph, f focus) *Writes {
 // makeRoom counts the writes to each cell.
 func (w *Writes) makeRoom() {
 	var steps [Cells + 1]int32 // how many more writes each cell has than the one before
-	for n, accesses := 0, w.graph.accesses; n < len(accesses); n++ {
-		switch access := &accesses[n]; {
-		case !access.IsWrite() || access.Traits&w.without != 0:
-		case access.Size > 0 && access.Stride <= CellSize: // it skips no cell
-			steps[access.Start/CellSize]++
-			steps[uint(access.End()+CellSize-1)/CellSize]--
-		default:
-			for cell := range access.Cells() {
-				steps[cell]++
-				steps[cell+1]--
+	for n, i := range w.graph.Originals {
+		if w.apart[n] {
+			continue
+		}
+		for accesses, times := w.graph.Accesses(i), w.graph.copies[n]; len(accesses) > 0; accesses = accesses[1:] {
+			switch access := &accesses[0]; {
+			case !access.IsWrite() || access.Traits&w.without != 0:
+			case access.Size > 0 && access.Stride <= CellSize: // it skips no cell
+				steps[access.Start/CellSize] += times
+				steps[uint(access.End()+CellSize-1)/CellSize] -= times
+			default:
+				for cell := range access.Cells() {
+					steps[cell] += times
+					steps[cell+1] -= times
+				}
 			}
 		}
 	}
@@ -135,7 +139,7 @@ func (w *Writes) At(position int32) *Write { return &w.list[position] }
 // Access returns the access that the write at a position is part of.
 func (w *Writes) Access(position int32) *Access {
 	write := &w.list[position]
-	return &w.graph.accesses[w.graph.firstAccess[write.Instr]+int32(write.Ordinal)]
+	return &w.graph.accesses[w.graph.Facts[write.Instr].firstAccess+int32(write.Ordinal)]
 }
 
 // Seek returns the position after the last write to cell before instruction i.

@@ -11,7 +11,7 @@ import (
 // a patch to a constant. That takes a fraction of the time of a search.
 func Alike(a, b *flow.Graph) bool {
 	sameEdges := func(x, y flow.Block) bool { return slices.Equal(x.Succs, y.Succs) }
-	if !slices.Equal(a.Facts, b.Facts) || !slices.EqualFunc(a.Blocks, b.Blocks, sameEdges) {
+	if !slices.EqualFunc(a.Facts, b.Facts, flow.Facts.Like) || !slices.EqualFunc(a.Blocks, b.Blocks, sameEdges) {
 		return false
 	}
 	for i := range int32(len(a.Code)) {
