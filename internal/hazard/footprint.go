@@ -1,6 +1,10 @@
 package hazard
 
-import "github.com/xeisa/xeisa/internal/flow"
+import (
+	"math/bits"
+
+	"github.com/xeisa/xeisa/internal/flow"
+)
 
 // spans bounds the general registers that an instruction touches. It rules out
 // most pairs of instructions without a look at their accesses.
@@ -36,9 +40,22 @@ func (s spans) only(lane flow.Role) spans {
 	return spans{uint64(uint16(s.starts>>shift)) * each, uint64(uint16(s.ends>>shift)) * each}
 }
 
+// overlaps has the top bit of each lane in which s and other overlap. Its other bits mean nothing.
+func (s spans) overlaps(other spans) lanes {
+	return lanes((s.starts + other.ends) & (other.starts + s.ends))
+}
+
 // meets reports whether s and other overlap in any of the given lanes.
-func (s spans) meets(other spans, among lanes) bool {
-	return lanes((s.starts+other.ends)&(other.starts+s.ends))&among != 0
+func (s spans) meets(other spans, among lanes) bool { return s.overlaps(other)&among != 0 }
+
+// meetsAny reports whether any of the given lanes of s overlaps any lane of other.
+func (s spans) meetsAny(other spans, among lanes) bool {
+	var found lanes
+	for range 4 {
+		found |= s.overlaps(other)
+		other = spans{bits.RotateLeft64(other.starts, 16), bits.RotateLeft64(other.ends, 16)}
+	}
+	return found&among != 0
 }
 
 // files is a set of parts of the thread's state outside the general registers.
@@ -94,7 +111,7 @@ func (s *step) touch(a *flow.Access) {
 
 // mayOverwrite reports whether s may write what early reads or writes.
 func (s *step) mayOverwrite(early *step) bool {
-	return early.meets(s.only(dstLane), sources|result) || s.writes&(early.reads|early.writes) != 0
+	return early.meets(s.result, sources|result) || s.writes&(early.reads|early.writes) != 0
 }
 
 func (s *step) writesNothing() bool { return s.ends>>(dstLane*16) == 0 && s.writes == 0 }

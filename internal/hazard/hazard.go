@@ -62,12 +62,12 @@ type OpenFence struct{ Fence, At int32 }
 func Check(g *flow.Graph) []Finding { return Analyze(g).Findings }
 
 // Analyze finds a kernel's missing waits and open fences.
-func Analyze(g *flow.Graph) Report { return analyze(g, trustsJumps(g)) }
+func Analyze(g *flow.Graph) Report { return newSearch(g, trustsJumps(g)).report() }
 
 // AnalyzeBeside is Analyze for a kernel that is to be compared with other, and
 // so must be held to the same rules.
 func AnalyzeBeside(g, other *flow.Graph) Report {
-	return analyze(g, trustsJumps(g) || trustsJumps(other))
+	return newSearch(g, trustsJumps(g) || trustsJumps(other)).report()
 }
 
 // trustsJumps reports whether the kernel is from IGC, which counts on a taken
@@ -90,8 +90,7 @@ func trustsJumps(g *flow.Graph) bool {
 	return false
 }
 
-func analyze(g *flow.Graph, jumpsDrain bool) Report {
-	s := newSearch(g, jumpsDrain)
+func (s *search) report() Report {
 	s.followAll()
 	report := Report{Races: tidyRaces(s.races), OpenFences: s.openFences()}
 	report.Findings = s.causes(report.Races)
@@ -134,9 +133,9 @@ func (s *search) causes(races []Race) []Finding {
 			continue
 		}
 		findings = append(findings, describe(s.g, race))
-		s.steps[race.Consumer].addWait(race.Wait)
+		s.amend(race.Consumer, func(late *step) { late.addWait(race.Wait) })
 		if race.Wait == (decode.SWSB{}) {
-			s.steps[race.Producer].forgetAccesses()
+			s.amend(race.Producer, (*step).forgetAccesses)
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Consumer, b.Consumer) })

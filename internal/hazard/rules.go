@@ -121,12 +121,7 @@ func (s *search) primes(race Race) bool {
 // touchesSource reports whether a later instruction of an out-of-order pipe
 // takes its turn at one of the producer's sources, and so comes after it.
 func (s *search) touchesSource(producer, follower int32) bool {
-	early, late := &s.steps[producer], &s.steps[follower]
-	if !late.meets(early.only(flow.Src0), sources|result) && !late.meets(early.only(flow.Src1), sources|result) &&
-		!late.meets(early.only(flow.Src2), sources|result) {
-		return false
-	}
-	return s.anyOverlap(producer, follower, func(early, late *flow.Access) bool {
+	return s.steps[producer].meetsAny(s.steps[follower].spans, sources) && s.anyOverlap(producer, follower, func(early, late *flow.Access) bool {
 		return early.Role <= flow.Src2 && (early.Traits|late.Traits)&flow.Anywhere == 0
 	})
 }

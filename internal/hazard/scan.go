@@ -41,11 +41,13 @@ func (p progress) meet(q progress) progress {
 type scanner func(s *search, producer, start, end int32, p progress) (progress, bool)
 
 func (s *search) scanInOrder(producer, start, end int32, p progress) (progress, bool) {
-	early := &s.steps[producer]
-	own, written := early.pipe, early.only(dstLane)
-	steps := s.steps[:end]
-	for i := start; i < end; i++ {
-		late := &steps[i]
+	early := s.steps[producer]
+	own, w := early.pipe, newWatch(early)
+	for i := start; ; i++ {
+		if i, p.distance = w.passInOrder(s.steps[:end], i, p.distance); i == end {
+			break
+		}
+		late := s.steps[i]
 		if p.distance >= late.done[own] {
 			s.work -= int(i - start)
 			return p, false
@@ -54,7 +56,7 @@ func (s *search) scanInOrder(producer, start, end int32, p progress) (progress, 
 		if read&flags != 0 && s.holdsForFlag(producer, i) {
 			p.reached |= flagWritten
 		}
-		if late.meets(written, sources) || read&^heldBack != 0 || early.steers ||
+		if late.meets(early.result, sources) || read&^heldBack != 0 || early.steers ||
 			(late.pipe != own || late.mergesBytes) && late.mayOverwrite(early) {
 			if race, ok := s.race(producer, i, p.reached); ok {
 				race.Wait = decode.SWSB{Pipe: decode.PipeFloat + decode.Pipe(own), Distance: min(p.distance, maxDistance)}
@@ -72,10 +74,13 @@ func (s *search) scanInOrder(producer, start, end int32, p progress) (progress, 
 }
 
 func (s *search) scanOutOfOrder(producer, start, end int32, p progress) (progress, bool) {
-	early := &s.steps[producer]
-	written, steps := early.only(dstLane), s.steps[:end]
-	for i := start; i < end; i++ {
-		late := &steps[i]
+	early := s.steps[producer]
+	w := newWatch(early)
+	for i := start; ; i++ {
+		if i = w.passOutOfOrder(s.steps[:end], i, p); i == end {
+			break
+		}
+		late := s.steps[i]
 		if late.srcWaits&(p.readBy|p.laterDpas) != 0 {
 			p = p.after(late)
 			if p.reached&tokenSet != 0 && late.dstWaits&early.token != 0 || p.reached&sourcesRead != 0 && early.writesNothing() {
@@ -83,7 +88,7 @@ func (s *search) scanOutOfOrder(producer, start, end int32, p progress) (progres
 				return p, false
 			}
 		}
-		if late.meets(written, sources|result) || (late.reads|late.writes)&early.writes != 0 || early.steers ||
+		if late.meets(early.result, sources|result) || (late.reads|late.writes)&early.writes != 0 || early.steers ||
 			p.reached&sourcesRead == 0 && late.mayOverwrite(early) && late.pipe != early.pipe {
 			if race, ok := s.race(producer, i, p.reached); ok {
 				race.Wait = tokenWait(early.token, race.Kind)
@@ -113,7 +118,7 @@ func (p progress) after(late *step) progress {
 
 // noteFollower notes a token that is set later in a producer's own pipe.
 func (s *search) noteFollower(producer, follower int32, p progress) progress {
-	early, token := &s.steps[producer], s.steps[follower].token
+	early, token := s.steps[producer], s.steps[follower].token
 	if token == early.token {
 		p.readBy, p.reached = p.readBy|token, p.reached|tokenSet
 	}

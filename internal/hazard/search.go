@@ -24,7 +24,7 @@ type arrival struct {
 
 type search struct {
 	g          *flow.Graph
-	steps      []step
+	steps      []*step
 	arrivals   []arrival // for each block
 	jumpsDrain bool
 	exits      []exit // for each block
@@ -72,7 +72,7 @@ func (s *search) exhausted() bool { return s.work < 0 }
 func (s *search) followAll() {
 	var lasting []departure
 	for i := range int32(len(s.steps)) {
-		st := &s.steps[i]
+		st := s.steps[i]
 		if st.pipe == noPipe || st.touchesNothing() || s.exhausted() {
 			continue
 		}
@@ -113,7 +113,7 @@ func (s *search) key(producer int32) uint64 {
 
 // alike reports whether two producers race with the same instructions.
 func (s *search) alike(a, b int32) bool {
-	x, y := &s.steps[a], &s.steps[b]
+	x, y := s.steps[a], s.steps[b]
 	return x.token == y.token && x.pipe == y.pipe &&
 		slices.EqualFunc(s.g.Accesses(a), s.g.Accesses(b), func(x, y flow.Access) bool {
 			return x == y || !s.holds(a, &x, 0) && !s.holds(b, &y, 0)
@@ -152,7 +152,7 @@ func (s *search) trace(producer int32, scan scanner) {
 // leave follows a producer to the end of its block.
 func (s *search) leave(producer int32, scan scanner) (progress, bool) {
 	p := progress{distance: 1}
-	if st := &s.steps[producer]; st.setsToken {
+	if st := s.steps[producer]; st.setsToken {
 		p.reached, p.readBy = tokenSet, st.token
 	}
 	end := s.g.Blocks[s.g.Facts[producer].Block].End

@@ -13,6 +13,8 @@ const allTokens = ^tokens(0)
 // A step is an instruction as the scoreboard sees it.
 type step struct {
 	spans
+	result             spans // the destination's lane, in all four
+	events             events
 	srcWaits, dstWaits tokens // waited for before it issues; dstWaits is part of srcWaits
 	token              tokens // the one that tracks it
 	// done is, for each in-order pipe, the distance from which instructions
@@ -21,37 +23,57 @@ type step struct {
 	reads, writes files
 	pipe          pipe
 	setsToken     bool
+	chained       bool // to the next instruction, and without a token of its own
 	barrier       bool // it waits for a barrier
 	steers        bool
 	mergesBytes   bool // it writes bytes by reading and rewriting whole words
 }
 
-func newSteps(g *flow.Graph) []step {
-	steps := make([]step, len(g.Code))
+// newSteps returns the step of each instruction. Repeats share one.
+func newSteps(g *flow.Graph) []*step {
+	originals, steps := make([]step, len(g.Originals)), make([]*step, len(g.Code))
+	for n, i := range g.Originals {
+		originals[n].init(g, i)
+	}
+	var next *step
 	for i := len(steps) - 1; i >= 0; i-- {
-		in, s := &g.Code[i], &steps[i]
-		s.pipe, s.done = pipeOf(in, g.Facts[i].Effect), depth
-		accesses := g.Accesses(int32(i))
-		for n := range accesses {
-			s.touch(&accesses[n])
+		s := &originals[g.Facts[i].Original]
+		if s.chained && next != nil && next.pipe == s.pipe && next.token != s.token {
+			own := *s
+			own.token, s = next.token, &own // the last of a chain holds the token for all
 		}
-		if s.writesNothing() && g.Facts[i].Effect == flow.Pure {
-			s.forgetAccesses() // a move to null may read whatever it likes
-		}
-		if in.SWSB.Distance != 0 || in.SWSB.Mode != decode.TokenNone || in.Op == decode.Sync {
-			s.setWaits(in)
-		}
-		s.setsToken, s.barrier = in.SWSB.Mode == decode.TokenSet, in.Sync == decode.SyncBar
-		s.steers = steers(in)
-		s.mergesBytes = in.Platform != decode.XeHPG && in.Dst.Type.Bits() == 8
-		switch {
-		case s.setsToken:
-			s.token = 1 << in.SWSB.Token
-		case in.Options.Has(decode.Atomic) && i+1 < len(steps) && steps[i+1].pipe == s.pipe:
-			s.token = steps[i+1].token // the last of a chain holds the token for all
-		}
+		steps[i], next = s, s
 	}
 	return steps
+}
+
+func (s *step) init(g *flow.Graph, i int32) {
+	in, effect, accesses := &g.Code[i], g.Facts[i].Effect, g.Accesses(i)
+	s.pipe, s.done = pipeOf(in, effect), depth
+	for n := range accesses {
+		s.touch(&accesses[n])
+	}
+	if s.writesNothing() && effect == flow.Pure {
+		s.forgetAccesses() // a move to null may read whatever it likes
+	}
+	if in.SWSB.Distance != 0 || in.SWSB.Mode != decode.TokenNone || in.Op == decode.Sync {
+		s.setWaits(in)
+	}
+	if s.setsToken = in.SWSB.Mode == decode.TokenSet; s.setsToken {
+		s.token = 1 << in.SWSB.Token
+	}
+	s.chained = !s.setsToken && in.Options.Has(decode.Atomic)
+	s.barrier, s.steers = in.Sync == decode.SyncBar, steers(in)
+	s.mergesBytes = in.Platform != decode.XeHPG && in.Dst.Type.Bits() == 8
+	s.summarize()
+}
+
+// amend changes the step of instruction i, and not that of its repeats.
+func (s *search) amend(i int32, change func(*step)) {
+	own := *s.steps[i]
+	change(&own)
+	own.summarize()
+	s.steps[i] = &own
 }
 
 func (s *step) setWaits(in *decode.Instruction) {
