@@ -3,6 +3,7 @@ package decode
 import (
 	"encoding/binary"
 	"math/bits"
+	"strconv"
 )
 
 // line builds one line of a listing in IGA's columns.
@@ -84,15 +85,24 @@ func (l *line) decimal(v int64) {
 		l.byte('-')
 		u = -u
 	}
-	start, end := l.n, l.n+1
-	for limit := uint64(10); u >= limit; limit *= 10 { // u is below 1e19, so the limit does not overflow
-		end++
+	if u >= 1e8 {
+		l.n += uint8(len(strconv.AppendUint(l.buf[l.n:l.n], u, 10)))
+		return
 	}
-	for n := end; n != start; u /= 10 {
-		n--
-		l.buf[n] = '0' + byte(u%10)
-	}
-	l.n = end
+	digits := eightDigits(u)
+	zeros := min(bits.TrailingZeros64(digits)/8, 7)
+	binary.LittleEndian.PutUint64(l.buf[l.n:], (digits|0x3030303030303030)>>(8*zeros))
+	l.n += uint8(8 - zeros)
+}
+
+// eightDigits has a byte for each decimal digit of u, the first lowest. It
+// splits u in two, then both halves at once, then all four quarters.
+func eightDigits(u uint64) uint64 {
+	halves := u/10000 | u%10000<<32
+	hundreds := halves * 10486 >> 20 & 0x7F_0000007F
+	quarters := hundreds | (halves-100*hundreds)<<16
+	tens := quarters * 103 >> 10 & 0x000F_000F_000F_000F
+	return tens | (quarters-10*tens)<<8
 }
 
 // hex writes v with "0x" and at least the given number of digits.

@@ -18,7 +18,7 @@ type lister struct {
 	text []byte // what w has not had yet
 
 	decoder *Decoder // whose words the recent lines are
-	recentLines
+	*recentLines
 }
 
 const (
@@ -29,7 +29,7 @@ const (
 var listers = sync.Pool{New: func() any {
 	l := new(lister)
 	l.words, l.text = sharedWords(), make([]byte, 0, textRoom)
-	l.init(l.words)
+	l.recentLines = newRecentLines(l.words)
 	return l
 }}
 

@@ -8,22 +8,23 @@ import (
 )
 
 // recentLines holds lines that have been listed. Each serves every word that
-// differs from its own only in waits, and in register numbers with as many
-// digits. In unrolled code that is most words: the columns stay, and those
+// differs from its own only in waits, and in the last two digits of register
+// numbers. In unrolled code that is most words: the columns stay, and those
 // parts are replaced. A branch's line serves those with other targets instead.
 type recentLines struct {
-	kept    []byte // the text of the lines
 	lines   [1 << recentBits]recentLine
+	kept    [keptRoom]byte       // the text of the lines
+	used    int                  // of kept
 	varying [kindsOfWord]varying // what has been seen to be replaced
-	// The text of each register's number, and its length.
-	numerals  [256]numeral
-	digits    [256]uint8
-	waitTexts [isa.NoAccSBSet]waitText // made on first use
-	fetched   byte                     // the sum of bytes that were read only to have their lines in the processor's cache
+	// Each register's name ends in two characters that can be replaced, and its class tells the rest.
+	endings   [256]uint16
+	classes   [256]uint8
+	waitTexts [isa.Forms]waitTexts
+	fetched   byte // the sum of bytes that were read only to have their lines in the processor's cache
 }
 
 const (
-	recentBits = 14
+	recentBits = 15
 	keptSize   = 1 << 21
 	keptRoom   = keptSize + len(window{})
 )
@@ -32,14 +33,16 @@ type recentLine struct {
 	low, high           uint64 // the word
 	fixedLow, fixedHigh uint64 // the bits that another word must share
 	start               uint32 // in kept
-	lengths             uint16 // digits of each register field, and whether there are waits; 0 in an empty entry
+	classes             uint16 // of each register field, and whether there are waits; 0 in an empty entry
 	form                isa.Form
 
-	// Places in the line. An operand without a number has it past the end.
-	numbers            [4]uint8
+	// Places in the line. An operand without a number has its ending past the end.
+	endings            [4]uint8
 	hole, holeEnd, end uint8 // the hole has a branch's labels, or else the waits
 
 	labels, labelGap uint8 // how many, and the spaces between two
+
+	_ [16]byte // so that an entry lies in one line of the processor's cache
 }
 
 // waitText is what a wait puts between the braces.
@@ -48,20 +51,26 @@ type waitText struct {
 	length uint8
 }
 
+// waitTexts has the texts that have been met in one form, by their encoding.
+type waitTexts [1 << 10]waitText
+
 // longestKept leaves room for longer waits.
 const longestKept = 255 - len(waitText{}.bytes)
 
-func (r *recentLines) init(w *words) {
-	r.kept = make([]byte, 0, keptRoom)
-	for n, text := range w.numbers {
-		r.digits[n] = uint8(text >> 56)
-		r.numerals[n] = numeral{uint32(text), ^uint32(0) << (8 * r.digits[n])}
+func newRecentLines(w *words) *recentLines {
+	r := new(recentLines)
+	for n, number := range w.numbers {
+		name := uint64(number)<<8 | 'r'
+		digits := number >> 56
+		r.endings[n], r.classes[n] = uint16(name>>(8*(digits-1))), uint8(int(digits)-1+n/200)
 	}
+	return r
 }
 
 func (r *recentLines) forget() {
-	if len(r.kept) > 0 {
-		r.kept = r.kept[:0]
+	if r.used > 0 {
+		r.used = 0
+		clear(r.waitTexts[:])
 		clear(r.lines[:])
 	}
 }
@@ -69,9 +78,9 @@ func (r *recentLines) forget() {
 // A lookedUp is a word with the place of the recent line that may serve it.
 type lookedUp struct {
 	low, high uint64
-	lengths   uint16
+	classes   uint16
 	size      uint8
-	line      *recentLine
+	line      uint32
 }
 
 type batch [64]lookedUp
@@ -87,7 +96,7 @@ func (l *lister) reuse(m *memory, code []byte) (pc int) {
 		}
 		for rest := batch[:n]; len(rest) > 0; {
 			l.prepare(uint32(pc))
-			copied, size := l.copyLines(m, rest, l.untilLabel(pc))
+			copied, size := l.copyLines(&l.text, m, rest, l.untilLabel(pc))
 			if copied == 0 {
 				copied, size = 1, int(rest[0].size)
 				l.otherLine(m, &rest[0], int32(pc))
@@ -106,97 +115,84 @@ func (l *lister) untilLabel(pc int) int {
 }
 
 // lookUp fills batch with the first words of code, and returns how many there were.
-func (l *lister) lookUp(m *memory, batch *batch, code []byte) (n int) {
-	digits, compacted := &l.digits, m.compacted
+func (l *recentLines) lookUp(m *memory, batch *batch, code []byte) (n int) {
+	const compactedClass, withoutWaits, withWaits = 1 << 8, 2 << 8, 3 << 8
+	compacted, waits := m.compacted, m.waits
 	for pc := 0; n < len(batch) && pc+8 <= len(code); n++ {
-		low, high := binary.LittleEndian.Uint64(code[pc:pc+8]), uint64(0)
-		key, lengths, size := low, uint64(1), uint8(8) // a compacted word has its numbers elsewhere, and must be the same
-		if pc += 8; low&compacted == 0 {
-			if pc+8 > len(code) {
-				break
-			}
-			high, pc, size = binary.LittleEndian.Uint64(code[pc:pc+8]), pc+8, 16
-			lengths = uint64(digits[uint8(low>>dstNumber)] | digits[uint8(high>>src0Number)]<<2 |
-				digits[uint8(high>>src1Number)]<<4 | digits[uint8(high>>src2Number)]<<6)
-			if low&m.waits != 0 {
-				lengths |= 1 << 8
-			}
-			key = m.fixedLow(low) + lengths<<7
-		}
 		w := &batch[n]
-		w.low, w.high, w.lengths, w.size = low, high, uint16(lengths), size
-		w.line = &l.lines[hash(key, l.varying[m.kindOfWord(low)].fixed(high), recentBits)]
+		if low := binary.LittleEndian.Uint64(code[pc : pc+8]); low&compacted != 0 {
+			// A compacted word has its numbers elsewhere, and must be the same.
+			*w, pc = lookedUp{low, 0, compactedClass, 8, uint32(hash(low, 0, recentBits))}, pc+8
+			continue
+		} else if pc+16 > len(code) {
+			break
+		}
+		word := (*[16]byte)(code[pc : pc+16])
+		low, high := binary.LittleEndian.Uint64(word[:]), binary.LittleEndian.Uint64(word[8:])
+		class := func(place int) uint64 { return uint64(l.classes[word[place/8]]) }
+		classes := class(dstNumber) + 4*(class(64+src0Number)+4*(class(64+src1Number)+4*class(64+src2Number))) + withoutWaits
+		if low&waits != 0 {
+			classes |= withWaits
+		}
+		w.low, w.high, w.classes, w.size, pc = low, high, uint16(classes), 16, pc+16
+		w.line = uint32(hash(m.fixedLow(low)+classes<<7, l.varying[m.kindOfWord(low)].fixed(high), recentBits))
 	}
-	kept := (*[keptRoom]byte)(l.kept[:keptRoom])
 	var firsts byte
 	for i := range batch[:n] {
-		firsts += kept[batch[i].line.start%keptSize]
+		text := l.kept[l.lineOf(&batch[i]).start%keptSize:]
+		firsts += text[0] + text[64]
 	}
 	l.fetched = firsts
 	return n
 }
 
+func (r *recentLines) lineOf(w *lookedUp) *recentLine { return &r.lines[w.line%(1<<recentBits)] }
+
 func (r *recentLine) serves(w *lookedUp) bool {
-	return (w.low^r.low)&r.fixedLow|(w.high^r.high)&r.fixedHigh == 0 && r.lengths == w.lengths
+	return (w.low^r.low)&r.fixedLow|(w.high^r.high)&r.fixedHigh == 0 && r.classes == w.classes
 }
 
 // copyLines lists the first words from their recent lines, up to a branch, a
-// word that has none, or a limit on their size in bytes.
-func (l *lister) copyLines(m *memory, words []lookedUp, limit int) (n, size int) {
-	kept, text, at := (*[keptRoom]byte)(l.kept[:keptRoom]), (*[textRoom]byte)(l.text[:textRoom]), len(l.text)
+// word that has none or has new waits, or a limit on their size in bytes.
+func (l *recentLines) copyLines(to *[]byte, m *memory, words []lookedUp, limit int) (n, size int) {
+	text, at := (*[textRoom]byte)((*to)[:textRoom]), len(*to)
 	for ; n < len(words) && size < limit; n++ {
 		w := &words[n]
-		r := w.line
+		r := l.lineOf(w)
 		if !r.serves(w) || r.labels > 0 {
 			break
 		}
-		old, line, end := windowAt(kept[:], int(r.start%keptSize)), windowAt(text[:], at), r.end
+		old, line, end := windowAt(l.kept[:], int(r.start%keptSize)), windowAt(text[:], at), r.end
 		line.copyPiece(0, old, 0) // three hold most lines
 		line.copyPiece(32, old, 32)
 		line.copyPiece(64, old, 64)
 		line.copyRest(96, old, 96, end)
-		line.replace(old, r.numbers[0], l.numerals[uint8(w.low>>dstNumber)])
-		line.replace(old, r.numbers[1], l.numerals[uint8(w.high>>src0Number)])
-		line.replace(old, r.numbers[2], l.numerals[uint8(w.high>>src1Number)])
-		line.replace(old, r.numbers[3], l.numerals[uint8(w.high>>src2Number)])
+		line.putPair(r.endings[0], l.endings[uint8(w.low>>dstNumber)])
+		line.putPair(r.endings[1], l.endings[uint8(w.high>>src0Number)])
+		line.putPair(r.endings[2], l.endings[uint8(w.high>>src1Number)])
+		line.putPair(r.endings[3], l.endings[uint8(w.high>>src2Number)])
 		if (w.low^r.low)&m.waits != 0 {
-			meaning := m.waitOf(r.form, w.low)
-			if !hasWaitText(meaning) {
+			wait := &l.waitTexts[r.form][m.swsb.of(w.low)]
+			if wait.length == 0 {
 				break
 			}
-			wait := l.waitText(meaning)
 			*(*[len(wait.bytes)]byte)(line[r.hole:]) = wait.bytes
 			line.copyRest(r.hole+wait.length, old, r.holeEnd, end)
 			end += r.hole + wait.length - r.holeEnd
 		}
 		at, size = at+int(end), size+int(w.size)
 	}
-	l.text = l.text[:at]
+	*to = (*to)[:at]
 	return n, size
 }
 
 // otherLine lists a word that copyLines does not.
 func (l *lister) otherLine(m *memory, w *lookedUp, pc int32) {
-	if r := w.line; r.labels > 0 && r.serves(w) {
+	if r := l.lineOf(w); r.labels > 0 && r.serves(w) {
 		l.relabel(r, w.high, pc)
 	} else {
 		l.newLine(m, w, uint32(pc))
 	}
-}
-
-func hasWaitText(w isa.Wait) bool { return w != 0 && w < isa.NoAccSBSet }
-
-func (l *lister) waitText(w isa.Wait) *waitText {
-	if l.waitTexts[w].length == 0 {
-		l.makeWaitText(w)
-	}
-	return &l.waitTexts[w]
-}
-
-func (l *lister) makeWaitText(w isa.Wait) {
-	p, t := printer{words: l.words}, &l.waitTexts[w]
-	p.waits(swsbOf(w))
-	t.length = uint8(copy(t.bytes[:], p.buf[:p.n-1])) // without the last comma
 }
 
 // relabel lists a branch from a line with other labels.

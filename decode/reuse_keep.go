@@ -11,13 +11,13 @@ func (l *lister) newLine(m *memory, w *lookedUp, pc uint32) {
 	if s == nil || in.Op.is(branch) && !l.hasPlainLabels(in) || len(line) > longestKept {
 		return
 	}
-	if len(l.kept) >= keptSize {
+	if l.used >= keptSize {
 		l.forget()
 	}
-	r := w.line
-	r.low, r.high, r.lengths = w.low, w.high, w.lengths
-	r.start, r.end, r.form = uint32(len(l.kept)), uint8(len(line)), s.plan.form
-	l.kept = append(l.kept, line...)
+	r := l.lineOf(w)
+	r.low, r.high, r.classes = w.low, w.high, w.classes
+	r.start, r.end, r.form = uint32(l.used), uint8(len(line)), s.plan.form
+	l.used += copy(l.kept[l.used:], line)
 	if r.labels = 0; in.Op.is(branch) {
 		l.findLabels(r, in)
 		r.fixedHigh |= ^s.plan.literal
@@ -33,9 +33,9 @@ func (l *lister) newLine(m *memory, w *lookedUp, pc uint32) {
 	}
 	l.varying[m.kindOfWord(r.low)].add(0, high)
 	r.fixedLow, r.fixedHigh = ^low, ^high
-	r.numbers = [4]uint8{
-		l.numberOf(markDst, low>>dstNumber, r.end), l.numberOf(markSrc, high>>src0Number, r.end),
-		l.numberOf(markSrc+1, high>>src1Number, r.end), l.numberOf(markSrc+2, high>>src2Number, r.end),
+	r.endings = [4]uint8{
+		l.endingOf(markDst, low>>dstNumber, r.end), l.endingOf(markSrc, high>>src0Number, r.end),
+		l.endingOf(markSrc+1, high>>src1Number, r.end), l.endingOf(markSrc+2, high>>src2Number, r.end),
 	}
 }
 
@@ -62,17 +62,23 @@ func (l *lister) findLabels(r *recentLine, in *Instruction) {
 // their bits, or 0 if they cannot be replaced.
 func (l *lister) findWaits(m *memory, r *recentLine) uint64 {
 	meaning := m.waitOf(r.form, r.low)
-	if !hasWaitText(meaning) {
+	if meaning == 0 || meaning >= isa.NoAccSBSet {
 		return 0
 	}
+	text := &l.waitTexts[r.form][m.swsb.of(r.low)]
+	if text.length == 0 {
+		p := printer{words: l.words}
+		p.waits(swsbOf(meaning))
+		text.length = uint8(copy(text.bytes[:], p.buf[:p.n-1])) // without the last comma
+	}
 	r.holeEnd = l.marks[markOptions].end - 1
-	r.hole = r.holeEnd - l.waitText(meaning).length
+	r.hole = r.holeEnd - text.length
 	return m.waits
 }
 
-// numberOf returns where an operand's number is in the last line, or the
-// line's end if the low byte of mask says that it is no general register.
-func (l *lister) numberOf(part int, mask uint64, end uint8) uint8 {
+// endingOf returns where the last two characters of a register's name are in the
+// last line, or the line's end if the low byte of mask says that it is no general register.
+func (l *lister) endingOf(part int, mask uint64, end uint8) uint8 {
 	if uint8(mask) == 0 {
 		return end
 	}
@@ -80,5 +86,8 @@ func (l *lister) numberOf(part int, mask uint64, end uint8) uint8 {
 	for l.buf[at] != 'r' { // past a modifier
 		at++
 	}
-	return at + 1
+	for l.buf[at+2]-'0' < 10 {
+		at++
+	}
+	return at
 }

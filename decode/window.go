@@ -26,10 +26,5 @@ func (w *window) copyRest(to uint8, old *window, from, end uint8) {
 	}
 }
 
-// A numeral is the digits of a number, with a mask of the bytes after them.
-type numeral struct{ digits, rest uint32 }
-
-// replace puts a numeral in place of one as long, and restores what follows it.
-func (w *window) replace(old *window, at uint8, number numeral) {
-	binary.LittleEndian.PutUint32(w[at:], binary.LittleEndian.Uint32(old[at:])&number.rest|number.digits)
-}
+// putPair writes two characters.
+func (w *window) putPair(at uint8, pair uint16) { binary.LittleEndian.PutUint16(w[at:], pair) }
