@@ -8,7 +8,7 @@ import (
 
 const (
 	hugePage = 2 << 20
-	advised  = 16 << 20
+	advised  = 24 << 20
 )
 
 func init() {
@@ -48,8 +48,8 @@ func mapHeap() {
 	run()
 }
 
-// A ballast needs a stack of the advised size, since Go rounds up to a power of two.
-type ballast [advised * 3 / 4]byte
+// Passing a ballast needs a stack of the advised size, since Go makes a copy first.
+type ballast [advised / 2]byte
 
 // growStack makes room for an argument that is never passed.
 //
