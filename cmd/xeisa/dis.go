@@ -4,9 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"io"
 	"iter"
 	"runtime"
-	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -43,6 +43,7 @@ type lister struct {
 	syntax                    decode.Syntax
 	source, canonical, unfold bool
 	several                   bool
+	shared                    map[*load.Kernel]*sharedListing
 }
 
 func (l *lister) define(flags *pflag.FlagSet) cli.Action {
@@ -104,6 +105,7 @@ type listed struct {
 // listAll lists the kernels in order.
 func (l *lister) listAll(w *bufio.Writer, kernels []*load.Kernel) (undecodable int, err error) {
 	l.streaming()
+	l.shared = shareListings(kernels)
 	begin := func() {}
 	var document *report.Document
 	if l.format == "json" {
@@ -141,12 +143,9 @@ func (l *lister) listEach(w *bufio.Writer, kernels []*load.Kernel, begin func())
 		listed
 		text *bytes.Buffer
 	}
-	const textPerCodeByte = 6 // as a rule; growing step by step would take twice the memory
-	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
 	return func(yield func(listed) bool) {
 		for d := range parallel.Map(kernels, func(k *load.Kernel) draft {
-			text := buffers.Get().(*bytes.Buffer)
-			text.Grow(textPerCodeByte * k.Size)
+			text := textBuffer(k)
 			w := bufio.NewWriter(text)
 			defer w.Flush()
 			return draft{l.list(w, k, func() {}), text}
@@ -155,8 +154,7 @@ func (l *lister) listEach(w *bufio.Writer, kernels []*load.Kernel, begin func())
 				begin()
 				d.text.WriteTo(w)
 			}
-			d.text.Reset()
-			if buffers.Put(d.text); !yield(d.listed) {
+			if releaseText(d.text); !yield(d.listed) {
 				return
 			}
 		}
@@ -209,7 +207,9 @@ func (l *lister) stream(w *bufio.Writer, k *load.Kernel) listed {
 	if len(code) >= outputBuffer/8 {
 		w.Flush() // an empty buffer passes a long listing on without copying it
 	}
-	undecodable, err := decode.Listing{Syntax: l.syntax}.WriteCode(w, load.Decoder(k.Platform), code)
+	undecodable, err := l.shared[k].write(w, k, func(w io.Writer) (int, error) {
+		return decode.Listing{Syntax: l.syntax}.WriteCode(w, load.Decoder(k.Platform), code)
+	})
 	if _, truncated := errors.AsType[*decode.TruncatedError](err); truncated {
 		_, err = k.Decode() // for its account of the file and the cure
 		return listed{undecodable: undecodable, err: err}

@@ -15,7 +15,8 @@ import (
 // reader turns files into kernels. Its methods may run on many goroutines.
 type reader struct {
 	Options
-	kept atomic.Int64 // bytes of files that stay in memory
+	kept   atomic.Int64 // bytes of files that stay in memory
+	copies copies
 }
 
 // entry is one file of an input, and what came of reading it.
@@ -134,7 +135,7 @@ func (r *reader) parseContainer(kind fileKind, file region) (*program, error) {
 
 func (r *reader) addRaw(e *entry, file *file, code []byte) error {
 	code = withoutOddPadding(region{data: code}).data
-	k := &Kernel{Size: len(code), code: file.span(region{data: code}), trial: try(code, r.Platform)}
+	k := r.rawKernel(file, code)
 	k.Name, k.counter = rawName(e.name())
 	if listAnything := r.AnyBytes && r.Platform != 0; !listAnything {
 		if !k.trial.mayBeCode() {
@@ -151,6 +152,18 @@ func (r *reader) addRaw(e *entry, file *file, code []byte) error {
 	}
 	e.kernels = []*Kernel{k}
 	return nil
+}
+
+// rawKernel returns a kernel with its code and trial, which a copy has from the kernel that it copies.
+func (r *reader) rawKernel(file *file, code []byte) *Kernel {
+	if first := r.copies.find(code); first != nil {
+		return &Kernel{Size: len(code), CopyOf: first, code: first.code, trial: first.trial}
+	}
+	k := &Kernel{Size: len(code), code: file.span(region{data: code}), trial: try(code, r.Platform)}
+	if file.keep {
+		r.copies.add(k)
+	}
+	return k
 }
 
 func errNotCode(name string, data []byte) error {
