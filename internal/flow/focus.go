@@ -32,22 +32,25 @@ type focus struct {
 	graph   *Graph
 	cells   CellSet
 	without Traits
-	apart   []bool // by original: it has no such access
+	apart   []bool // by instruction: it has no such access
 }
 
 func focusOn(g *Graph, cells *CellSet, without Traits) focus {
-	f := focus{g, *cells, without, make([]bool, len(g.Originals))}
+	f := focus{g, *cells, without, make([]bool, len(g.Code))}
 	if !slices.Contains(cells[:], false) {
 		return f
 	}
-	for n, i := range g.Originals {
+	for _, i := range g.Originals {
 		accesses := g.Accesses(i)
 		for len(accesses) > 0 && (!cells.Meets(&accesses[0]) || accesses[0].Traits&without != 0) {
 			accesses = accesses[1:]
 		}
-		f.apart[n] = len(accesses) == 0
+		f.apart[i] = len(accesses) == 0
+	}
+	for i, apart, facts, originals := 0, f.apart, g.Facts, g.Originals; i < len(facts); i++ {
+		apart[i] = apart[originals[facts[i].Original]]
 	}
 	return f
 }
 
-func (f *focus) involves(i int32) bool { return !f.apart[f.graph.Facts[i].Original] }
+func (f *focus) involves(i int32) bool { return !f.apart[i] }

@@ -15,6 +15,15 @@ func Repeats(a, b *decode.Instruction) bool {
 	return a.Raw == b.Raw && *(*beforePC)(unsafe.Pointer(a)) == *(*beforePC)(unsafe.Pointer(b))
 }
 
+// SameAccesses is slices.Equal, at a third of the cost. An Access has no padding.
+func SameAccesses(a, b []Access) bool {
+	const size = int(unsafe.Sizeof(Access{}))
+	bytesOf := func(list []Access) string {
+		return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(list))), size*len(list))
+	}
+	return bytesOf(a) == bytesOf(b)
+}
+
 // sightings has, by a hash of its word, 1 + the latest instruction that others may repeat.
 type sightings []int32
 

@@ -50,7 +50,7 @@ func indexWrites(g *Graph, f focus) *Writes {
 func (w *Writes) makeRoom() {
 	var steps [Cells + 1]int32 // how many more writes each cell has than the one before
 	for n, i := range w.graph.Originals {
-		if w.apart[n] {
+		if w.apart[i] {
 			continue
 		}
 		for accesses, times := w.graph.Accesses(i), w.graph.copies[n]; len(accesses) > 0; accesses = accesses[1:] {

@@ -16,7 +16,7 @@ func Alike(a, b *flow.Graph) bool {
 	}
 	for i := range int32(len(a.Code)) {
 		x, y := &a.Code[i], &b.Code[i]
-		if *x != *y && !sameButConstants(*x, y) || !slices.Equal(a.Accesses(i), b.Accesses(i)) {
+		if !flow.Repeats(x, y) && !sameButConstants(*x, y) || !flow.SameAccesses(a.Accesses(i), b.Accesses(i)) {
 			return false
 		}
 	}

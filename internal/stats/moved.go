@@ -107,16 +107,27 @@ func pairLoops(a, b *Stats, counterpart func(int32) int32) []loopPair {
 
 // candidates lists the pairs of loops that share instructions, those with most first.
 func candidates(a, b *Stats, counterpart func(int32) int32) []loopPair {
+	loopInB := func(i int32) int32 {
+		if j := counterpart(i); j >= 0 {
+			return b.loopOf(j)
+		}
+		return NoLoop
+	}
 	shared := map[loopPair]int{}
 	var pairs []loopPair
 	for _, block := range a.graph.Blocks {
-		for i := block.Start; i < block.End && block.Loop >= 0; i++ {
-			if j := counterpart(i); j >= 0 && b.loopOf(j) >= 0 {
-				pair := loopPair{block.Loop, b.loopOf(j)}
-				if shared[pair]++; shared[pair] == 1 {
-					pairs = append(pairs, pair)
-				}
+		for i := block.Start; i < block.End && block.Loop >= 0; {
+			first, pair := i, loopPair{block.Loop, loopInB(i)}
+			for i++; i < block.End && loopInB(i) == pair.b; {
+				i++
 			}
+			if pair.b == NoLoop {
+				continue
+			}
+			if shared[pair] == 0 {
+				pairs = append(pairs, pair)
+			}
+			shared[pair] += int(i - first)
 		}
 	}
 	slices.SortStableFunc(pairs, func(p, q loopPair) int { return cmp.Compare(shared[q], shared[p]) })

@@ -84,7 +84,7 @@ func Orders(in *decode.Instruction) []Order {
 
 // Same reports whether a and b have one shape once a's sources are put in order.
 func Same(a, b *decode.Instruction, order Order) bool {
-	return order == Straight && renamed(a, b) || sameShape(a, b, order)
+	return order == Straight && (flow.Repeats(a, b) || renamed(a, b)) || sameShape(a, b, order)
 }
 
 func sameShape(a, b *decode.Instruction, order Order) bool {

@@ -69,14 +69,15 @@ func (p *Pairing) Disturbed(without flow.Traits) *flow.CellSet {
 		if b := p.ToB[a]; b != None {
 			theirs = p.B.Accesses(b)
 		}
-		if len(ours) != len(theirs) || p.Orders[a] != Straight {
+		switch {
+		case len(ours) != len(theirs) || p.Orders[a] != Straight:
 			add(ours...)
 			add(theirs...)
-			continue
-		}
-		for n := range ours {
-			if ours[n] != theirs[n] {
-				add(ours[n], theirs[n])
+		case !flow.SameAccesses(ours, theirs):
+			for n := range ours {
+				if ours[n] != theirs[n] {
+					add(ours[n], theirs[n])
+				}
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/flow"
 )
 
 // Lockstep pairs the steps in code order, or returns nil if their shapes differ.
@@ -24,7 +25,7 @@ func InPlace(a, b *form.Outline) *form.Pairing {
 	}
 	edits := 0
 	for _, i := range a.Steps {
-		if a.Code[i] == b.Code[i] {
+		if a.Code[i].PC == b.Code[i].PC && flow.Repeats(&a.Code[i], &b.Code[i]) {
 			continue
 		}
 		x, y := a.Code[i], &b.Code[i]
@@ -110,5 +111,5 @@ func (p *aligner) alike(a, b int32) bool {
 }
 
 func (p *aligner) sameFootprint(a, b int32) bool {
-	return slices.Equal(p.A.Accesses(a), p.B.Accesses(b))
+	return flow.SameAccesses(p.A.Accesses(a), p.B.Accesses(b))
 }

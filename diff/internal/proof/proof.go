@@ -89,7 +89,7 @@ func sameStep(p *form.Pairing, a, b int32) bool {
 	if len(ours) != len(theirs) || p.A.Facts[a].Effect != p.B.Facts[b].Effect || p.A.Facts[a].Spaces != p.B.Facts[b].Spaces {
 		return false
 	}
-	if p.Orders[a] == form.Straight && slices.Equal(ours, theirs) {
+	if p.Orders[a] == form.Straight && flow.SameAccesses(ours, theirs) {
 		return true
 	}
 	// What a step writes in unknown places may depend on where its result is, as a callee's return does.
