@@ -16,7 +16,8 @@ type recentLines struct {
 	kept    [keptRoom]byte       // the text of the lines
 	used    int                  // of kept
 	varying [kindsOfWord]varying // what has been seen to be replaced
-	// Each register's name ends in two characters that can be replaced, and its class tells the rest.
+	// A register's name ends in two characters that can be replaced. Its class
+	// tells what comes before them: nothing, "r", "r1" or "r2".
 	endings   [256]uint16
 	classes   [256]uint8
 	waitTexts [isa.Forms]waitTexts
@@ -60,18 +61,17 @@ const longestKept = 255 - len(waitText{}.bytes)
 func newRecentLines(w *words) *recentLines {
 	r := new(recentLines)
 	for n, number := range w.numbers {
-		name := uint64(number)<<8 | 'r'
-		digits := number >> 56
+		name, digits := uint64(number)<<8|'r', number>>56
 		r.endings[n], r.classes[n] = uint16(name>>(8*(digits-1))), uint8(int(digits)-1+n/200)
 	}
 	return r
 }
 
-func (r *recentLines) forget() {
-	if r.used > 0 {
-		r.used = 0
-		clear(r.waitTexts[:])
-		clear(r.lines[:])
+func (l *recentLines) forget() {
+	if l.used > 0 {
+		l.used = 0
+		clear(l.waitTexts[:])
+		clear(l.lines[:])
 	}
 }
 
@@ -80,7 +80,7 @@ type lookedUp struct {
 	low, high uint64
 	classes   uint16
 	size      uint8
-	line      uint32
+	line      uint32 // in lines
 }
 
 type batch [64]lookedUp
@@ -146,13 +146,13 @@ func (l *recentLines) lookUp(m *memory, batch *batch, code []byte) (n int) {
 	return n
 }
 
-func (r *recentLines) lineOf(w *lookedUp) *recentLine { return &r.lines[w.line%(1<<recentBits)] }
+func (l *recentLines) lineOf(w *lookedUp) *recentLine { return &l.lines[w.line%(1<<recentBits)] }
 
 func (r *recentLine) serves(w *lookedUp) bool {
 	return (w.low^r.low)&r.fixedLow|(w.high^r.high)&r.fixedHigh == 0 && r.classes == w.classes
 }
 
-// copyLines lists the first words from their recent lines, up to a branch, a
+// copyLines appends the first words to a text from their recent lines, up to a branch, a
 // word that has none or has new waits, or a limit on their size in bytes.
 func (l *recentLines) copyLines(to *[]byte, m *memory, words []lookedUp, limit int) (n, size int) {
 	text, at := (*[textRoom]byte)((*to)[:textRoom]), len(*to)

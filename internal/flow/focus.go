@@ -47,8 +47,8 @@ func focusOn(g *Graph, cells *CellSet, without Traits) focus {
 		}
 		f.apart[i] = len(accesses) == 0
 	}
-	for i, apart, facts, originals := 0, f.apart, g.Facts, g.Originals; i < len(facts); i++ {
-		apart[i] = apart[originals[facts[i].Original]]
+	for i := range g.Facts {
+		f.apart[i] = f.apart[g.Originals[g.Facts[i].Original]]
 	}
 	return f
 }

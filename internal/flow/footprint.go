@@ -32,8 +32,7 @@ func (c *control) traceFootprints() {
 		t.a0.forget()
 		t.spoiltPairs, t.integerPairs = 0, 0
 		for i, end, openReturn := g.Blocks[b].Start, g.Blocks[b].End, c.openReturns[b]; i < end; i++ {
-			in := &g.Code[i]
-			if last := seen.of(in); *last != 0 && Repeats(in, &g.Code[*last-1]) {
+			if last := seen.of(&g.Code[i]); *last != 0 && Repeats(&g.Code[i], &g.Code[*last-1]) {
 				g.Facts[i] = g.Facts[*last-1]
 				g.Facts[i].Block, *last = int32(b), i+1
 			} else if t.original(i, openReturn); g.standsAlone(i) {
@@ -41,12 +40,10 @@ func (c *control) traceFootprints() {
 			}
 		}
 	}
-	g.copies = make([]int32, len(g.Originals))
-	for i := range g.Facts {
-		g.copies[g.Facts[i].Original]++
-	}
+	g.countCopies()
 }
 
+// original traces an instruction that repeats no other.
 func (t *tracer) original(i int32, openReturn bool) {
 	t.begin(i)
 	t.facts.Original, t.Originals = int32(len(t.Originals)), append(t.Originals, i)

@@ -28,7 +28,7 @@ type Graph struct {
 	Opaque []Opacity
 	// Originals are instructions of which all others are repeats, with the same
 	// fields but for PC, the same footprint and the same message. In unrolled
-	// code they are about a third, so work that depends on no more is done for them alone.
+	// code they are about half, so work that depends on no more is done for them alone.
 	Originals []int32
 
 	copies   []int32 // of each original, itself included

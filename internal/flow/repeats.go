@@ -8,14 +8,14 @@ import (
 )
 
 // Repeats reports whether two instructions are sure to be equal but for their
-// PC. Comparing their bytes is five times as fast as ==, and misses no field.
+// PC. Comparing their bytes is much faster than ==, and misses no field.
 func Repeats(a, b *decode.Instruction) bool {
 	type beforePC = [unsafe.Offsetof(a.PC)]byte
 	const _ = unsafe.Offsetof(a.PC) + unsafe.Sizeof(a.PC) - unsafe.Sizeof(*a) // PC is the last field
 	return a.Raw == b.Raw && *(*beforePC)(unsafe.Pointer(a)) == *(*beforePC)(unsafe.Pointer(b))
 }
 
-// SameAccesses is slices.Equal, at a third of the cost. An Access has no padding.
+// SameAccesses is a faster slices.Equal. An Access has no padding.
 func SameAccesses(a, b []Access) bool {
 	const size = int(unsafe.Sizeof(Access{}))
 	bytesOf := func(list []Access) string {
@@ -35,6 +35,13 @@ func newSightings(instructions int) sightings {
 func (s sightings) of(in *decode.Instruction) *int32 {
 	hash := (in.Raw[0]*0x9E3779B97F4A7C15 + (in.Raw[1]^in.Raw[1]>>29)*0xC2B2AE3D27D4EB4F) >> 50
 	return &s[int(hash)&(len(s)-1)]
+}
+
+func (g *Graph) countCopies() {
+	g.copies = make([]int32, len(g.Originals))
+	for i := range g.Facts {
+		g.copies[g.Facts[i].Original]++
+	}
 }
 
 // standsAlone reports whether instruction i has its footprint wherever it is.

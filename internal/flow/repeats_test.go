@@ -1,6 +1,7 @@
 package flow_test
 
 import (
+	"encoding/binary"
 	"reflect"
 	"slices"
 	"testing"
@@ -49,6 +50,20 @@ func TestRepeatsHaveTheFootprintOfTheirPlace(t *testing.T) {
 
 func withoutFirst(t *testing.T, c kerneltest.Case) []byte {
 	return c.Code[kerneltest.Decode(t, c.Platform, c.Code).Instructions[0].Size:]
+}
+
+func TestSameAccesses(t *testing.T) {
+	if size := reflect.TypeFor[flow.Access]().Size(); int(size) != binary.Size(flow.Access{}) {
+		t.Errorf("an access has padding among its %d bytes", size)
+	}
+	lists := [][]flow.Access{nil, {}, {{}}, {{Start: 1}}, {{}, {}}, {{}, {FirstLane: 1}}}
+	for _, a := range lists {
+		for _, b := range lists {
+			if got := flow.SameAccesses(a, slices.Clone(b)); got != slices.Equal(a, b) {
+				t.Errorf("%v and %v are the same: %v", a, b, got)
+			}
+		}
+	}
 }
 
 // A user of the library may edit a field and leave Raw as it was.

@@ -121,7 +121,10 @@ func (s *search) primes(race Race) bool {
 // touchesSource reports whether a later instruction of an out-of-order pipe
 // takes its turn at one of the producer's sources, and so comes after it.
 func (s *search) touchesSource(producer, follower int32) bool {
-	return s.steps[producer].meetsAny(s.steps[follower].spans, sources) && s.anyOverlap(producer, follower, func(early, late *flow.Access) bool {
+	if !s.steps[producer].meetsAny(s.steps[follower].spans, sources) {
+		return false
+	}
+	return s.anyOverlap(producer, follower, func(early, late *flow.Access) bool {
 		return early.Role <= flow.Src2 && (early.Traits|late.Traits)&flow.Anywhere == 0
 	})
 }

@@ -4,16 +4,19 @@ package hazard
 // registers: the tokens that it waits for, then the groups below.
 type events uint64
 
+// Where each group starts.
 const (
-	touchedFiles = 32 + 8*iota // the place of the files that it reads or writes
+	touchedFiles = 32 + 8*iota // read or written
 	writtenFiles
-	tokenPipes // of its pipe, if it sets a token; pipes may share a bit
+	tokenPipes // its own, if it sets a token; pipes may share a bit
+)
 
+const (
 	awaitsBarrier events = 1 << 62
 	issues        events = 1 << 63 // as every step does
 )
 
-func setsTokenIn(p pipe) events { return 1 << (tokenPipes + p%14) }
+func setsTokenIn(p pipe) events { return 1 << (tokenPipes + p%(62-tokenPipes)) }
 
 // summarize sets the fields of s that follow from the others.
 func (s *step) summarize() {
@@ -48,6 +51,7 @@ func (w watch) sees(late *step) bool {
 
 // passInOrder returns the first step from i on that w sees or by which the
 // producer has finished, or else the end, with the producer's distance there.
+// Inlined among calls, these loops would not keep their state in registers.
 //
 //go:noinline
 func (w watch) passInOrder(steps []*step, i int32, distance uint8) (int32, uint8) {

@@ -25,7 +25,7 @@ func InPlace(a, b *form.Outline) *form.Pairing {
 	}
 	edits := 0
 	for _, i := range a.Steps {
-		if a.Code[i].PC == b.Code[i].PC && flow.Repeats(&a.Code[i], &b.Code[i]) {
+		if a.Code[i] == b.Code[i] {
 			continue
 		}
 		x, y := a.Code[i], &b.Code[i]
