@@ -13,6 +13,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/cli"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/hugepages"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/parallel"
 	"github.com/xeisa/xeisa/internal/plain"
@@ -66,6 +67,7 @@ func (l *lister) run(paths []string) (cli.Status, error) {
 	if l.format == "html" && (l.syntax.NumericLabels || l.syntax.Bits || l.syntax.LoadStore) {
 		return cli.Trouble, cli.Usagef("--format html takes none of --numeric-labels, --bits and --ldst")
 	}
+	hugepages.More() // a folder's files and shared listings soon fill the usual amount
 	l.source = l.source || len(l.dirs) > 0 && !l.canonical
 	if err := l.open(paths, load.Options{AnyBytes: true, CodeOnly: l.isPlain() && len(l.logs) == 0}); err != nil {
 		return cli.Trouble, err

@@ -1,4 +1,4 @@
-// Package hugepages, once imported, has Linux back the first 24 MiB of the heap
+// Package hugepages, once imported, has Linux back the first 16 MiB of the heap
 // with huge pages. A short run otherwise spends a fifth of its time on first
 // touching small ones.
 //

@@ -8,15 +8,22 @@ import (
 
 const (
 	hugePage = 2 << 20
-	advised  = 24 << 20
+	advised  = 16 << 20
+	mapped   = 2 * advised
 )
 
+var start = skipToHugePage()
+
 func init() {
-	start := skipToHugePage()
 	mapHeap()
-	syscall.Syscall(syscall.SYS_MADVISE, start, advised, syscall.MADV_HUGEPAGE)
+	advise(advised)
 	moveStack(0)
 }
+
+// More asks for twice as much in huge pages.
+func More() { advise(mapped) }
+
+func advise(size uintptr) { syscall.Syscall(syscall.SYS_MADVISE, start, size, syscall.MADV_HUGEPAGE) }
 
 // moveStack moves the main stack into the advised heap, at a size that a run
 // does not outgrow. Later moves would have deep calls to adjust.
@@ -48,8 +55,8 @@ func mapHeap() {
 	run()
 }
 
-// Passing a ballast needs a stack of the advised size, since Go makes a copy first.
-type ballast [advised / 2]byte
+// Passing a ballast needs a stack of the mapped size: Go makes a copy first, and rounds up to a power of two.
+type ballast [mapped * 3 / 8]byte
 
 // growStack makes room for an argument that is never passed.
 //

@@ -14,12 +14,16 @@ func TestHeapGoesOnWhereItWasAdvised(t *testing.T) {
 	if _, err := os.Stat("/sys/kernel/mm/transparent_hugepage"); err != nil {
 		t.Skip("this kernel has no huge pages")
 	}
-	block := make([]byte, advised/2)
-	for _, at := range []*byte{&block[0], &block[len(block)-1]} {
-		if flags := flagsAt(t, uintptr(unsafe.Pointer(at))); !slices.Contains(flags, "hg") {
-			t.Errorf("the mapping at %p has the flags %v, without hg", at, flags)
+	wantHuge := func(at uintptr) {
+		if flags := flagsAt(t, at); !slices.Contains(flags, "hg") {
+			t.Errorf("the mapping at %#x has the flags %v, without hg", at, flags)
 		}
 	}
+	block := make([]byte, advised/2)
+	wantHuge(uintptr(unsafe.Pointer(&block[0])))
+	wantHuge(uintptr(unsafe.Pointer(&block[len(block)-1])))
+	More()
+	wantHuge(start + mapped - 2*hugePage)
 }
 
 func flagsAt(t *testing.T, address uintptr) []string {

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package hugepages
+
+// More does nothing here.
+func More() {}
