@@ -72,30 +72,9 @@ func TestAnyEditedFieldIsNoRepeat(t *testing.T) {
 	if b.PC = 16; !flow.Repeats(&a, &b) {
 		t.Fatal("equal instructions are no repeats")
 	}
-	var edit func(name string, field reflect.Value)
-	edit = func(name string, field reflect.Value) {
-		switch {
-		case field.Kind() == reflect.Struct:
-			for about, part := range field.Fields() {
-				edit(name+"."+about.Name, part)
-			}
-			return
-		case field.Kind() == reflect.Array:
-			for n := range field.Len() {
-				edit(name, field.Index(n))
-			}
-			return
-		case field.CanInt():
-			field.SetInt(1)
-		case field.CanUint():
-			field.SetUint(1)
-		default:
-			field.SetBool(true)
-		}
+	for name := range kerneltest.EachFieldFlipped(&b) {
 		if flow.Repeats(&a, &b) != (name == ".PC") {
 			t.Errorf("with another %s, Repeats is %v", name, name != ".PC")
 		}
-		field.SetZero()
 	}
-	edit("", reflect.ValueOf(&b).Elem())
 }
