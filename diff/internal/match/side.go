@@ -32,12 +32,7 @@ func newSide(o *form.Outline, cells *flow.CellSet, partner []int32, recent *rece
 	}
 	for _, i := range o.Steps {
 		if partner[i] == form.None || s.chains.Involves(i) {
-			s.steps = append(s.steps, i)
-			if original := o.Originals[o.Facts[i].Original]; s.prints[original].shape != 0 {
-				s.prints[i] = s.prints[original]
-			} else {
-				s.prints[i] = *recent.of(&o.Code[i])
-			}
+			s.steps, s.prints[i] = append(s.steps, i), *recent.of(&o.Code[i])
 		}
 	}
 	s.free = slices.Clone(s.steps)
