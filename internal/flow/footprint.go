@@ -43,7 +43,7 @@ func (c *control) traceFootprints() {
 	g.countCopies()
 }
 
-// original traces an instruction that repeats no other.
+// original traces an instruction that cannot take the footprint of an earlier one.
 func (t *tracer) original(i int32, openReturn bool) {
 	t.begin(i)
 	t.facts.Original, t.Originals = int32(len(t.Originals)), append(t.Originals, i)

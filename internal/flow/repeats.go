@@ -27,13 +27,14 @@ func SameAccesses(a, b []Access) bool {
 // sightings has, by a hash of its word, 1 + the latest instruction that others may repeat.
 type sightings []int32
 
+const sightingBits = 14 // at most
+
 func newSightings(instructions int) sightings {
-	const most = 1 << 14
-	return make(sightings, 1<<bits.Len(uint(min(instructions, most-1))))
+	return make(sightings, 1<<min(bits.Len(uint(instructions)), sightingBits))
 }
 
 func (s sightings) of(in *decode.Instruction) *int32 {
-	hash := (in.Raw[0]*0x9E3779B97F4A7C15 + (in.Raw[1]^in.Raw[1]>>29)*0xC2B2AE3D27D4EB4F) >> 50
+	hash := (in.Raw[0]*0x9E3779B97F4A7C15 + (in.Raw[1]^in.Raw[1]>>29)*0xC2B2AE3D27D4EB4F) >> (64 - sightingBits)
 	return &s[int(hash)&(len(s)-1)]
 }
 

@@ -33,11 +33,10 @@ func (s *spans) cover(lane flow.Role, start, end int) {
 	s.starts, s.ends = raise(s.starts, laneLimit-start), raise(s.ends, end)
 }
 
-// only returns one lane, repeated in all four.
-func (s spans) only(lane flow.Role) spans {
-	const each = 0x0001_0001_0001_0001
-	shift := lane % 4 * 16
-	return spans{uint64(uint16(s.starts>>shift)) * each, uint64(uint16(s.ends>>shift)) * each}
+// resultInAll returns the destination's lane, repeated in all four.
+func (s spans) resultInAll() spans {
+	const each, shift = 0x0001_0001_0001_0001, dstLane * 16
+	return spans{s.starts >> shift * each, s.ends >> shift * each}
 }
 
 // overlaps has the top bit of each lane in which s and other overlap. Its other bits mean nothing.

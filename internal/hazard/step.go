@@ -13,7 +13,7 @@ const allTokens = ^tokens(0)
 // A step is an instruction as the scoreboard sees it.
 type step struct {
 	spans
-	result             spans // the destination's lane, in all four
+	result             spans // as resultInAll gives it
 	events             events
 	srcWaits, dstWaits tokens // waited for before it issues; dstWaits is part of srcWaits
 	token              tokens // the one that tracks it

@@ -20,7 +20,7 @@ func setsTokenIn(p pipe) events { return 1 << (tokenPipes + p%(62-tokenPipes)) }
 
 // summarize sets the fields of s that follow from the others.
 func (s *step) summarize() {
-	s.result = s.only(dstLane)
+	s.result = s.resultInAll()
 	s.events = issues | events(s.srcWaits) | events(s.reads|s.writes)<<touchedFiles | events(s.writes)<<writtenFiles
 	if s.setsToken {
 		s.events |= setsTokenIn(s.pipe)

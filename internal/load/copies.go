@@ -9,8 +9,8 @@ import (
 // copies finds the raw kernels that have the same code. oneDNN dumps a kernel
 // anew for each primitive that uses it. It may miss some, and is safe for many goroutines.
 type copies struct {
-	lock  sync.Mutex
-	first map[likeness]*Kernel
+	lock   sync.Mutex
+	latest map[likeness]*Kernel
 }
 
 // likeness is what tells most kernels apart without a look at all their code.
@@ -30,7 +30,7 @@ func likenessOf(code []byte) likeness {
 // find returns a kernel that has been added with the given code, or nil.
 func (c *copies) find(code []byte) *Kernel {
 	c.lock.Lock()
-	k := c.first[likenessOf(code)]
+	k := c.latest[likenessOf(code)]
 	c.lock.Unlock()
 	if k == nil || !bytes.Equal(k.code.held, code) {
 		return nil
@@ -42,8 +42,8 @@ func (c *copies) find(code []byte) *Kernel {
 func (c *copies) add(k *Kernel) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if c.first == nil {
-		c.first = map[likeness]*Kernel{}
+	if c.latest == nil {
+		c.latest = map[likeness]*Kernel{}
 	}
-	c.first[likenessOf(k.code.held)] = k
+	c.latest[likenessOf(k.code.held)] = k
 }
