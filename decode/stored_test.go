@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/igatest"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
 )
 
 var update = flag.Bool("update", false, "ask the live IGA for the answers in testdata")

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/igatest"
 	"github.com/xeisa/xeisa/internal/isa"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/oracle"
 )
 

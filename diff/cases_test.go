@@ -15,7 +15,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/igatest"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/oracle"
 	"github.com/xeisa/xeisa/xe2"
 )

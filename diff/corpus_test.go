@@ -11,8 +11,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/corpus"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 // readTable returns the rows of one of the corpus's tables, without its header.

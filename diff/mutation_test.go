@@ -12,11 +12,11 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/corpus"
-	"github.com/xeisa/xeisa/internal/igatest"
-	"github.com/xeisa/xeisa/internal/kerneltest"
 	"github.com/xeisa/xeisa/internal/load"
-	"github.com/xeisa/xeisa/internal/mutate"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
+	"github.com/xeisa/xeisa/internal/testkit/mutate"
 )
 
 var (

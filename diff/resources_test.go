@@ -7,8 +7,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/corpus"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 func TestWhatContainersState(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/corpus"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/space"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 var update = flag.Bool("update", false, "renew the real words from the corpus's compiled kernels")

@@ -7,8 +7,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/fuzz"
-	"github.com/xeisa/xeisa/internal/igatest"
 	"github.com/xeisa/xeisa/internal/space"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/oracle"
 )
 

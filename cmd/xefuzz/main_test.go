@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/internal/cli"
-	"github.com/xeisa/xeisa/internal/corpus"
-	"github.com/xeisa/xeisa/internal/igatest"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
 )
 
 // TestMain lets the test binary be its own workers.

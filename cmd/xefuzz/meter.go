@@ -7,6 +7,7 @@ import (
 
 	"github.com/xeisa/xeisa/internal/campaign"
 	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // meter shows a campaign's progress: in place on a terminal, and now and then in a log.
@@ -38,7 +39,7 @@ func (m *meter) show(r *campaign.Result) {
 	elapsed := m.shown.Sub(m.start)
 	m.clear()
 	fmt.Fprintf(m.w, "%v: %s, %.0f a second, %s, %s to reach", elapsed.Round(time.Second),
-		counted(words, "word"), float64(words)/elapsed.Seconds(), counted(len(r.Findings), "finding"), counted(unreached, "goal"))
+		plain.Count(words, "word"), float64(words)/elapsed.Seconds(), plain.Count(len(r.Findings), "finding"), plain.Count(unreached, "goal"))
 	if !m.terminal {
 		fmt.Fprintln(m.w)
 		m.period = min(2*m.period, time.Minute)

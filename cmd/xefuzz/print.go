@@ -66,9 +66,9 @@ func (p *printer) summary(c *campaign.Campaign, r *campaign.Result) {
 		p.line("no findings")
 		return
 	}
-	p.line("%s", counted(len(r.Findings), "finding"))
+	p.line("%s", plain.Count(len(r.Findings), "finding"))
 	for _, f := range r.Findings {
-		p.line("  %s (%s)", f.Title(), counted(f.Count, "word"))
+		p.line("  %s (%s)", f.Title(), plain.Count(f.Count, "word"))
 	}
 }
 
@@ -123,11 +123,4 @@ func (p *printer) unreached(t *campaign.Tally) {
 	if len(names) > 0 {
 		p.line("  not reached on %v: %s", t.Platform, strings.Join(names, "; "))
 	}
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

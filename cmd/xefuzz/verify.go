@@ -17,6 +17,7 @@ import (
 	"github.com/xeisa/xeisa/internal/campaign"
 	"github.com/xeisa/xeisa/internal/cli"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 func verifyCommand() cli.Command {
@@ -106,13 +107,13 @@ func (v *verifier) trouble(err error) {
 
 func (v *verifier) conclude() cli.Status {
 	if v.words > 0 || v.troubles == 0 {
-		summary := counted(v.words, "word")
+		summary := plain.Count(v.words, "word")
 		if v.kernels > 0 {
-			summary = counted(v.kernels, "kernel") + ", " + summary
+			summary = plain.Count(v.kernels, "kernel") + ", " + summary
 		}
-		summary += ", " + counted(v.disagreements, "disagreement")
+		summary += ", " + plain.Count(v.disagreements, "disagreement")
 		if v.allowed > 0 {
-			summary += ", " + counted(v.allowed, "allowed difference")
+			summary += ", " + plain.Count(v.allowed, "allowed difference")
 		}
 		v.out.line("%v: %s", v.contest, summary)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/xeisa/xeisa/internal/cli"
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 )
 
@@ -63,13 +64,13 @@ func (c *checker) run(paths []string) (cli.Status, error) {
 		}
 	}
 	return statusIf(findings > 0), c.write(func(w *bufio.Writer) error {
-		switch kernels := report.Count(len(all), "kernel"); {
+		switch kernels := plain.Count(len(all), "kernel"); {
 		case c.format == "json":
 			report.WriteDocument(w, texts, c.errs)
 		case findings == 0:
 			fmt.Fprintf(w, "%s checked: no missing wait\n", kernels)
 		default:
-			fmt.Fprintf(w, "%s%s checked: %s in %d of them\n", strings.Join(texts, ""), kernels, report.Count(findings, "missing wait"), faulty)
+			fmt.Fprintf(w, "%s%s checked: %s in %d of them\n", strings.Join(texts, ""), kernels, plain.Count(findings, "missing wait"), faulty)
 		}
 		return nil
 	})
@@ -87,7 +88,7 @@ func (c *checker) check(side *report.Side) checked {
 		one.err = fmt.Errorf("%s: %s: the bound on work was reached, so not all of it is checked", k.Where(), k.Name)
 	}
 	if n := countUndecodable(side.Graph.Kernel); n > 0 {
-		one.warning = fmt.Sprintf("warning: %s: %s: %s not checked", k.Where(), k.Name, report.Count(n, "undecodable word"))
+		one.warning = fmt.Sprintf("warning: %s: %s: %s not checked", k.Where(), k.Name, plain.Count(n, "undecodable word"))
 	} else if opaque := side.Graph.Opaque; len(opaque) > 0 {
 		one.warning = fmt.Sprintf("warning: %s: %s: paths from %#x may be unchecked: %s", k.Where(), k.Name, side.Graph.Code[opaque[0].At].PC, opaque[0].Why)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/xeisa/xeisa/internal/cli"
-	"github.com/xeisa/xeisa/internal/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 func TestStats(t *testing.T) {

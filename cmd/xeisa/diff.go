@@ -10,6 +10,7 @@ import (
 	"github.com/xeisa/xeisa/internal/cli"
 	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/report/page"
 )
@@ -173,7 +174,7 @@ func (d *differ) noteFailures(failures []report.Failure) {
 	const most = 10
 	for n, f := range failures {
 		if n == most {
-			d.note("and " + report.Count(len(failures)-n, "more failure"))
+			d.note("and " + plain.Count(len(failures)-n, "more failure"))
 			return
 		}
 		d.note("fails on " + f.Condition + ": " + f.Kernel + ": " + f.Why)

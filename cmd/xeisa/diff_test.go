@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/internal/cli"
-	"github.com/xeisa/xeisa/internal/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 func sides(pair string) string { return " pairs/" + pair + "/a.bin pairs/" + pair + "/b.bin" }

@@ -90,7 +90,7 @@ func (l *lister) run(paths []string) (cli.Status, error) {
 		l.noteSources(l.source)
 	}
 	if undecodable > 0 {
-		l.note("warning: " + report.Count(undecodable, "undecodable word"))
+		l.note("warning: " + plain.Count(undecodable, "undecodable word"))
 	}
 	return statusIf(undecodable > 0), err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/cli"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 )
 
@@ -122,7 +123,7 @@ func parseBytes(text string) ([]byte, error) {
 		all = append(all, bytes...)
 	}
 	if len(all) != 8 && len(all) != 16 {
-		return nil, fmt.Errorf("%s, but a word has 16, or 8 if compacted", report.Count(len(all), "byte"))
+		return nil, fmt.Errorf("%s, but a word has 16, or 8 if compacted", plain.Count(len(all), "byte"))
 	}
 	return all, nil
 }

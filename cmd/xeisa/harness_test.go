@@ -10,8 +10,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/cli"
-	"github.com/xeisa/xeisa/internal/corpus"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/xe2"
 )
 

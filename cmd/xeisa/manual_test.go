@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 // TestManualShowsRealOutput runs each example of docs/commands.md that starts with a prompt.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 // TestProcess checks what only a real process shows.

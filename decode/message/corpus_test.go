@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/corpus"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 // realSends returns the sends of the corpus whose descriptor is an immediate.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/decode/message"
-	"github.com/xeisa/xeisa/internal/igatest"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/oracle"
 )
 

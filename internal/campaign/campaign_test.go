@@ -11,8 +11,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/fuzz"
-	"github.com/xeisa/xeisa/internal/igatest"
 	"github.com/xeisa/xeisa/internal/isa"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/xe2"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/load"
-	"github.com/xeisa/xeisa/internal/load/loadtest"
+	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
 
 type files = loadtest.Files

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/load/loadtest"
+	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
 
 // zebin is a sample to edit.

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/corpus"
 	"github.com/xeisa/xeisa/internal/load"
-	"github.com/xeisa/xeisa/internal/load/loadtest"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
 
 func TestReversedCounters(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/kerneltest"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 func TestFootprints(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/igatest"
-	"github.com/xeisa/xeisa/internal/kerneltest"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/oracle"
 )
 

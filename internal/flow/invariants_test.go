@@ -6,7 +6,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/kerneltest"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 // checkGraph checks what Graph's documentation promises of any code.

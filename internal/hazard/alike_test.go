@@ -6,8 +6,8 @@ import (
 
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
-	"github.com/xeisa/xeisa/internal/kerneltest"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 func TestKernelsThatAreAlikeHaveOneReport(t *testing.T) {

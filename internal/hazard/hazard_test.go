@@ -8,7 +8,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
-	"github.com/xeisa/xeisa/internal/kerneltest"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 const casesFile = "testdata/cases.txt"

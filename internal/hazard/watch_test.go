@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/corpus"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/kerneltest"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 // plainReport is the report of a search in which no step is shared or passed unseen.

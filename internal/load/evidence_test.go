@@ -10,7 +10,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/load"
-	"github.com/xeisa/xeisa/internal/load/loadtest"
+	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
 
 // samples is raw code whose bytes say more or less about its platform.

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // readGivenLogs returns the log that the user gave for each input, or nil.
 func readGivenLogs(paths []string, inputs int) ([]*verboseLog, error) {
 	if len(paths) > 1 && len(paths) != inputs {
-		return nil, fmt.Errorf("%d logs for %s; give --log once for all, or once for each", len(paths), count(inputs, "input"))
+		return nil, fmt.Errorf("%d logs for %s; give --log once for all, or once for each", len(paths), plain.Count(inputs, "input"))
 	}
 	logs := make([]*verboseLog, len(paths))
 	for i, path := range paths {

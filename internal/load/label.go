@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // Label says which primitive of a verbose log a dump belongs to.
@@ -27,7 +29,7 @@ func (l *Label) String() string {
 	case l.Executions == 0:
 		text += ", never run"
 	case l.Executions > 0:
-		text += ", " + count(l.Executions, "run")
+		text += ", " + plain.Count(l.Executions, "run")
 	}
 	if l.Guess {
 		text += " (guess)"

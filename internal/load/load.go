@@ -15,6 +15,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/parallel"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // Options says how to read. The zero value works everything out.
@@ -213,10 +214,10 @@ func (s *Set) collect(options Options) {
 			}
 		}
 		if in.PassedOver > 0 && len(in.Kernels) > 0 {
-			s.Notes = append(s.Notes, fmt.Sprintf("%s: passed over %s without GPU code", in.Path, count(in.PassedOver, "file")))
+			s.Notes = append(s.Notes, fmt.Sprintf("%s: passed over %s without GPU code", in.Path, plain.Count(in.PassedOver, "file")))
 		}
 		if in.hidden > 0 {
-			s.Notes = append(s.Notes, fmt.Sprintf("%s: did not look into %s", in.Path, count(in.hidden, "hidden folder")))
+			s.Notes = append(s.Notes, fmt.Sprintf("%s: did not look into %s", in.Path, plain.Count(in.hidden, "hidden folder")))
 		}
 	}
 }
@@ -239,7 +240,7 @@ func (in *Input) settle() {
 	switch {
 	case in.Err != nil:
 	case len(in.Kernels) == 0:
-		in.Err = &Error{in.Path, "no GPU kernel among its " + count(in.PassedOver, "file"), cureNotCode}
+		in.Err = &Error{in.Path, "no GPU kernel among its " + plain.Count(in.PassedOver, "file"), cureNotCode}
 	case !readable && (!in.Folder || allSameCause(in.Kernels)):
 		in.Err = in.Kernels[0].Err
 	}
@@ -255,11 +256,4 @@ func allSameCause(kernels []*Kernel) bool {
 		e, ok := errors.AsType[*Error](k.Err)
 		return !ok || first == nil || e.Cause != first.Cause
 	})
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprint(n, " ", noun, "s")
 }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/xeisa/xeisa/internal/load"
-	"github.com/xeisa/xeisa/internal/load/loadtest"
+	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
 
 // runDumps are the kernels that go with the sample log, and runLabels their labels.

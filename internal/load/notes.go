@@ -3,6 +3,8 @@ package load
 import (
 	"fmt"
 	"slices"
+
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // platformNotes says what was chosen and why: a line for each platform, with
@@ -70,5 +72,5 @@ func andOthers(group []*Kernel, file func(*Kernel) string) string {
 	if len(distinct) == 1 {
 		return file(group[0])
 	}
-	return file(group[0]) + " and " + count(len(distinct)-1, "more file")
+	return file(group[0]) + " and " + plain.Count(len(distinct)-1, "more file")
 }

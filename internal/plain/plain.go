@@ -1,4 +1,5 @@
-// Package plain makes users' text safe to show on a terminal.
+// Package plain words what is shown to people: counts with their nouns, and
+// users' own text made safe for a terminal.
 package plain
 
 import (

@@ -10,6 +10,7 @@ import (
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // Comparison is the outcome of a whole run: one step, or a series of them.
@@ -46,7 +47,7 @@ func Tally(entries []*Entry) string {
 	for _, s := range [...]compare.Status{compare.Unreadable, compare.Changed, compare.Added, compare.Removed, compare.Equivalent, compare.Identical} {
 		all = append(all, tally{countFunc(entries, func(e *Entry) bool { return e.Status == s }), s.String()})
 	}
-	return Count(len(entries), "kernel") + ": " + tallies(all...)
+	return plain.Count(len(entries), "kernel") + ": " + tallies(all...)
 }
 
 func countFunc[T any](items []T, test func(T) bool) (n int) {
@@ -64,7 +65,7 @@ func Findings(entries []*Entry) []string {
 	var lines []string
 	add := func(n int, what string) {
 		if n > 0 {
-			lines = append(lines, fmt.Sprintf("%s in %s", what, Count(n, "kernel")))
+			lines = append(lines, fmt.Sprintf("%s in %s", what, plain.Count(n, "kernel")))
 		}
 	}
 	add(countFunc(entries, func(e *Entry) bool { return e.NewHazard }), "new hazards")
@@ -112,7 +113,7 @@ func (c *Comparison) Overview(l Layout) string {
 	}
 	text := t.text(l.Colour)
 	if left > 0 {
-		text += l.Colour.paint(faint, fmt.Sprintf("(%s not listed; --unfold lists all)", Count(left, "identical kernel"))) + "\n"
+		text += l.Colour.paint(faint, fmt.Sprintf("(%s not listed; --unfold lists all)", plain.Count(left, "identical kernel"))) + "\n"
 	}
 	text += "\n"
 	for step, entries := range c.Steps {

@@ -86,7 +86,7 @@ func (w *textWriter) hunks() {
 		for i, item := range hunk.Items {
 			if w.MaxLines > 0 && w.lines >= w.MaxLines {
 				if rest := w.changesIn(hunk.Items[i:], hunks[n+1:]); rest > 0 {
-					w.line(w.Colour.paint(cyan, "... and "+Count(rest, "more change")+" (--unfold shows all)"))
+					w.line(w.Colour.paint(cyan, "... and "+plain.Count(rest, "more change")+" (--unfold shows all)"))
 					return
 				}
 			}

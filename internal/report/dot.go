@@ -54,7 +54,7 @@ func (s *Side) blockLabel(b int32, unfold bool) string {
 	block := s.Graph.Blocks[b]
 	size, pc := int(block.End-block.Start), s.Graph.Code[block.Start].PC
 	var label strings.Builder
-	fmt.Fprintf(&label, `L%d (%s): %s\l`, pc, Hex(pc), Count(size, "instruction"))
+	fmt.Fprintf(&label, `L%d (%s): %s\l`, pc, Hex(pc), plain.Count(size, "instruction"))
 	for i := block.Start; i < block.End; i++ {
 		if i == block.Start+blockEnd && size > mostInBlock && !unfold {
 			fmt.Fprintf(&label, `        ... %d more\l`, size-2*blockEnd)

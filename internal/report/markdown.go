@@ -40,7 +40,7 @@ func (c *Comparison) WriteMarkdown(w *bufio.Writer, details []string) {
 		room -= len(block) + 1
 	}
 	if left > 0 {
-		fmt.Fprintf(w, "\nNo room for the details of %s; `xeisa diff` shows all.\n", Count(left, "kernel"))
+		fmt.Fprintf(w, "\nNo room for the details of %s; `xeisa diff` shows all.\n", plain.Count(left, "kernel"))
 	}
 }
 
@@ -62,7 +62,7 @@ func (c *Comparison) markdownHead() string {
 		failures = append(failures, fmt.Sprintf("**Fails on %s:** %s, %s", markdownText(f.Condition), codeSpan(f.Kernel), markdownText(f.Why)))
 	}
 	if more := len(c.Failures) - len(failures); more > 0 {
-		failures = append(failures, Count(more, "more failure"))
+		failures = append(failures, plain.Count(more, "more failure"))
 	}
 	writeList(&b, failures, strings.TrimSpace)
 	if len(entries) > 1 {
@@ -100,7 +100,7 @@ func (t *table) markdown(size int) string {
 	text += line(func(n int) string { return [...]string{words: "---", numbers: "--:", names: "---"}[t.columns[n].kind] })
 	for r, row := range t.rows {
 		if len(text) > size {
-			return text + "\n" + Count(len(t.rows)-r, "more kernel") + " not listed.\n"
+			return text + "\n" + plain.Count(len(t.rows)-r, "more kernel") + " not listed.\n"
 		}
 		text += line(func(n int) string {
 			if t.columns[n].kind == names {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
@@ -70,7 +71,7 @@ func firstOf(files []string) string {
 	if len(files) == 1 {
 		return files[0]
 	}
-	return slices.Min(files) + " and " + Count(len(files)-1, "more file")
+	return slices.Min(files) + " and " + plain.Count(len(files)-1, "more file")
 }
 
 // findOrigins reads the line table, or guesses at regions where ngen wrote the code.

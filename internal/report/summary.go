@@ -9,6 +9,7 @@ import (
 
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/compare"
+	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
@@ -67,7 +68,7 @@ func (p *Pair) causeLines(unfold bool) []string {
 			for _, c := range p.Causes[n:] {
 				rest, classes = rest+c.Count, classes|c.Classes
 			}
-			return append(lines, Count(rest, "other change")+classList(classes))
+			return append(lines, plain.Count(rest, "other change")+classList(classes))
 		}
 		lines = append(lines, c.String()+classList(c.Classes))
 	}
@@ -125,7 +126,7 @@ func (p *Pair) movedLines(unfold bool) []string {
 		moves = moves[n:]
 	}
 	if hidden > 0 {
-		lines = append(lines, "and those of "+Count(hidden, "more loop"))
+		lines = append(lines, "and those of "+plain.Count(hidden, "more loop"))
 	}
 	switch {
 	case len(p.Moved) == 0:
@@ -152,9 +153,9 @@ func (p *Pair) scopeLine(moves []stats.Move, unfold bool) string {
 	first, scope := moves[0], "kernel: "
 	switch {
 	case first.LoopA == stats.NoLoop && first.LoopB != stats.NoLoop:
-		return p.B.LoopName(first.LoopB) + ": new, " + Count(int(first.After), "instruction")
+		return p.B.LoopName(first.LoopB) + ": new, " + plain.Count(int(first.After), "instruction")
 	case first.LoopB == stats.NoLoop && first.LoopA != stats.NoLoop:
-		return p.A.LoopName(first.LoopA) + ": gone, " + Count(int(first.Before), "instruction")
+		return p.A.LoopName(first.LoopA) + ": gone, " + plain.Count(int(first.Before), "instruction")
 	case first.LoopB != stats.NoLoop:
 		scope = p.B.LoopName(first.LoopB) + ": "
 	case isSpill(first):

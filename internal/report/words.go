@@ -5,14 +5,6 @@ import (
 	"strings"
 )
 
-// Count is a number with its noun, which takes an s unless there is one.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // Hex is an offset as reports show it.
 func Hex(pc uint32) string { return "0x" + strconv.FormatUint(uint64(pc), 16) }
 

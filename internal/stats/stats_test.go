@@ -9,8 +9,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/kerneltest"
 	"github.com/xeisa/xeisa/internal/stats"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 const figureCases, regionCases = "testdata/figures.txt", "testdata/regions.txt"

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/kerneltest"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 // The test finds the fields by reflection, so it fails on a new one that renamed passes over.

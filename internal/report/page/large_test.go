@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/xeisa/xeisa/internal/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 // mostDrawn is well above a window's worth, and far below a large kernel.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/compare"
+	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/stats"
 )
@@ -62,7 +63,7 @@ func about(s *report.Side) string {
 	if s == nil {
 		return ""
 	}
-	parts := []string{s.Kernel.PlatformName(), report.Count(int(s.Stats().Value(stats.Instructions)), "instruction")}
+	parts := []string{s.Kernel.PlatformName(), plain.Count(int(s.Stats().Value(stats.Instructions)), "instruction")}
 	if label := s.Kernel.Label; label != nil {
 		parts = append(parts, label.String())
 	}

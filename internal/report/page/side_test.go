@@ -8,8 +8,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/kerneltest"
 	"github.com/xeisa/xeisa/internal/report"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 // The page's text has other blanks than the listing, whose spans say where the operands are.

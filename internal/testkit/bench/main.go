@@ -1,7 +1,7 @@
 // Bench measures xeisa beside libiga64 on a folder of raw dumps, and prints
 // Markdown. Run it from the checkout, on a quiet machine:
 //
-//	go run ./internal/bench [flags] FOLDER
+//	go run ./internal/testkit/bench [flags] FOLDER
 package main
 
 import (
@@ -86,7 +86,7 @@ func (b *bench) parse(args []string) error {
 	for _, p := range parts {
 		names = append(names, p.name)
 	}
-	flags := pflag.NewFlagSet("go run ./internal/bench [flags] FOLDER", pflag.ContinueOnError)
+	flags := pflag.NewFlagSet("go run ./internal/testkit/bench [flags] FOLDER", pflag.ContinueOnError)
 	flags.StringSliceVar(&b.parts, "parts", names, "what to measure")
 	flags.StringSliceVar(&b.shapes, "shapes", shapeNames(), "growth: the kernels to grow")
 	flags.IntVarP(&b.samples, "samples", "n", 20, "samples of each figure, after one warm-up")

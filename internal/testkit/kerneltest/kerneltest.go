@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/corpus"
-	"github.com/xeisa/xeisa/internal/igatest"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/xe2"
 	"github.com/xeisa/xeisa/xehpc"
 	"github.com/xeisa/xeisa/xehpg"

@@ -102,16 +102,16 @@ var mayImport = map[string]string{
 	"internal/cli":         helpers,
 	"cmd/xeisa":            results + "internal/report internal/report/page internal/cli internal/hugepages",
 
-	"oracle":            code,
-	"internal/space":    code + platforms + "internal/isa",
-	"fuzz":              code + platforms + "internal/space",
-	"internal/campaign": code + "fuzz oracle internal/load internal/space",
-	"cmd/xefuzz":        code + "fuzz oracle internal/campaign internal/cli internal/load internal/space",
-	"internal/mutate":   code + "internal/flow internal/load oracle", // never what it serves to test
+	"oracle":                  code,
+	"internal/space":          code + platforms + "internal/isa",
+	"fuzz":                    code + platforms + "internal/space",
+	"internal/campaign":       code + "fuzz oracle internal/load internal/space",
+	"cmd/xefuzz":              code + "fuzz oracle internal/campaign internal/cli internal/load internal/space",
+	"internal/testkit/mutate": code + "internal/flow internal/load oracle", // never what it serves to test
 }
 
 // serveTests have no rule, and so no package that has one may import them.
-const serveTests = "internal/bench internal/compat internal/corpus internal/igatest internal/kerneltest internal/load/loadtest"
+const serveTests = "internal/testkit/bench internal/testkit/compat internal/testkit/corpus internal/testkit/igatest internal/testkit/kerneltest internal/testkit/loadtest"
 
 func TestImportRules(t *testing.T) {
 	for _, p := range list(t, "./...") {

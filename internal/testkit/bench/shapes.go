@@ -9,7 +9,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/load"
-	"github.com/xeisa/xeisa/internal/mutate"
+	"github.com/xeisa/xeisa/internal/testkit/mutate"
 	"github.com/xeisa/xeisa/oracle"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-const module, checkout = "github.com/xeisa/xeisa", "../.."
+const module, checkout = "github.com/xeisa/xeisa", "../../.."
 
 var update = flag.Bool("update", false, "add what is new to the records in api/")
 
@@ -43,7 +43,7 @@ func (f facts) check(t *testing.T, name string) {
 		maps.Copy(recorded, f)
 		must(t, os.WriteFile(path, []byte(strings.Join(recorded.without(nil), "\n")+"\n"), 0o644))
 	} else if len(added) > 0 {
-		t.Errorf("api/%s lacks these; to promise them, run go test ./internal/compat -update\n%s", name, strings.Join(added, "\n"))
+		t.Errorf("api/%s lacks these; to promise them, run go test ./internal/testkit/compat -update\n%s", name, strings.Join(added, "\n"))
 	}
 }
 

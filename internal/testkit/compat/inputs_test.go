@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/kerneltest"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 // Words of Xe2.
@@ -23,13 +23,13 @@ const (
 
 // copies are the inputs that are stored as they are, by their names on the desk.
 var copies = map[string]string{
-	"zebin.bin":          "../load/testdata/zebin_multi_xehpg_22.43.bin",
-	"debug.bin":          "../load/testdata/g_multi_xe2_26.27.bin",
-	"multi.cl":           "../load/testdata/multi.cl",
-	"calls.bin":          "../load/testdata/zebin_calls_indirect_xehpc_22.43.bin",
-	"globals.bin":        "../load/testdata/zebin_globals_xehpg_17537.bin",
-	"printf.bin":         "../load/testdata/zebin_printf_xe2_26.27.bin",
-	"fat.ar":             "../load/testdata/fat_saxpy_26.27.ar",
+	"zebin.bin":          "../../load/testdata/zebin_multi_xehpg_22.43.bin",
+	"debug.bin":          "../../load/testdata/g_multi_xe2_26.27.bin",
+	"multi.cl":           "../../load/testdata/multi.cl",
+	"calls.bin":          "../../load/testdata/zebin_calls_indirect_xehpc_22.43.bin",
+	"globals.bin":        "../../load/testdata/zebin_globals_xehpg_17537.bin",
+	"printf.bin":         "../../load/testdata/zebin_printf_xe2_26.27.bin",
+	"fat.ar":             "../../load/testdata/fat_saxpy_26.27.ar",
 	"before/verbose.log": "testdata/verbose.log",
 	"after/verbose.log":  "testdata/verbose.log",
 }
