@@ -152,15 +152,20 @@ func TestAnyDescriptorIsSafe(t *testing.T) {
 	}
 }
 
+// AllocsPerRun counts for the whole process, and after an earlier test's garbage
+// the runtime's scavenger may allocate its timer. The average is rounded down,
+// and every run has the same descriptors: an allocation of ours counts in each.
 func TestNothingIsAllocated(t *testing.T) {
 	r, line := rand.New(rand.NewPCG(2, 2)), make([]byte, 0, 512)
-	allocations := testing.AllocsPerRun(1, func() {
-		for range 20_000 {
-			d := randomDescriptor(r)
-			d.Unit %= Unit(len(unitNames))
+	descriptors := make([]Descriptor, 40_000)
+	for i := range descriptors {
+		descriptors[i] = randomDescriptor(r)
+		descriptors[i].Unit %= Unit(len(unitNames))
+	}
+	allocations := testing.AllocsPerRun(20, func() {
+		for _, d := range descriptors {
 			m := Decode(d)
-			line = m.AppendDescription(line[:0])
-			_, _, _ = m.Dst(), m.Src0(), m.Src1()
+			_, _, _, _ = m.AppendDescription(line), m.Dst(), m.Src0(), m.Src1()
 		}
 	})
 	if allocations != 0 {
