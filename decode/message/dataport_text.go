@@ -2,6 +2,8 @@ package message
 
 import "cmp"
 
+// The phrases in this file are IGA's output, kept so that listings match; see NOTICE.
+
 // dcroAlignedBlock is the one type whose alignment no other field gives.
 const dcroAlignedBlock = 0x01
 

@@ -1,5 +1,7 @@
 package message
 
+// The phrases in this file are IGA's output, kept so that listings match; see NOTICE.
+
 // The fields of messages to the fixed-function units.
 var (
 	gatewayOpcode     = bits{3, 0}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,13 +100,19 @@ func TestStoredCases(t *testing.T) {
 	})
 }
 
-// pickCases keeps each line of a sweep that has a word not seen before.
+// pickCases keeps each line of a sweep that has a word or a phrase not seen before.
 func pickCases(t *testing.T, p platform, loadStore bool) string {
 	varying := regexp.MustCompile(`0x\w+|\b[rfM]?\d+\b`)
 	words := regexp.MustCompile(`d\d+(u32h?)?|[\w?]+|[-\[]`)
 	var cases strings.Builder
-	seen := map[string]bool{}
-	for code := range p.sweep(0) {
+	seen, unseen := map[string]bool{}, phrases(t)
+	pieces := slices.Collect(p.sweep(0))
+	if loadStore {
+		unseen = nil
+	} else {
+		pieces = slices.AppendSeq(pieces, p.sweep(1)) // one sweep misses a phrase
+	}
+	for _, code := range pieces {
 		for i, line := range igaLines(t, p, code, loadStore) {
 			telling, comment, isSend := strings.Cut(line[strings.Index(line, " "):], "// wr:")
 			if isSend && loadStore {
@@ -113,11 +120,12 @@ func pickCases(t *testing.T, p platform, loadStore bool) string {
 			} else if isSend {
 				telling = comment
 			}
-			before := len(seen)
+			before, missing := len(seen), len(unseen)
+			unseen = slices.DeleteFunc(unseen, func(phrase string) bool { return shows(line, phrase) })
 			for _, word := range words.FindAllString(varying.ReplaceAllString(telling, ""), -1) {
 				seen[word] = true
 			}
-			if len(seen) > before {
+			if len(seen) > before || len(unseen) < missing {
 				fmt.Fprintf(&cases, "%x | %s\n", code[i*wordSize:][:wordSize], line)
 			}
 		}

@@ -1,5 +1,7 @@
 package message
 
+// The phrases in this file are IGA's output, kept so that listings match; see NOTICE.
+
 var cacheSuffixes = [...]string{
 	Uncached: ".uc", Cached: ".ca", Streaming: ".st", ReadInvalidate: ".ri",
 	ConstantCached: ".cc", WriteThrough: ".wt", WriteBack: ".wb",

@@ -1,5 +1,7 @@
 package message
 
+// The phrases in this file are IGA's output, kept so that listings match; see NOTICE.
+
 // The fields of a sampler message.
 var (
 	samplerIndex      = bits{11, 8}

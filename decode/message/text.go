@@ -2,6 +2,8 @@ package message
 
 import "strconv"
 
+// The phrases in this file are IGA's output, kept so that listings match; see NOTICE.
+
 // String returns what AppendDescription appends.
 func (m Message) String() string { return string(m.AppendDescription(nil)) }
 
