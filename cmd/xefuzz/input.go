@@ -4,15 +4,16 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/fuzz"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
-func offerPlatforms(flags *pflag.FlagSet) { cli.Offer(flags, "platform", load.PlatformNames()...) }
+func offerPlatforms(cmd *cobra.Command) { command.Offer(cmd, "platform", load.PlatformNames()...) }
 
 // parsePlatform gives 0 for no name.
 func parsePlatform(name string) (decode.Platform, error) {
@@ -21,8 +22,8 @@ func parsePlatform(name string) (decode.Platform, error) {
 	}
 	p, err := load.ParsePlatform(name)
 	if _, unknown := errors.AsType[*load.UnknownPlatformError](err); unknown {
-		if near := cli.Suggest(name, load.PlatformNames()); near != "" {
-			return 0, cli.Usagef("unknown platform %q; did you mean %q?", name, near)
+		if near := plain.Suggest(name, load.PlatformNames()); near != "" {
+			return 0, command.Usagef("unknown platform %q; did you mean %q?", name, near)
 		}
 	}
 	return p, err
@@ -46,20 +47,20 @@ func parsePlatforms(names []string) ([]decode.Platform, error) {
 }
 
 // openKernels finds the kernels at paths, and says how it chose their platform.
-func openKernels(env *cli.Env, paths []string, options load.Options) (*load.Set, error) {
-	options.Stdin, options.CodeOnly = env.Stdin, true
+func openKernels(cmd *cobra.Command, paths []string, options load.Options) (*load.Set, error) {
+	options.Stdin, options.CodeOnly = cmd.InOrStdin(), true
 	set, err := load.Open(paths, options)
 	if err != nil {
 		return nil, err
 	}
 	for _, note := range set.Notes {
-		env.Notef("%s", note)
+		command.Notef(cmd, "%s", note)
 	}
 	return set, nil
 }
 
 // realWords gathers the words of the kernels at paths.
-func realWords(env *cli.Env, paths []string, platforms []decode.Platform) (map[decode.Platform][]fuzz.Word, error) {
+func realWords(cmd *cobra.Command, paths []string, platforms []decode.Platform) (map[decode.Platform][]fuzz.Word, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -67,7 +68,7 @@ func realWords(env *cli.Env, paths []string, platforms []decode.Platform) (map[d
 	if len(platforms) == 1 {
 		options.Platform = platforms[0]
 	}
-	set, err := openKernels(env, paths, options)
+	set, err := openKernels(cmd, paths, options)
 	if err == nil {
 		err = set.Err()
 	}

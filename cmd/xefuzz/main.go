@@ -3,24 +3,28 @@
 package main
 
 import (
+	"os"
 	"runtime/debug"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/spf13/cobra"
+
+	"github.com/xeisa/xeisa/internal/command"
 )
 
 func main() {
 	debug.SetGCPercent(400) // little is live, and readings are garbage at once
-	program().Main()
+	os.Exit(int(command.Execute(program(), os.Args[1:])))
 }
 
-func program() *cli.Program {
-	return &cli.Program{
-		Name:     "xefuzz",
-		Summary:  "xefuzz checks decoders of Intel GPU machine code against IGA.",
-		Commands: []cli.Command{verifyCommand(), runCommand(), serveCommand()},
-		Examples: []cli.Example{
-			{Line: "verify dumps/", Purpose: "check that xeisa reads these kernels as IGA does"},
-			{Line: "run -p xe2 --time 1m", Purpose: "look for words that they read differently"},
-		},
+func program() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "xefuzz",
+		Short: "xefuzz checks decoders of Intel GPU machine code against IGA.",
+		Example: `  # check that xeisa reads these kernels as IGA does
+  xefuzz verify dumps/
+  # look for words that they read differently
+  xefuzz run -p xe2 --time 1m`,
 	}
+	root.AddCommand(verifyCommand(), runCommand(), serveCommand())
+	return root
 }

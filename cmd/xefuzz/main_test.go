@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
 )
@@ -21,10 +21,14 @@ func TestMain(m *testing.M) {
 }
 
 // expect runs the program, and checks its status and what it says on either stream.
-func expect(t *testing.T, input string, args []string, status cli.Status, phrases ...string) {
+func expect(t *testing.T, input string, args []string, status command.Status, phrases ...string) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	got := program().Run(cli.Env{Stdin: strings.NewReader(input), Stdout: &stdout, Stderr: &stderr}, args)
+	root := program()
+	root.SetIn(strings.NewReader(input))
+	root.SetOut(&stdout)
+	root.SetErr(&stderr)
+	got := command.Execute(root, args)
 	said := stdout.String() + stderr.String()
 	if got != status {
 		t.Errorf("%q exits %d, want %d:\n%s", args, got, status, said)
@@ -51,19 +55,19 @@ func TestMistakes(t *testing.T) {
 		"run --iga absent.so --against-cmd cat": "no IGA library at absent.so",
 		"verify":                                "needs a file",
 	} {
-		expect(t, "", strings.Fields(line), cli.Trouble, phrase)
+		expect(t, "", strings.Fields(line), command.Trouble, phrase)
 	}
 }
 
 func TestServe(t *testing.T) {
 	expect(t, "xe2 60000000000000000000000000000000\r\npvc 0f000000000000000000000000000000", []string{"serve"},
-		cli.OK, "ok         nop\nerror invalid opcode\n")
-	expect(t, "xe2 60\n", []string{"serve"}, cli.Trouble, "has 1 bytes")
+		command.OK, "ok         nop\nerror invalid opcode\n")
+	expect(t, "xe2 60\n", []string{"serve"}, command.Trouble, "has 1 bytes")
 }
 
 func TestRunAgreesWithIGA(t *testing.T) {
 	igatest.Open(t)
-	expect(t, "", strings.Fields("run -p b580 --count 2000"), cli.OK, "2000", "coverage: message kinds", "no findings")
+	expect(t, "", strings.Fields("run -p b580 --count 2000"), command.OK, "2000", "coverage: message kinds", "no findings")
 }
 
 // sedDecoder returns a command that is xeisa's decoder but for an edit of its answers.
@@ -76,14 +80,14 @@ func sedDecoder(t *testing.T, edit string) string {
 
 func TestFindingsOfACommandAreSavedAndReplayed(t *testing.T) {
 	faulty, sound, out := sedDecoder(t, "s/ rol / ror /"), sedDecoder(t, ""), t.TempDir()
-	expect(t, "", []string{"run", "-p", "xe2", "--count", "500", "--against-cmd", faulty, "--out", out}, cli.Found, "xe2 rol: text")
-	expect(t, "", []string{"verify", "--against-cmd", faulty, out}, cli.Found, "findings.jsonl:2: xe2: text", " ror ")
-	expect(t, "", []string{"verify", "--against-cmd", sound, out}, cli.OK, "0 disagreements")
+	expect(t, "", []string{"run", "-p", "xe2", "--count", "500", "--against-cmd", faulty, "--out", out}, command.Found, "xe2 rol: text")
+	expect(t, "", []string{"verify", "--against-cmd", faulty, out}, command.Found, "findings.jsonl:2: xe2: text", " ror ")
+	expect(t, "", []string{"verify", "--against-cmd", sound, out}, command.OK, "0 disagreements")
 }
 
 func TestStoredFindingsStayMended(t *testing.T) {
 	igatest.Open(t)
-	expect(t, "", []string{"verify", "testdata/findings.jsonl"}, cli.OK, "3 words, 0 disagreements, 1 allowed difference")
+	expect(t, "", []string{"verify", "testdata/findings.jsonl"}, command.OK, "3 words, 0 disagreements, 1 allowed difference")
 }
 
 func TestVerifyKernels(t *testing.T) {
@@ -93,16 +97,16 @@ func TestVerifyKernels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, "", []string{"verify", "-p", "xe2", words}, cli.OK, "1 kernel, ", " 0 disagreements")
-	expect(t, "", []string{"verify", "-p", "xe2", words, "absent.bin"}, cli.Trouble, "1 kernel, ", "absent.bin")
-	expect(t, string(code[:len(code)-4]), []string{"verify", "-p", "xe2", "-"}, cli.Trouble, "truncated")
-	expect(t, "", []string{"verify", "-p", "xe2", "--against-cmd", sedDecoder(t, "s/ or / xor /"), words}, cli.Found, "xe2.bin at 0x")
+	expect(t, "", []string{"verify", "-p", "xe2", words}, command.OK, "1 kernel, ", " 0 disagreements")
+	expect(t, "", []string{"verify", "-p", "xe2", words, "absent.bin"}, command.Trouble, "1 kernel, ", "absent.bin")
+	expect(t, string(code[:len(code)-4]), []string{"verify", "-p", "xe2", "-"}, command.Trouble, "truncated")
+	expect(t, "", []string{"verify", "-p", "xe2", "--against-cmd", sedDecoder(t, "s/ or / xor /"), words}, command.Found, "xe2.bin at 0x")
 }
 
 func TestVerifyCompiledKernels(t *testing.T) {
 	igatest.Open(t)
 	paths := corpus.Glob(t, "igc/xe*/26.27/sgemm.bin")
-	expect(t, "", append([]string{"verify"}, paths...), cli.OK, "3 kernels, ", " 0 disagreements")
+	expect(t, "", append([]string{"verify"}, paths...), command.OK, "3 kernels, ", " 0 disagreements")
 }
 
 func TestFindsWhereTheReleasesDiffer(t *testing.T) {
@@ -112,5 +116,5 @@ func TestFindsWhereTheReleasesDiffer(t *testing.T) {
 		t.Skip("needs the two releases that 'scripts/get-iga both' installs")
 	}
 	expect(t, "", []string{"run", "-p", "xe2", "--count", "2000", "--iga", pinned, "--against-iga", latest},
-		cli.Found, "xe2 lzd: text, at saturate", "(sat)")
+		command.Found, "xe2 lzd: text, at saturate", "(sat)")
 }

@@ -7,11 +7,11 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/campaign"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/oracle"
 )
 
@@ -24,7 +24,8 @@ type matchFlags struct {
 	jobs                        int
 }
 
-func (f *matchFlags) define(flags *pflag.FlagSet) {
+func (f *matchFlags) define(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringVar(&f.iga, "iga", "", igaUsage)
 	flags.StringVar(&f.againstIGA, "against-iga", "", "test the IGA release `LIB` in place of xeisa")
 	flags.StringVar(&f.againstCmd, "against-cmd", "", "test the decoder that `COMMAND` runs in place of xeisa")
@@ -40,14 +41,14 @@ type contest struct {
 	libraries []*oracle.Library
 }
 
-func (f *matchFlags) contest(env *cli.Env) (*contest, error) {
+func (f *matchFlags) contest(cmd *cobra.Command) (*contest, error) {
 	switch {
 	case f.againstIGA != "" && f.againstCmd != "":
-		return nil, cli.Usagef("--against-iga and --against-cmd exclude each other")
+		return nil, command.Usagef("--against-iga and --against-cmd exclude each other")
 	case f.timeout <= 0:
-		return nil, cli.Usagef("--timeout must be positive")
+		return nil, command.Usagef("--timeout must be positive")
 	case f.jobs < 0:
-		return nil, cli.Usagef("--jobs must be positive")
+		return nil, command.Usagef("--jobs must be positive")
 	}
 	c := &contest{jobs: f.jobs}
 	if c.jobs == 0 {
@@ -56,7 +57,7 @@ func (f *matchFlags) contest(env *cli.Env) (*contest, error) {
 	var err error
 	c.Reference, err = f.igaSide(c, f.iga)
 	if f.againstCmd != "" && errors.Is(err, oracle.ErrNotFound) && f.iga == "" && os.Getenv("IGA_LIB") == "" {
-		env.Notef("found no IGA library, so the reference is xeisa's decoder")
+		command.Notef(cmd, "found no IGA library, so the reference is xeisa's decoder")
 		c.Reference, err = campaign.Xeisa(), nil
 	}
 	switch {
@@ -104,11 +105,11 @@ func (c *contest) supports(p decode.Platform) error {
 func (c *contest) String() string { return c.Subject.Name + " against " + c.Reference.Name }
 
 // announce says which files the libraries are, since the search may surprise.
-func (c *contest) announce(env *cli.Env) {
+func (c *contest) announce(cmd *cobra.Command) {
 	for _, lib := range c.libraries {
-		env.Notef("%s is %s", campaign.NameOf(lib), lib.Path())
+		command.Notef(cmd, "%s is %s", campaign.NameOf(lib), lib.Path())
 	}
 	if c.Subject.Kind == campaign.Own && c.Reference.Name != campaign.Pinned {
-		env.Notef("xeisa follows the release that scripts/get-iga installs; others print some rare words differently")
+		command.Notef(cmd, "xeisa follows the release that scripts/get-iga installs; others print some rare words differently")
 	}
 }

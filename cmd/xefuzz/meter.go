@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/xeisa/xeisa/internal/campaign"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
@@ -19,7 +19,7 @@ type meter struct {
 }
 
 func newMeter(w io.Writer) *meter {
-	m := &meter{w: w, terminal: cli.IsTerminal(w), period: 10 * time.Second, start: time.Now(), shown: time.Now()}
+	m := &meter{w: w, terminal: command.IsTerminal(w), period: 10 * time.Second, start: time.Now(), shown: time.Now()}
 	if m.terminal {
 		m.period = time.Second / 4
 	}

@@ -11,31 +11,35 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/internal/campaign"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 )
 
 const defaultTime = 30 * time.Second
 
-func runCommand() cli.Command {
-	return cli.Command{
-		Name:    "run",
-		Summary: "look for words that two decoders read differently",
-		About: `Generates valid, damaged and random instructions, and gives each to xeisa and to
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [flags]",
+		Short: "look for words that two decoders read differently",
+		Long: `Generates valid, damaged and random instructions, and gives each to xeisa and to
 IGA. Disagreements are shrunk, grouped by opcode and the fields at fault, and
 printed as they come; a summary with the coverage follows. A seed gives the same
-words on any machine. An interrupt ends the run early and loses no finding.`,
-		Examples: []cli.Example{
-			{Line: "run -p xe2 --time 1m --out findings.jsonl", Purpose: "test xeisa, and save what is found"},
-			{Line: "run --count 1000000 --shard 2/4", Purpose: "do one job of a CI matrix"},
-			{Line: "run --iga old/libiga64.so --against-iga new/libiga64.so", Purpose: "see where two IGA releases differ"},
-			{Line: "run -p pvc --against-cmd './my-decoder --serve'", Purpose: "test your own decoder"},
-		},
-		Exits:  [2]string{"agrees", "disagrees"},
-		Define: defineRun,
+words on any machine. An interrupt ends the run early and loses no finding.
+
+Exit status: 0 agrees; 1 disagrees; 2 trouble.`,
+		Example: `  # test xeisa, and save what is found
+  xefuzz run -p xe2 --time 1m --out findings.jsonl
+  # do one job of a CI matrix
+  xefuzz run --count 1000000 --shard 2/4
+  # see where two IGA releases differ
+  xefuzz run --iga old/libiga64.so --against-iga new/libiga64.so
+  # test your own decoder
+  xefuzz run -p pvc --against-cmd './my-decoder --serve'`,
 	}
+	defineRun(cmd)
+	return cmd
 }
 
 type runFlags struct {
@@ -47,35 +51,36 @@ type runFlags struct {
 	shard, out        string
 }
 
-func defineRun(flags *pflag.FlagSet) cli.Action {
+func defineRun(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	f := new(runFlags)
 	flags.StringSliceVarP(&f.platforms, "platform", "p", nil, "the `PLATFORMS` to test, by name or product (default: all)")
-	offerPlatforms(flags)
+	offerPlatforms(cmd)
 	flags.Int64Var(&f.seed, "seed", 1, "the seed `N` that all words come from")
 	flags.DurationVar(&f.time, "time", 0, fmt.Sprintf("stop after `D`, such as 90s or 2h (default %v, without --count)", defaultTime))
 	flags.IntVar(&f.count, "count", 0, "stop after `N` words a platform, over all shards")
 	flags.StringVar(&f.shard, "shard", "1/1", "do part `I/N` of the campaign, counted from 1")
 	flags.StringVarP(&f.out, "out", "o", "", "add findings to the file or folder `PATH` as they come")
 	flags.StringArrayVar(&f.corpus, "corpus", nil, "flip bits in the kernels at `PATH`, not in the built-in words")
-	f.matchFlags.define(flags)
-	return func(env *cli.Env, args []string) (cli.Status, error) {
+	f.matchFlags.define(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) > 0:
-			return cli.Trouble, cli.Usagef("run takes no arguments; to check %q, use verify", args[0])
+			return command.Usagef("run takes no arguments; to check %q, use verify", args[0])
 		case flags.Changed("time") && f.time <= 0, flags.Changed("count") && f.count <= 0:
-			return cli.Trouble, cli.Usagef("--time and --count must be positive")
+			return command.Usagef("--time and --count must be positive")
 		case f.time == 0 && f.count == 0:
 			f.time = defaultTime
 		}
-		c, err := f.campaign(env)
+		c, err := f.campaign(cmd)
 		if err != nil {
-			return cli.Trouble, err
+			return err
 		}
-		return f.play(env, c)
+		return f.play(cmd, c)
 	}
 }
 
-func (f *runFlags) campaign(env *cli.Env) (*campaign.Campaign, error) {
+func (f *runFlags) campaign(cmd *cobra.Command) (*campaign.Campaign, error) {
 	shard, err := parseShard(f.shard)
 	if err != nil {
 		return nil, err
@@ -84,7 +89,7 @@ func (f *runFlags) campaign(env *cli.Env) (*campaign.Campaign, error) {
 	if err != nil {
 		return nil, err
 	}
-	contest, err := f.contest(env)
+	contest, err := f.contest(cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -93,11 +98,11 @@ func (f *runFlags) campaign(env *cli.Env) (*campaign.Campaign, error) {
 			return nil, err
 		}
 	}
-	real, err := realWords(env, f.corpus, platforms)
+	real, err := realWords(cmd, f.corpus, platforms)
 	if err != nil {
 		return nil, err
 	}
-	contest.announce(env)
+	contest.announce(cmd)
 	return &campaign.Campaign{
 		Match: contest.Match, Platforms: platforms, Seed: f.seed, Shard: shard,
 		Count: f.count, Time: f.time, Jobs: contest.jobs, Real: real,
@@ -110,21 +115,25 @@ func parseShard(text string) (campaign.Shard, error) {
 	number, numberErr := strconv.Atoi(left)
 	of, ofErr := strconv.Atoi(right)
 	if numberErr != nil || ofErr != nil || number < 1 || number > of || of > most {
-		return campaign.Shard{}, cli.Usagef("--shard %q is not I/N with I from 1 to N, such as 2/4", text)
+		return campaign.Shard{}, command.Usagef("--shard %q is not I/N with I from 1 to N, such as 2/4", text)
 	}
 	return campaign.Shard{Number: number, Of: of}, nil
 }
 
-func (f *runFlags) play(env *cli.Env, c *campaign.Campaign) (status cli.Status, err error) {
-	meter := newMeter(env.Stderr)
-	out := newPrinter(env.Stdout, c.Match)
+func (f *runFlags) play(cmd *cobra.Command, c *campaign.Campaign) (err error) {
+	meter := newMeter(cmd.ErrOrStderr())
+	out := newPrinter(cmd.OutOrStdout(), c.Match)
 	var journal *campaign.Journal
 	if f.out != "" {
 		heading := campaign.Heading{Subject: c.Subject.Name, Reference: c.Reference.Name, Seed: c.Seed, Shard: c.Shard.String()}
 		if journal, err = campaign.OpenJournal(f.out, heading); err != nil {
-			return cli.Trouble, err
+			return err
 		}
-		defer func() { err = errors.Join(err, journal.Close()) }()
+		defer func() {
+			if failed := journal.Close(); failed != nil && (err == nil || err == command.Found) {
+				err = failed
+			}
+		}()
 	}
 	c.Progress = meter.show
 	c.Found = func(finding *campaign.Finding) (err error) {
@@ -144,19 +153,19 @@ func (f *runFlags) play(env *cli.Env, c *campaign.Campaign) (status cli.Status, 
 		err = errors.New("the run ended before any word was tried")
 	}
 	if err != nil && len(result.Findings) == 0 {
-		return cli.Trouble, err
+		return err
 	}
 	if ctx.Err() != nil {
-		env.Notef("interrupted")
+		command.Notef(cmd, "interrupted")
 	}
 	out.summary(c, result)
 	if len(result.Findings) == 0 {
-		return cli.OK, out.err
+		return out.err
 	}
 	if journal != nil {
-		env.Notef("'xefuzz verify' replays the findings in %s", journal.Path())
+		command.Notef(cmd, "'xefuzz verify' replays the findings in %s", journal.Path())
 	}
-	return cli.Found, errors.Join(err, out.err)
+	return command.Outcome(true, errors.Join(err, out.err))
 }
 
 // interruptible returns a context that the first interrupt cancels. A second

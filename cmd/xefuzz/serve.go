@@ -3,45 +3,49 @@ package main
 import (
 	"runtime"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/internal/campaign"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/oracle"
 )
 
-func serveCommand() cli.Command {
-	return cli.Command{
-		Name:    "serve",
-		Summary: "answer the line protocol of --against-cmd",
-		About: `Reads lines of the form "PLATFORM HEX" and answers each with "ok TEXT" or
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve [flags]",
+		Short: "answer the line protocol of --against-cmd",
+		Long: `Reads lines of the form "PLATFORM HEX" and answers each with "ok TEXT" or
 "error REASON", as a decoder for --against-cmd must. The answers are xeisa's,
-or with --iga the library's.`,
-		Examples: []cli.Example{{Line: "serve < words.txt", Purpose: "see the answers that your decoder should give"}},
-		Exits:    [2]string{"answered"},
-		Define:   defineServe,
+or with --iga the library's.
+
+Exit status: 0 answered; 2 trouble.`,
+		Example: `  # see the answers that your decoder should give
+  xefuzz serve < words.txt`,
 	}
+	defineServe(cmd)
+	return cmd
 }
 
-func defineServe(flags *pflag.FlagSet) cli.Action {
+func defineServe(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	path := flags.String("iga", "", "answer with IGA's library `LIB`")
 	detail := flags.Bool("detail", false, "add the decoded fields, in a form that only this build reads")
 	flags.Lookup("detail").Hidden = true
-	return func(env *cli.Env, args []string) (cli.Status, error) {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
-			return cli.Trouble, cli.Usagef("serve takes no arguments; it reads standard input")
+			return command.Usagef("serve takes no arguments; it reads standard input")
 		}
 		side := campaign.Xeisa()
 		if *path != "" {
 			lib, err := oracle.Open(*path)
 			if err != nil {
-				return cli.Trouble, err
+				return err
 			}
 			side = campaign.LiveIGA(lib)
 		}
 		// There is a worker for each core already. But with only one processor, the
 		// runtime would keep taking it back from calls into the library.
 		runtime.GOMAXPROCS(2)
-		return cli.OK, campaign.Serve(env.Stdin, env.Stdout, side, *detail)
+		return campaign.Serve(cmd.InOrStdin(), cmd.OutOrStdout(), side, *detail)
 	}
 }

@@ -10,63 +10,66 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/fuzz"
 	"github.com/xeisa/xeisa/internal/campaign"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
-func verifyCommand() cli.Command {
-	return cli.Command{
-		Name:    "verify",
-		Args:    "PATH...",
-		Summary: "compare xeisa with IGA on kernels or on saved findings",
-		About: `Gives every instruction to xeisa and to IGA, and shows each on which their
+func verifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify [flags] PATH...",
+		Short: "compare xeisa with IGA on kernels or on saved findings",
+		Long: `Gives every instruction to xeisa and to IGA, and shows each on which their
 verdicts, text or decoded fields differ; then compares the whole listings, labels
-included. A PATH is anything that xeisa reads, or findings saved by "run --out".`,
-		Examples: []cli.Example{
-			{Line: "verify dumps/", Purpose: "check every kernel in a folder"},
-			{Line: "verify -p xe2 --iga /usr/lib/libiga64.so.2 kernel.bin", Purpose: "check a raw dump against your driver's IGA"},
-			{Line: "verify findings.jsonl", Purpose: "see whether saved findings are mended"},
-		},
-		Exits:  [2]string{"agrees", "disagrees"},
-		Define: defineVerify,
+included. A PATH is anything that xeisa reads, or findings saved by "run --out".
+
+Exit status: 0 agrees; 1 disagrees; 2 trouble.`,
+		Example: `  # check every kernel in a folder
+  xefuzz verify dumps/
+  # check a raw dump against your driver's IGA
+  xefuzz verify -p xe2 --iga /usr/lib/libiga64.so.2 kernel.bin
+  # see whether saved findings are mended
+  xefuzz verify findings.jsonl`,
 	}
+	defineVerify(cmd)
+	return cmd
 }
 
-func defineVerify(flags *pflag.FlagSet) cli.Action {
+func defineVerify(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	var match matchFlags
 	platform := flags.StringP("platform", "p", "", "the `PLATFORM` of raw code, by name or product (default: worked out)")
-	offerPlatforms(flags)
+	offerPlatforms(cmd)
 	patterns := flags.StringArrayP("kernel", "k", nil, "take only the kernels whose names match `PATTERN`")
-	match.define(flags)
-	return func(env *cli.Env, paths []string) (cli.Status, error) {
+	match.define(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if len(paths) == 0 {
-			return cli.Trouble, cli.Usagef("verify needs a file or folder")
+			return command.Usagef("verify needs a file or folder")
 		}
 		p, err := parsePlatform(*platform)
 		if err != nil {
-			return cli.Trouble, err
+			return err
 		}
-		c, err := match.contest(env)
+		c, err := match.contest(cmd)
 		if err != nil {
-			return cli.Trouble, err
+			return err
 		}
-		c.announce(env)
+		c.announce(cmd)
 		ctx, stop := interruptible()
 		defer stop()
-		v := &verifier{env: env, contest: c, bench: campaign.NewBench(c.Match, c.jobs), out: newPrinter(env.Stdout, c.Match)}
+		v := &verifier{cmd: cmd, contest: c, bench: campaign.NewBench(c.Match, c.jobs), out: newPrinter(cmd.OutOrStdout(), c.Match)}
 		defer v.bench.Close()
 		return v.verify(ctx, paths, load.Options{Platform: p, Patterns: *patterns, AnyBytes: true})
 	}
 }
 
 type verifier struct {
-	env     *cli.Env
+	cmd     *cobra.Command
 	contest *contest
 	bench   *campaign.Bench
 	out     *printer
@@ -74,15 +77,15 @@ type verifier struct {
 	kernels, words, disagreements, allowed, troubles int
 }
 
-func (v *verifier) verify(ctx context.Context, paths []string, options load.Options) (cli.Status, error) {
+func (v *verifier) verify(ctx context.Context, paths []string, options load.Options) error {
 	findings, others := sortOut(paths)
 	for _, path := range findings {
 		v.trouble(v.replay(ctx, path))
 	}
 	if len(others) > 0 {
-		set, err := openKernels(v.env, others, options)
+		set, err := openKernels(v.cmd, others, options)
 		if err != nil {
-			return cli.Trouble, err
+			return err
 		}
 		for _, input := range set.Inputs {
 			v.trouble(input.Err)
@@ -92,20 +95,20 @@ func (v *verifier) verify(ctx context.Context, paths []string, options load.Opti
 		}
 	}
 	if ctx.Err() != nil {
-		return cli.Trouble, errors.New("interrupted")
+		return errors.New("interrupted")
 	}
-	return v.conclude(), v.out.err
+	return v.conclude()
 }
 
 // trouble reports an input that cannot be checked, which does not stop the others.
 func (v *verifier) trouble(err error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
-		v.env.Notef("%v", err)
+		command.Notef(v.cmd, "%v", err)
 		v.troubles++
 	}
 }
 
-func (v *verifier) conclude() cli.Status {
+func (v *verifier) conclude() error {
 	if v.words > 0 || v.troubles == 0 {
 		summary := plain.Count(v.words, "word")
 		if v.kernels > 0 {
@@ -117,13 +120,10 @@ func (v *verifier) conclude() cli.Status {
 		}
 		v.out.line("%v: %s", v.contest, summary)
 	}
-	switch {
-	case v.troubles > 0:
-		return cli.Trouble
-	case v.disagreements > 0:
-		return cli.Found
+	if v.troubles > 0 && v.out.err == nil {
+		return command.Trouble
 	}
-	return cli.OK
+	return command.Outcome(v.disagreements > 0, v.out.err)
 }
 
 // sortOut parts findings files, those in folders too, from the paths that are
@@ -155,7 +155,7 @@ func (v *verifier) replay(ctx context.Context, path string) error {
 	saved, damage := campaign.ReadFindings(file)
 	for _, run := range saved.Runs {
 		if run.Subject != v.contest.Subject.Name || run.Reference != v.contest.Reference.Name {
-			v.env.Notef("%s comes from %s against %s; to replay that, give that run's --iga and --against flags", path, run.Subject, run.Reference)
+			command.Notef(v.cmd, "%s comes from %s against %s; to replay that, give that run's --iga and --against flags", path, run.Subject, run.Reference)
 			break
 		}
 	}

@@ -5,29 +5,30 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 )
 
-func checkCommand() cli.Command {
-	return cli.Command{
-		Name:    "check",
-		Args:    "PATH...",
-		Summary: "find missing scoreboard waits",
-		About: `Find read-after-write (RAW), write-after-write (WAW) and write-after-read (WAR) dependencies that no
-token wait or in-order distance covers, across blocks and around loops.`,
-		Examples: []cli.Example{
-			{Line: "check dumps/", Purpose: "every kernel of a run"},
-			{Line: "check --format json kernel.bin", Purpose: "findings for a script"},
-		},
-		Exits:  [2]string{"clean", "findings"},
-		Define: new(checker).define,
+func checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [flags] PATH...",
+		Short: "find missing scoreboard waits",
+		Long: `Find read-after-write (RAW), write-after-write (WAW) and write-after-read (WAR) dependencies that no
+token wait or in-order distance covers, across blocks and around loops.
+
+Exit status: 0 clean; 1 findings; 2 trouble.`,
+		Example: `  # every kernel of a run
+  xeisa check dumps/
+  # findings for a script
+  xeisa check --format json kernel.bin`,
 	}
+	new(checker).define(cmd)
+	return cmd
 }
 
 // checker is a run of check.
@@ -41,19 +42,19 @@ type checked struct {
 	err      error
 }
 
-func (c *checker) define(flags *pflag.FlagSet) cli.Action {
-	c.defineOutput(flags, "text", "json")
-	c.defineInput(flags)
-	return c.action(c.run)
+func (c *checker) define(cmd *cobra.Command) {
+	c.defineOutput(cmd, "text", "json")
+	c.defineInput(cmd)
+	cmd.RunE = c.action(c.run)
 }
 
-func (c *checker) run(paths []string) (cli.Status, error) {
+func (c *checker) run(paths []string) error {
 	if err := c.open(paths, load.Options{}); err != nil {
-		return cli.Trouble, err
+		return err
 	}
 	all := eachKernel(&c.session, "checking", c.check)
 	if len(all) == 0 && len(c.errs) > 0 {
-		return cli.Trouble, nil
+		return command.Trouble
 	}
 	var texts []string
 	findings, faulty := 0, 0
@@ -63,7 +64,7 @@ func (c *checker) run(paths []string) (cli.Status, error) {
 			c.note(one.warning)
 		}
 	}
-	return statusIf(findings > 0), c.write(func(w *bufio.Writer) error {
+	return command.Outcome(findings > 0, c.write(func(w *bufio.Writer) error {
 		switch kernels := plain.Count(len(all), "kernel"); {
 		case c.format == "json":
 			report.WriteDocument(w, texts, c.errs)
@@ -73,7 +74,7 @@ func (c *checker) run(paths []string) (cli.Status, error) {
 			fmt.Fprintf(w, "%s%s checked: %s in %d of them\n", strings.Join(texts, ""), kernels, plain.Count(findings, "missing wait"), faulty)
 		}
 		return nil
-	})
+	}))
 }
 
 func (c *checker) check(side *report.Side) checked {

@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
 func TestStats(t *testing.T) {
 	workspace(t)
-	k := xeisa(t, "stats -f json sgemm/sgemm_spill.bin").exits(cli.OK).json().Kernels[0]
+	k := xeisa(t, "stats -f json sgemm/sgemm_spill.bin").exits(command.OK).json().Kernels[0]
 	opcodes := map[string]int{}
 	for _, in := range xeisa(t, "dis -f json sgemm/sgemm_spill.bin").json().Kernels[0].Instructions {
 		opcodes[in.Op]++
@@ -46,12 +46,12 @@ func TestStats(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	workspace(t)
-	xeisa(t, "check sgemm").exits(cli.OK).prints("4 kernels checked: no missing wait")
-	findings := xeisa(t, "check -p xe2 -f json racy.bin").exits(cli.Found).json().Kernels[0].Findings
+	xeisa(t, "check sgemm").exits(command.OK).prints("4 kernels checked: no missing wait")
+	findings := xeisa(t, "check -p xe2 -f json racy.bin").exits(command.Found).json().Kernels[0].Findings
 	if len(findings) != 1 || findings[0].Kind != "RAW" || findings[0].Missing != "$4.dst" {
 		t.Errorf("got %+v", findings)
 	}
-	xeisa(t, "check -p xe2 absent.bin racy.bin").exits(cli.Trouble).prints("RAW hazard")
+	xeisa(t, "check -p xe2 absent.bin racy.bin").exits(command.Trouble).prints("RAW hazard")
 
 	code := read(t, "sum.bin")
 	code[0] = 0x7f
@@ -59,7 +59,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestExplain(t *testing.T) {
-	want := xeisa(t, "explain -p xe2 "+exampleWord).exits(cli.OK).prints("or (1|M0) cr0.0", "src1.immediate", "127:96", "Every set bit").stdout
+	want := xeisa(t, "explain -p xe2 "+exampleWord).exits(command.OK).prints("or (1|M0) cr0.0", "src1.immediate", "127:96", "Every set bit").stdout
 	for _, args := range [][]string{
 		{strings.ToUpper(exampleWord)},
 		{"66 09 00 80 20 82 01 80 00 80 00 02 c4 14 00 40"},
@@ -73,10 +73,10 @@ func TestExplain(t *testing.T) {
 			t.Errorf("%q is read as\n%s", args, o.stdout)
 		}
 	}
-	xeisa(t, "explain -p xe2 "+exampleWord+" "+exampleWord).exits(cli.OK).prints("No field differs")
-	xeisa(t, "explain -p xe2 7f"+exampleWord[2:]).exits(cli.Found).prints("makes the word undecodable")
-	xeisa(t, "explain -p xe2 e6"+exampleWord[2:]).exits(cli.OK).prints("set bits in no field").omits("Every set bit")
-	xeisa(t, "explain -p xe2 "+compactedWord+exampleWord[:16]).exits(cli.OK).notes("ends after 8 bytes")
+	xeisa(t, "explain -p xe2 "+exampleWord+" "+exampleWord).exits(command.OK).prints("No field differs")
+	xeisa(t, "explain -p xe2 7f"+exampleWord[2:]).exits(command.Found).prints("makes the word undecodable")
+	xeisa(t, "explain -p xe2 e6"+exampleWord[2:]).exits(command.OK).prints("set bits in no field").omits("Every set bit")
+	xeisa(t, "explain -p xe2 "+compactedWord+exampleWord[:16]).exits(command.OK).notes("ends after 8 bytes")
 	xeisa(t, "explain -p xe2 -f json "+exampleWord+" "+loadWord).prints(`"words":[{"instruction":{"pc":0`, `"differences":[{"a":{"section":"fields","name":"opcode"`).json()
 	xeisa(t, "explain "+compactedWord).refuses("-p")
 	for args, want := range map[string]string{"": "one word", "xyz": "hex digits", "6609": "2 bytes", exampleWord[:16]: "bit 29", strings.Repeat(exampleWord+" ", 3): "two to compare"} {
@@ -90,7 +90,7 @@ func TestExplainTakesNumbersWithoutLeadingZeros(t *testing.T) {
 		"0x100617B4000061":                "mov (16|M0) r23.0<2>:ud",
 		"0x60":                            "nop",
 	} {
-		xeisa(t, "explain -p xe2 "+number).exits(cli.OK).prints(want)
+		xeisa(t, "explain -p xe2 "+number).exits(command.OK).prints(want)
 	}
 	xeisa(t, "explain -p xe2 0x").refuses("0 bytes")
 }
@@ -135,21 +135,19 @@ func TestMistakes(t *testing.T) {
 
 func TestHelpAndManualCoverEveryFlag(t *testing.T) {
 	manual := string(read(t, corpus.Testdata(t, "..", "docs", "commands.md")))
-	xeisa(t, "--version").exits(cli.OK).prints("xeisa ")
-	for _, c := range program().Commands {
-		xeisa(t, "--help").exits(cli.OK).prints(c.Summary)
-		xeisa(t, c.Name+" --help").exits(cli.OK).prints("Examples:", "Exit status:").omits("true|false")
-		flags := pflag.NewFlagSet(c.Name, pflag.ContinueOnError)
-		c.Define(flags)
-		flags.VisitAll(func(f *pflag.Flag) {
+	xeisa(t, "--version").exits(command.OK).prints("xeisa ")
+	for _, c := range program().Commands() {
+		xeisa(t, "--help").exits(command.OK).prints(c.Short)
+		xeisa(t, c.Name()+" --help").exits(command.OK).prints("Examples:", "Exit status:").omits("true|false")
+		c.Flags().VisitAll(func(f *pflag.Flag) {
 			if !strings.Contains(manual, "--"+f.Name) {
-				t.Errorf("docs/commands.md lacks %s --%s", c.Name, f.Name)
+				t.Errorf("docs/commands.md lacks %s --%s", c.Name(), f.Name)
 			}
 		})
-		for _, e := range c.Examples {
-			line, _, _ := strings.Cut(e.Line, ` "`)
+		for _, example := range regexp.MustCompile(`(?m)^  xeisa (.*)`).FindAllStringSubmatch(c.Example, -1) {
+			line, _, _ := strings.Cut(example[1], ` "`)
 			line, _, _ = strings.Cut(line, " | ")
-			xeisa(t, line+" --help").exits(cli.OK)
+			xeisa(t, line+" --help").exits(command.OK)
 		}
 	}
 }
@@ -198,7 +196,7 @@ func TestOutputFile(t *testing.T) {
 	if got := string(read(t, "out/listing")); got != "old" {
 		t.Errorf("a run that failed left %q", got)
 	}
-	xeisa(t, line+" -o out/listing").exits(cli.OK).omits("L0")
+	xeisa(t, line+" -o out/listing").exits(command.OK).omits("L0")
 	if files, _ := os.ReadDir("out"); string(read(t, "out/listing")) != want || len(files) != 1 {
 		t.Errorf("the listing is not all that is in %v", files)
 	}
@@ -214,5 +212,5 @@ func TestOutputFile(t *testing.T) {
 	}
 	xeisa(t, line+" -o absent/listing").refuses("absent/listing: cannot be written")
 	xeisa(t, line+" -o out").refuses("out: cannot be written")
-	xeisa(t, line+" -o "+os.DevNull).exits(cli.OK)
+	xeisa(t, line+" -o "+os.DevNull).exits(command.OK)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/load"
 )
 
@@ -28,13 +28,13 @@ func TestDisListsCopiesAsItDoesEachAlone(t *testing.T) {
 	}
 	for _, cores := range []int{1, 4} {
 		runtime.GOMAXPROCS(cores)
-		all := xeisa(t, "dis -p xe2", paths...).exits(cli.Trouble).notes("copies/5.bin", "copies/9.bin", "2 undecodable words")
+		all := xeisa(t, "dis -p xe2", paths...).exits(command.Trouble).notes("copies/5.bin", "copies/9.bin", "2 undecodable words")
 		isHeading := func(line string) bool { return strings.HasPrefix(line, "//") || line == "\n" }
 		if got := strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(all.stdout)), isHeading), ""); got != want {
 			t.Errorf("on %d cores, the listing is not that of each file in turn", cores)
 		}
 	}
-	xeisa(t, "dis -p xe2 -k 6.bin", paths[1], paths[6]).exits(cli.OK).prints(firstLine)
+	xeisa(t, "dis -p xe2 -k 6.bin", paths[1], paths[6]).exits(command.OK).prints(firstLine)
 
 	runtime.GOMAXPROCS(1)
 	set, err := load.Open(paths[:4], load.Options{})

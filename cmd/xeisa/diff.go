@@ -5,9 +5,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
@@ -15,29 +15,33 @@ import (
 	"github.com/xeisa/xeisa/internal/report/page"
 )
 
-func diffCommand() cli.Command {
-	return cli.Command{
-		Name:    "diff",
-		Args:    "BEFORE AFTER [LATER...]",
-		Summary: "say what really changed between kernels, folders or a patch series",
-		About: `Compare kernels by what they compute. Each pair is one of:
+func diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff [flags] BEFORE AFTER [LATER...]",
+		Short: "say what really changed between kernels, folders or a patch series",
+		Long: `Compare kernels by what they compute. Each pair is one of:
 
   identical    the same code but for filler
   equivalent   proved to differ only in registers, order, safe waits, compaction and layout
   changed      anything else, shown by its causes
 
 A path is a raw dump, a binary, a folder, or - for standard input. Kernels are paired by name and
-content. With more than two paths, each is compared with the one before it.`,
-		Examples: []cli.Example{
-			{Line: "diff before.bin after.bin", Purpose: "two kernels"},
-			{Line: "diff --brief before/ after/", Purpose: "two folders of dumps, without the hunks"},
-			{Line: "diff base/ patch1/ patch2/", Purpose: "which patch changed which kernel"},
-			{Line: "diff -f html -o report.html before/ after/", Purpose: "a page to explore in a browser"},
-			{Line: "diff --fail-on spills,hazards,instructions=5% -f markdown -o comment.md old/ new/", Purpose: "a gate and a comment in CI"},
-		},
-		Exits:  [2]string{"identical or equivalent", "changed, or whatever --fail-on names"},
-		Define: new(differ).define,
+content. With more than two paths, each is compared with the one before it.
+
+Exit status: 0 identical or equivalent; 1 changed, or whatever --fail-on names; 2 trouble.`,
+		Example: `  # two kernels
+  xeisa diff before.bin after.bin
+  # two folders of dumps, without the hunks
+  xeisa diff --brief before/ after/
+  # which patch changed which kernel
+  xeisa diff base/ patch1/ patch2/
+  # a page to explore in a browser
+  xeisa diff -f html -o report.html before/ after/
+  # a gate and a comment in CI
+  xeisa diff --fail-on spills,hazards,instructions=5% -f markdown -o comment.md old/ new/`,
 	}
+	new(differ).define(cmd)
+	return cmd
 }
 
 // differ is a run of diff.
@@ -55,27 +59,28 @@ type differ struct {
 // How many lines of hunks a kernel gets unless unfolded: alone, and among others.
 const linesAlone, linesAmongOthers = 400, 40
 
-func (d *differ) define(flags *pflag.FlagSet) cli.Action {
+func (d *differ) define(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.Var(&d.gate, "fail-on", "exit 1 on any in `LIST`: changed (the default), any, numerics, hazards, spills, registers, none, or a limit on a figure's growth such as instructions=5% or movs=0")
-	cli.Offer(flags, "fail-on", conditionNames()...)
+	command.Offer(cmd, "fail-on", conditionNames()...)
 	flags.BoolVar(&d.layout.Strict, "strict", false, "show what was set aside too")
 	flags.BoolVar(&d.layout.Unfold, "unfold", false, "show every change, figure and kernel, however many are alike")
 	flags.BoolVar(&d.layout.Brief, "brief", false, "show no hunks; of several kernels, only the table")
 	flags.IntVarP(&d.layout.Context, "context", "U", 2, "show `N` unchanged instructions around a change")
-	d.defineOutput(flags, "text", "json", "markdown", "html")
-	d.defineInput(flags)
-	return d.action(d.run)
+	d.defineOutput(cmd, "text", "json", "markdown", "html")
+	d.defineInput(cmd)
+	cmd.RunE = d.action(d.run)
 }
 
-func (d *differ) run(paths []string) (cli.Status, error) {
+func (d *differ) run(paths []string) error {
 	if len(paths) < 2 {
-		return cli.Trouble, cli.Usagef("name two files or folders to compare")
+		return command.Usagef("name two files or folders to compare")
 	}
 	if d.layout.Context < 0 {
-		return cli.Trouble, cli.Usagef("--context cannot be negative")
+		return command.Usagef("--context cannot be negative")
 	}
 	if err := d.open(paths, load.Options{Related: true}); err != nil || len(d.errs) > 0 {
-		return cli.Trouble, err
+		return err
 	}
 	d.series = compare.MatchSeries(d.set.Inputs)
 	d.pairs = len(slices.Concat(d.series.Steps...))
@@ -85,9 +90,9 @@ func (d *differ) run(paths []string) (cli.Status, error) {
 	d.noteSources(false)
 	d.noteFailures(d.outcome.Failures)
 	if len(d.gate) == 0 {
-		return statusIf(report.Verdict(d.outcome.Entries()) == compare.Changed), err
+		return command.Outcome(report.Verdict(d.outcome.Entries()) == compare.Changed, err)
 	}
-	return statusIf(len(d.outcome.Failures) > 0), err
+	return command.Outcome(len(d.outcome.Failures) > 0, err)
 }
 
 // writeReport streams JSON, which is never folded. The other formats start
@@ -117,7 +122,7 @@ func (d *differ) writeReport(w *bufio.Writer) error {
 func (d *differ) chooseLayout() {
 	d.inFolder = slices.ContainsFunc(d.set.Inputs, func(in *load.Input) bool { return in.Folder })
 	if d.layout.Colour = d.colour(); d.toTerminal() {
-		d.layout.Width = cli.Width(d.env.Stdout)
+		d.layout.Width = command.Width(d.cmd.OutOrStdout())
 	}
 	switch {
 	case d.format == "markdown" && (d.pairs > 1 || !d.layout.Unfold):

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
@@ -16,14 +16,14 @@ func TestDiffVerdicts(t *testing.T) {
 	workspace(t)
 	for _, c := range []struct {
 		paths, verdict, class string
-		status                cli.Status
+		status                command.Status
 	}{
-		{" sgemm/sgemm.bin sgemm/sgemm.bin", "identical", "", cli.OK},
-		{" sgemm/sgemm.bin sgemm/sgemm_debug.bin", "identical", "", cli.OK},
-		{sides("commuted"), "equivalent", "", cli.OK},
-		{sides("constant"), "changed", "numerics", cli.Found},
-		{sides("cache_hint"), "changed", "memory", cli.Found},
-		{" -p xe2 sum.bin racy.bin", "changed", "hazard", cli.Found},
+		{" sgemm/sgemm.bin sgemm/sgemm.bin", "identical", "", command.OK},
+		{" sgemm/sgemm.bin sgemm/sgemm_debug.bin", "identical", "", command.OK},
+		{sides("commuted"), "equivalent", "", command.OK},
+		{sides("constant"), "changed", "numerics", command.Found},
+		{sides("cache_hint"), "changed", "memory", command.Found},
+		{" -p xe2 sum.bin racy.bin", "changed", "hazard", command.Found},
 	} {
 		xeisa(t, "diff"+c.paths).exits(c.status).prints(": " + c.verdict).omits("\x1b")
 		xeisa(t, "diff -f markdown"+c.paths).exits(c.status).prints("### xeisa: " + c.verdict)
@@ -32,41 +32,41 @@ func TestDiffVerdicts(t *testing.T) {
 			t.Errorf("%s: got %s, %s and %v", c.paths, d.Verdict, k.Verdict, k.Classes)
 		}
 	}
-	xeisaWith(t, read(t, "sum.bin"), "diff", "-p", "xe2", "-", "sum.bin").exits(cli.OK).prints("--- standard input")
+	xeisaWith(t, read(t, "sum.bin"), "diff", "-p", "xe2", "-", "sum.bin").exits(command.OK).prints("--- standard input")
 }
 
 func TestFillerIsNoGrowth(t *testing.T) {
 	workspace(t)
 	put(t, "padded.bin", append(read(t, "racy.bin"), make([]byte, 256)...))
-	xeisa(t, "diff -p xe2 --fail-on instructions=0 sum.bin padded.bin").exits(cli.OK).prints("changed")
+	xeisa(t, "diff -p xe2 --fail-on instructions=0 sum.bin padded.bin").exits(command.OK).prints("changed")
 }
 
 func TestFailOn(t *testing.T) {
 	workspace(t)
 	const spilling, mended = " sgemm/sgemm.bin sgemm/sgemm_spill.bin", " sgemm/sgemm_spill.bin sgemm/sgemm.bin"
-	for line, want := range map[string]cli.Status{
-		"spills" + spilling:                                      cli.Found,
-		"spills" + mended:                                        cli.OK,
-		"spills -p xe2 one two":                                  cli.Found, // a new kernel spills
-		"spills -p xe2 two one":                                  cli.OK,
-		"changed" + sides("commuted"):                            cli.OK,
-		"changed" + sides("constant"):                            cli.Found,
-		"any" + sides("commuted"):                                cli.Found,
-		"any sgemm/sgemm.bin sgemm/sgemm.bin":                    cli.OK,
-		"none" + spilling:                                        cli.OK,
-		"numerics" + sides("reassociated"):                       cli.Found,
-		"numerics" + sides("cache_hint"):                         cli.OK,
-		"hazards -p xe2 sum.bin racy.bin":                        cli.Found,
-		"hazards -p xe2 racy.bin sum.bin":                        cli.OK,
-		"registers sgemm/sgemm_spill.bin sgemm/sgemm_grf256.bin": cli.Found,
-		"registers sgemm/sgemm_grf256.bin sgemm/sgemm_spill.bin": cli.OK,
-		"instructions=5%" + spilling:                             cli.Found,
-		"instructions=1000%" + spilling:                          cli.OK,
-		"instructions=0" + mended:                                cli.OK,
-		"barriers=0" + " pairs/barrier_removed/b.bin pairs/barrier_removed/a.bin":               cli.Found,
-		"barriers=1,barriers=100%" + " pairs/barrier_removed/b.bin pairs/barrier_removed/a.bin": cli.OK,
-		"hazards,SPILLS" + spilling:           cli.Found,
-		"spills --fail-on hazards" + spilling: cli.Found,
+	for line, want := range map[string]command.Status{
+		"spills" + spilling:                                      command.Found,
+		"spills" + mended:                                        command.OK,
+		"spills -p xe2 one two":                                  command.Found, // a new kernel spills
+		"spills -p xe2 two one":                                  command.OK,
+		"changed" + sides("commuted"):                            command.OK,
+		"changed" + sides("constant"):                            command.Found,
+		"any" + sides("commuted"):                                command.Found,
+		"any sgemm/sgemm.bin sgemm/sgemm.bin":                    command.OK,
+		"none" + spilling:                                        command.OK,
+		"numerics" + sides("reassociated"):                       command.Found,
+		"numerics" + sides("cache_hint"):                         command.OK,
+		"hazards -p xe2 sum.bin racy.bin":                        command.Found,
+		"hazards -p xe2 racy.bin sum.bin":                        command.OK,
+		"registers sgemm/sgemm_spill.bin sgemm/sgemm_grf256.bin": command.Found,
+		"registers sgemm/sgemm_grf256.bin sgemm/sgemm_spill.bin": command.OK,
+		"instructions=5%" + spilling:                             command.Found,
+		"instructions=1000%" + spilling:                          command.OK,
+		"instructions=0" + mended:                                command.OK,
+		"barriers=0" + " pairs/barrier_removed/b.bin pairs/barrier_removed/a.bin":               command.Found,
+		"barriers=1,barriers=100%" + " pairs/barrier_removed/b.bin pairs/barrier_removed/a.bin": command.OK,
+		"hazards,SPILLS" + spilling:           command.Found,
+		"spills --fail-on hazards" + spilling: command.Found,
 	} {
 		xeisa(t, "diff --brief --fail-on "+line).exits(want)
 	}
@@ -100,7 +100,7 @@ func TestDiffFoldsUnlessAsked(t *testing.T) {
 func TestDiffOfFolders(t *testing.T) {
 	workspace(t)
 	var got []string
-	for _, k := range xeisa(t, "diff -p xe2 -f json base one two").exits(cli.Found).json().Kernels {
+	for _, k := range xeisa(t, "diff -p xe2 -f json base one two").exits(command.Found).json().Kernels {
 		got = append(got, fmt.Sprint(k.Step, " ", k.Name, " ", k.Verdict))
 	}
 	slices.Sort(got)
@@ -109,12 +109,12 @@ func TestDiffOfFolders(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	xeisa(t, "diff -p xe2 base one two").prints("=== step 1", "=== step 2", "--- (none)", "+++ (none)")
-	xeisa(t, "diff -p xe2 -k gemm -k saxpy base one").exits(cli.OK).prints("equivalent (2 kernels")
+	xeisa(t, "diff -p xe2 -k gemm -k saxpy base one").exits(command.OK).prints("equivalent (2 kernels")
 
 	put(t, "one/dnnl_dump_gpu_gemm.2.bin", read(t, "sum.bin")[:21])
 	put(t, "one/notes.txt", []byte("some notes\n"))
-	xeisa(t, "diff -p xe2 base one").exits(cli.Trouble).prints("unreadable", "sum.0: changed").notes("gemm.2.bin", "passed over 1 file")
-	if d := xeisa(t, "diff -p xe2 -f json --fail-on none base one").exits(cli.Trouble).json(); len(d.Errors) != 1 || d.Verdict != "changed" {
+	xeisa(t, "diff -p xe2 base one").exits(command.Trouble).prints("unreadable", "sum.0: changed").notes("gemm.2.bin", "passed over 1 file")
+	if d := xeisa(t, "diff -p xe2 -f json --fail-on none base one").exits(command.Trouble).json(); len(d.Errors) != 1 || d.Verdict != "changed" {
 		t.Errorf("got %s with errors %q", d.Verdict, d.Errors)
 	}
 }
@@ -131,7 +131,7 @@ func TestLogLabelsDumps(t *testing.T) {
 	workspace(t)
 	put(t, "run/dnnl_dump_gpu_gen_conv.0.bin", codeOf(t, "pairs/constant/a.bin"))
 	put(t, "run.log", convolutionLog(t))
-	xeisa(t, "diff --log run.log run run").exits(cli.OK).prints("convolution mb1_ic8oc8, 3 runs").notes("platform xehpc")
+	xeisa(t, "diff --log run.log run run").exits(command.OK).prints("convolution mb1_ic8oc8, 3 runs").notes("platform xehpc")
 	xeisa(t, "stats -f json --log run.log run").prints(`"executions":3`)
 	xeisa(t, "stats --log absent.log run").refuses("absent.log")
 }
@@ -157,9 +157,9 @@ func TestManyKernelsStayShort(t *testing.T) {
 func TestCorpusReleases(t *testing.T) {
 	t.Chdir(corpus.Path(t, "onednn", "xe2"))
 	const gemm = "/fc-u8i8-256x1024x1024/dnnl_dump_gpu_gemm_kernel.0.bin"
-	xeisa(t, "diff 3.12"+gemm+" 3.13"+gemm).exits(cli.Found).prints("changed (1 modified)", "cr0.0", "denormals now kept")
+	xeisa(t, "diff 3.12"+gemm+" 3.13"+gemm).exits(command.Found).prints("changed (1 modified)", "cr0.0", "denormals now kept")
 
-	table := xeisa(t, "diff --brief 3.12 3.13").exits(cli.Found).prints(`denormals now kept" in 18 kernels`).stdout
+	table := xeisa(t, "diff --brief 3.12 3.13").exits(command.Found).prints(`denormals now kept" in 18 kernels`).stdout
 	if lines := strings.Count(table, "\n"); lines > 40 {
 		t.Errorf("the table has %d lines:\n%s", lines, table)
 	}

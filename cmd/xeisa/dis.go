@@ -8,10 +8,10 @@ import (
 	"iter"
 	"runtime"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hugepages"
 	"github.com/xeisa/xeisa/internal/load"
@@ -20,22 +20,25 @@ import (
 	"github.com/xeisa/xeisa/internal/report"
 )
 
-func disCommand() cli.Command {
-	return cli.Command{
-		Name:    "dis",
-		Args:    "PATH...",
-		Summary: "list machine code as IGA does",
-		About: `List kernels in IGA's syntax, which 'iga64 -a' assembles. A path is a raw dump, a zebin or
-patch-token binary, a fat binary, a folder, or - for standard input. With -p, any bytes are listed.`,
-		Examples: []cli.Example{
-			{Line: "dis dnnl_dump_gpu_gemm_kernel.0.bin", Purpose: "a dump, with its platform worked out"},
-			{Line: "dis -p bmg --pc --ldst kernel.bin", Purpose: "with offsets, and sends as loads and stores"},
-			{Line: "dis --source --source-path src -k sgemm program.bin", Purpose: "one kernel of a binary built with -g, with its source"},
-			{Line: "dis --format dot kernel.bin | dot -Tsvg > flow.svg", Purpose: "a picture of the control flow"},
-		},
-		Exits:  [2]string{"listed", "listed, with undecodable words"},
-		Define: new(lister).define,
+func disCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "dis [flags] PATH...",
+		Short: "list machine code as IGA does",
+		Long: `List kernels in IGA's syntax, which 'iga64 -a' assembles. A path is a raw dump, a zebin or
+patch-token binary, a fat binary, a folder, or - for standard input. With -p, any bytes are listed.
+
+Exit status: 0 listed; 1 listed, with undecodable words; 2 trouble.`,
+		Example: `  # a dump, with its platform worked out
+  xeisa dis dnnl_dump_gpu_gemm_kernel.0.bin
+  # with offsets, and sends as loads and stores
+  xeisa dis -p bmg --pc --ldst kernel.bin
+  # one kernel of a binary built with -g, with its source
+  xeisa dis --source --source-path src -k sgemm program.bin
+  # a picture of the control flow
+  xeisa dis --format dot kernel.bin | dot -Tsvg > flow.svg`,
 	}
+	new(lister).define(cmd)
+	return cmd
 }
 
 // lister is a run of dis.
@@ -47,7 +50,8 @@ type lister struct {
 	shared                    map[*load.Kernel]*sharedListing
 }
 
-func (l *lister) define(flags *pflag.FlagSet) cli.Action {
+func (l *lister) define(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.BoolVarP(&l.syntax.NumericLabels, "numeric-labels", "n", false, "give branch distances in bytes in place of labels")
 	flags.BoolVar(&l.syntax.PC, "pc", false, "show each instruction's offset")
 	flags.BoolVar(&l.syntax.Bits, "bits", false, "show each instruction's encoding")
@@ -55,26 +59,26 @@ func (l *lister) define(flags *pflag.FlagSet) cli.Action {
 	flags.BoolVar(&l.source, "source", false, "interleave source lines, or heuristic regions for ngen's kernels")
 	flags.BoolVar(&l.canonical, "canonical", false, "list without registers, waits, compaction and offsets, for git's textconv")
 	flags.BoolVar(&l.unfold, "unfold", false, "in dot, show every instruction of long blocks")
-	l.defineOutput(flags, "text", "json", "dot", "html")
-	l.defineInput(flags)
-	return l.action(l.run)
+	l.defineOutput(cmd, "text", "json", "dot", "html")
+	l.defineInput(cmd)
+	cmd.RunE = l.action(l.run)
 }
 
-func (l *lister) run(paths []string) (cli.Status, error) {
+func (l *lister) run(paths []string) error {
 	if l.canonical && (l.format != "text" || l.source || l.syntax != decode.Syntax{}) {
-		return cli.Trouble, cli.Usagef("--canonical is a form of its own, and takes no other format or listing flag")
+		return command.Usagef("--canonical is a form of its own, and takes no other format or listing flag")
 	}
 	if l.format == "html" && (l.syntax.NumericLabels || l.syntax.Bits || l.syntax.LoadStore) {
-		return cli.Trouble, cli.Usagef("--format html takes none of --numeric-labels, --bits and --ldst")
+		return command.Usagef("--format html takes none of --numeric-labels, --bits and --ldst")
 	}
 	hugepages.More() // a folder's files and shared listings soon fill the usual amount
 	l.source = l.source || len(l.dirs) > 0 && !l.canonical
 	if err := l.open(paths, load.Options{AnyBytes: true, CodeOnly: l.isPlain() && len(l.logs) == 0}); err != nil {
-		return cli.Trouble, err
+		return err
 	}
 	kernels := l.set.Kernels()
 	if len(kernels) == 0 {
-		return cli.Trouble, nil
+		return command.Trouble
 	}
 	l.several = len(kernels) > 1 || len(paths) > 1 || l.set.Inputs[0].Folder
 	undecodable := 0
@@ -92,7 +96,7 @@ func (l *lister) run(paths []string) (cli.Status, error) {
 	if undecodable > 0 {
 		l.note("warning: " + plain.Count(undecodable, "undecodable word"))
 	}
-	return statusIf(undecodable > 0), err
+	return command.Outcome(undecodable > 0, err)
 }
 
 // isPlain says that the listing needs nothing but the code, and can be streamed.

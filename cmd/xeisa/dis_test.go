@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 )
 
 const firstLine = "(W)     mov (16|M0)              r127.0<1>:ud  0x0:ud\n"
 
 func TestDisListsOneKernelWithoutHeading(t *testing.T) {
 	workspace(t)
-	want := xeisa(t, "dis -p BMG sum.bin").exits(cli.OK)
+	want := xeisa(t, "dis -p BMG sum.bin").exits(command.OK)
 	if !strings.HasPrefix(want.stdout, "L0:\n"+firstLine) || strings.Contains(want.stdout, " \n") || want.stderr != "" {
 		t.Errorf("got\n%s%s", want.stdout, want.stderr)
 	}
@@ -32,7 +32,7 @@ func TestDisFlags(t *testing.T) {
 	xeisa(t, "dis --bits sgemm/sgemm.bin").prints("/* 00000000`")
 	xeisa(t, "dis --ldst sgemm/sgemm.bin").prints("  load.slm.d32x4.a32 (16|M0)")
 	xeisa(t, "dis -k c*16 -k relu formats/g_multi_xe2_26.27.bin").prints("// copy16 (xe2", "// relu (").omits("// fill")
-	xeisa(t, "dis -p pvc formats/fat_saxpy_26.27.ar").exits(cli.OK).prints("L0:").omits("// saxpy")
+	xeisa(t, "dis -p pvc formats/fat_saxpy_26.27.ar").exits(command.OK).prints("L0:").omits("// saxpy")
 	xeisa(t, "dis -f dot --unfold sgemm/sgemm.bin").prints("digraph").omits(" more\\l")
 	xeisa(t, "dis -q -p dg2 sgemm/sgemm.bin").notes("warning:", "likely platform is xe2")
 	xeisa(t, "dis --canonical --pc sum.bin").refuses("--canonical")
@@ -58,26 +58,26 @@ func TestDisGoesOnAfterBadCode(t *testing.T) {
 	workspace(t)
 	code := read(t, "sum.bin")
 	put(t, "bad.bin", slices.Concat(code[:16], append([]byte{0x7f}, make([]byte, 15)...), code[16:]))
-	xeisa(t, "dis -p xe2 bad.bin").exits(cli.Found).prints("undecodable word at 0x10 (7f00", "opcode", "EOT").notes("1 undecodable word")
-	bad := xeisa(t, "dis -p xe2 -f json bad.bin").exits(cli.Found).json().Kernels[0].Instructions[1]
+	xeisa(t, "dis -p xe2 bad.bin").exits(command.Found).prints("undecodable word at 0x10 (7f00", "opcode", "EOT").notes("1 undecodable word")
+	bad := xeisa(t, "dis -p xe2 -f json bad.bin").exits(command.Found).json().Kernels[0].Instructions[1]
 	if bad.PC != 16 || bad.Size != 16 || bad.Error == "" {
 		t.Errorf("got %+v", bad)
 	}
 
 	put(t, "cut.bin", code[:21])
 	for _, format := range []string{"text", "json", "dot"} {
-		xeisa(t, "dis -p xe2 cut.bin -f "+format).exits(cli.Trouble).prints("r127.0<1>:ud").notes("cut.bin", "0x10")
+		xeisa(t, "dis -p xe2 cut.bin -f "+format).exits(command.Trouble).prints("r127.0<1>:ud").notes("cut.bin", "0x10")
 	}
-	xeisa(t, "dis -p xe2 absent.bin sum.bin").exits(cli.Trouble).prints(firstLine).notes("absent.bin")
+	xeisa(t, "dis -p xe2 absent.bin sum.bin").exits(command.Trouble).prints(firstLine).notes("absent.bin")
 	if d := xeisa(t, "dis -p xe2 -f json absent.bin sum.bin").json(); len(d.Kernels) != 1 || len(d.Errors) != 1 {
 		t.Errorf("got %d kernels and errors %q", len(d.Kernels), d.Errors)
 	}
-	xeisaWith(t, bytes.Repeat([]byte{0xff}, 64), "dis", "-p", "xe2", "-").exits(cli.Found).notes("8 undecodable words")
+	xeisaWith(t, bytes.Repeat([]byte{0xff}, 64), "dis", "-p", "xe2", "-").exits(command.Found).notes("8 undecodable words")
 }
 
 func TestDisJSONHasTheListingsLines(t *testing.T) {
 	workspace(t)
-	k := xeisa(t, "dis -f json sgemm/sgemm.bin").exits(cli.OK).json().Kernels[0]
+	k := xeisa(t, "dis -f json sgemm/sgemm.bin").exits(command.OK).json().Kernels[0]
 	lines := slices.DeleteFunc(strings.Split(xeisa(t, "dis sgemm/sgemm.bin").stdout, "\n"), func(l string) bool { return l == "" || l[0] == 'L' })
 	if k.Name != "sgemm" || k.Platform != "xe2" || len(k.Instructions) != len(lines) {
 		t.Fatalf("got %s for %s with %d instructions, want %d", k.Name, k.Platform, len(k.Instructions), len(lines))
@@ -121,7 +121,7 @@ func TestMissingSourceIsSaidOnce(t *testing.T) {
 		"dis --source pairs/constant":                "no debug data",
 		"stats --by-line -p xe2 base":                "no debug data",
 	} {
-		if o := xeisa(t, line).exits(cli.OK); strings.Count(o.stderr, note) != 1 {
+		if o := xeisa(t, line).exits(command.OK); strings.Count(o.stderr, note) != 1 {
 			t.Errorf("%s: want %q once in\n%s", line, note, o.stderr)
 		}
 	}
@@ -132,7 +132,7 @@ func TestCanonicalListing(t *testing.T) {
 	workspace(t)
 	for pair, same := range map[string]bool{"noroundrobin_control": true, "reassociated": false, "constant": false, "cache_hint": false} {
 		a, b := xeisa(t, "dis --canonical pairs/"+pair+"/a.bin"), xeisa(t, "dis --canonical pairs/"+pair+"/b.bin")
-		if (a.exits(cli.OK).stdout == b.stdout) != same {
+		if (a.exits(command.OK).stdout == b.stdout) != same {
 			t.Errorf("%s: the listings are the same is %v", pair, !same)
 		}
 	}

@@ -9,32 +9,33 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 )
 
-func explainCommand() cli.Command {
-	return cli.Command{
-		Name:    "explain",
-		Args:    "HEX [HEX]",
-		Summary: "take an instruction word apart, or compare two",
-		About: `Show each field's bits, value and meaning, the expansion of a compacted word, a send's message, and
+func explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain [flags] HEX [HEX]",
+		Short: "take an instruction word apart, or compare two",
+		Long: `Show each field's bits, value and meaning, the expansion of a compacted word, a send's message, and
 set bits that no field explains. Given two words, show the fields that differ.
 
 HEX is a word's 8 or 16 bytes in the order of the code, with or without blanks. With 0x before it,
-or with the backticks that 'dis --bits' prints, it is one number, most significant digit first.`,
-		Examples: []cli.Example{
-			{Line: "explain -p xe2 " + exampleWord, Purpose: "one word"},
-			{Line: `explain -p xe2 "$(xxd -p -s 0x40 -l 16 a.bin)" "$(xxd -p -s 0x40 -l 16 b.bin)"`, Purpose: "the words at 0x40 of two dumps"},
-		},
-		Exits:  [2]string{"explained", "undecodable"},
-		Define: new(explainer).define,
+or with the backticks that 'dis --bits' prints, it is one number, most significant digit first.
+
+Exit status: 0 explained; 1 undecodable; 2 trouble.`,
+		Example: `  # one word
+  xeisa explain -p xe2 ` + exampleWord + `
+  # the words at 0x40 of two dumps
+  xeisa explain -p xe2 "$(xxd -p -s 0x40 -l 16 a.bin)" "$(xxd -p -s 0x40 -l 16 b.bin)"`,
 	}
+	new(explainer).define(cmd)
+	return cmd
 }
 
 const exampleWord = "660900802082018000800002c4140040"
@@ -44,35 +45,35 @@ const compactedBit = 1 << 29
 // explainer is a run of explain.
 type explainer struct{ session }
 
-func (e *explainer) define(flags *pflag.FlagSet) cli.Action {
-	e.defineOutput(flags, "text", "json")
-	return e.action(e.run)
+func (e *explainer) define(cmd *cobra.Command) {
+	e.defineOutput(cmd, "text", "json")
+	cmd.RunE = e.action(e.run)
 }
 
-func (e *explainer) run(args []string) (cli.Status, error) {
+func (e *explainer) run(args []string) error {
 	if len(args) > 2 && len(args[0]) < 16 {
 		args = []string{strings.Join(args, " ")} // one word, pasted without quotes
 	}
 	if len(args) < 1 || len(args) > 2 {
-		return cli.Trouble, cli.Usagef("give one word in hex, or two to compare")
+		return command.Usagef("give one word in hex, or two to compare")
 	}
 	words := make([]decode.Word, len(args))
 	for n, arg := range args {
 		var err error
 		if words[n], err = e.parseWord(arg); err != nil {
-			return cli.Trouble, cli.Usagef("%q: %v", arg, err)
+			return command.Usagef("%q: %v", arg, err)
 		}
 	}
 	platform, err := e.platformOf(words)
 	if err != nil {
-		return cli.Trouble, err
+		return err
 	}
 	var all []decode.Explanation
 	for _, w := range words {
 		all = append(all, load.Decoder(platform).Explain(w))
 	}
 	undecodable := slices.ContainsFunc(all, func(x decode.Explanation) bool { return x.Instruction.Op == decode.Invalid })
-	return statusIf(undecodable), e.write(func(w *bufio.Writer) error {
+	return command.Outcome(undecodable, e.write(func(w *bufio.Writer) error {
 		switch {
 		case e.format == "json":
 			report.WriteExplainJSON(w, all)
@@ -82,7 +83,7 @@ func (e *explainer) run(args []string) (cli.Status, error) {
 			w.WriteString(report.CompareWordsText(&all[0], &all[1], e.colour()))
 		}
 		return nil
-	})
+	}))
 }
 
 func (e *explainer) parseWord(text string) (decode.Word, error) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/cli"
 	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/hazard"
+	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/stats"
 )
@@ -69,7 +69,7 @@ func parseCondition(item string) (condition, error) {
 		if _, isFigure := stats.Lookup(item); isFigure {
 			return condition{}, fmt.Errorf("%s needs a limit on its growth, such as %[1]s=5%% or %[1]s=0", item)
 		}
-		return condition{}, cli.Unknown("condition", item, conditionNames())
+		return condition{}, plain.Unknown("condition", item, conditionNames())
 	}
 	metric, err := parseMetric(key)
 	if err != nil {
@@ -94,7 +94,7 @@ func metricKeys() []string {
 func parseMetric(key string) (stats.Metric, error) {
 	metric, ok := stats.Lookup(strings.ReplaceAll(key, "-", "_"))
 	if !ok {
-		return 0, cli.Unknown("figure", key, metricKeys())
+		return 0, plain.Unknown("figure", key, metricKeys())
 	}
 	return metric, nil
 }

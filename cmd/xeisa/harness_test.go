@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/xe2"
@@ -19,13 +19,17 @@ import (
 type outcome struct {
 	*testing.T
 	args           []string
-	status         cli.Status
+	status         command.Status
 	stdout, stderr string
 }
 
 func xeisaWith(t *testing.T, stdin []byte, args ...string) outcome {
 	var stdout, stderr strings.Builder
-	status := program().Run(cli.Env{Stdin: bytes.NewReader(stdin), Stdout: &stdout, Stderr: &stderr}, args)
+	root := program()
+	root.SetIn(bytes.NewReader(stdin))
+	root.SetOut(&stdout)
+	root.SetErr(&stderr)
+	status := command.Execute(root, args)
 	return outcome{t, args, status, stdout.String(), stderr.String()}
 }
 
@@ -34,7 +38,7 @@ func xeisa(t *testing.T, line string, more ...string) outcome {
 	return xeisaWith(t, nil, append(strings.Fields(line), more...)...)
 }
 
-func (o outcome) exits(want cli.Status) outcome {
+func (o outcome) exits(want command.Status) outcome {
 	o.Helper()
 	if o.status != want {
 		o.Fatalf("xeisa %q: status %d, want %d\n%s%s", o.args, o.status, want, o.stdout, o.stderr)
@@ -59,7 +63,7 @@ func (o outcome) notes(texts ...string) outcome  { o.Helper(); return o.holds(o.
 // refuses checks for status 2, no output, and one line that holds the texts.
 func (o outcome) refuses(texts ...string) {
 	o.Helper()
-	o.exits(cli.Trouble).notes(texts...)
+	o.exits(command.Trouble).notes(texts...)
 	if o.stdout != "" || strings.Count(o.stderr, "\n") != 1 {
 		o.Errorf("xeisa %q: want one line of error and no output, got\n%s%s", o.args, o.stdout, o.stderr)
 	}

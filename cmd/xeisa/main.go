@@ -2,25 +2,32 @@
 package main
 
 import (
-	"github.com/xeisa/xeisa/internal/cli"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/xeisa/xeisa/internal/command"
 	_ "github.com/xeisa/xeisa/internal/hugepages"
 )
 
 func main() {
 	tuneCollector()
-	program().Main()
+	os.Exit(int(command.Execute(program(), os.Args[1:])))
 }
 
-func program() *cli.Program {
-	return &cli.Program{
-		Name:     "xeisa",
-		Summary:  "xeisa decodes Intel GPU machine code (DG2, PVC, Xe2) and says what really changed between kernels.",
-		Commands: []cli.Command{diffCommand(), disCommand(), statsCommand(), checkCommand(), explainCommand()},
-		Examples: []cli.Example{
-			{Line: "diff before/ after/", Purpose: "compare two folders of ONEDNN_JIT_DUMP=1 dumps"},
-			{Line: "diff old-driver.bin new-driver.bin", Purpose: "compare two binaries"},
-			{Line: "dis dnnl_dump_gpu_gemm_kernel.0.bin", Purpose: "list a kernel as IGA does"},
-			{Line: "stats dumps/", Purpose: "find the GEMM among many kernels"},
-		},
+func program() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "xeisa",
+		Short: "xeisa decodes Intel GPU machine code (DG2, PVC, Xe2) and says what really changed between kernels.",
+		Example: `  # compare two folders of ONEDNN_JIT_DUMP=1 dumps
+  xeisa diff before/ after/
+  # compare two binaries
+  xeisa diff old-driver.bin new-driver.bin
+  # list a kernel as IGA does
+  xeisa dis dnnl_dump_gpu_gemm_kernel.0.bin
+  # find the GEMM among many kernels
+  xeisa stats dumps/`,
 	}
+	root.AddCommand(diffCommand(), disCommand(), statsCommand(), checkCommand(), explainCommand())
+	return root
 }

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 )
 
 const outputBuffer = 64 << 10
@@ -119,7 +119,7 @@ func removeOnSignal(path string) (stop func()) {
 	go func() {
 		if _, signalled := <-signals; signalled {
 			os.Remove(path)
-			os.Exit(int(cli.Trouble))
+			os.Exit(int(command.Trouble))
 		}
 	}()
 	return func() {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"time"
 )
 
@@ -44,18 +44,18 @@ func TestOutputSparesTheFilesBesideADump(t *testing.T) {
 	put(t, "base/run.log", read(t, "formats/verbose.log"))
 	for _, input := range []string{"base", "base/dnnl_dump_gpu_sum.2.bin"} {
 		for _, flag := range []string{"", "-p xe2 "} {
-			xeisa(t, "dis "+flag+input+" -o base/run.log").exits(cli.Trouble).notes("is an input")
+			xeisa(t, "dis "+flag+input+" -o base/run.log").exits(command.Trouble).notes("is an input")
 		}
 	}
 	for range 2 {
-		xeisa(t, "dis -p xe2 base -o base/listing.txt").exits(cli.OK)
+		xeisa(t, "dis -p xe2 base -o base/listing.txt").exits(command.OK)
 	}
 }
 
 func TestOutputGoesThroughALinkToANewFile(t *testing.T) {
 	workspace(t)
 	must(t, os.Symlink("listing", "base/link"))
-	xeisa(t, "dis -p xe2 sum.bin -o base/link").exits(cli.OK)
+	xeisa(t, "dis -p xe2 sum.bin -o base/link").exits(command.OK)
 	if len(read(t, "base/listing")) == 0 {
 		t.Error("the link's target is empty")
 	}

@@ -8,13 +8,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/parallel"
+	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 )
 
@@ -26,7 +27,7 @@ type session struct {
 	format, output, when string
 	quiet                bool
 
-	env      *cli.Env
+	cmd      *cobra.Command
 	progress progress
 	set      *load.Set
 	sources  *report.Sources
@@ -34,44 +35,46 @@ type session struct {
 }
 
 // defineOutput declares the flags that every command has. The first format is the default.
-func (s *session) defineOutput(flags *pflag.FlagSet, formats ...string) {
+func (s *session) defineOutput(cmd *cobra.Command, formats ...string) {
+	flags := cmd.Flags()
 	flags.VarP(&s.platform, "platform", "p", "the `NAME` of the hardware: xehpg, xehpc, xe2 or a product, such as a770, pvc or bmg (default: worked out)")
-	cli.Offer(flags, "platform", load.PlatformNames()...)
+	command.Offer(cmd, "platform", load.PlatformNames()...)
 	s.format, s.when = formats[0], "auto"
-	cli.Choice(flags, &s.format, "format", "f", "the `FORMAT` of the output: "+strings.Join(formats, ", "), formats...)
+	command.Choice(cmd, &s.format, "format", "f", "the `FORMAT` of the output: "+strings.Join(formats, ", "), formats...)
 	flags.StringVarP(&s.output, "output", "o", "", "write to `FILE`, whole or not at all")
-	cli.Choice(flags, &s.when, "color", "", "`WHEN` to use colour: always, never, or auto for a terminal without NO_COLOR", "auto", "always", "never")
+	command.Choice(cmd, &s.when, "color", "", "`WHEN` to use colour: always, never, or auto for a terminal without NO_COLOR", "auto", "always", "never")
 	flags.BoolVarP(&s.quiet, "quiet", "q", false, "leave out notes and progress; keep warnings and errors")
 }
 
 // defineInput declares the flags of the commands that read kernels.
-func (s *session) defineInput(flags *pflag.FlagSet) {
+func (s *session) defineInput(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringArrayVarP(&s.patterns, "kernel", "k", nil, "take only kernels whose name or file matches `PATTERN`, with * and ?; may be repeated")
 	flags.StringArrayVar(&s.logs, "log", nil, "label dumps from the ONEDNN_VERBOSE log in `FILE`; give one, or one for each input (default: found beside the dumps)")
 	flags.StringArrayVar(&s.dirs, "source-path", nil, "look for moved source files in `DIR`; may be repeated")
 }
 
-// action makes a command's action of run. Whatever went wrong on the way
+// action makes a command's RunE of run. Whatever went wrong on the way
 // makes the status Trouble.
-func (s *session) action(run func(args []string) (cli.Status, error)) cli.Action {
-	return func(env *cli.Env, args []string) (cli.Status, error) {
-		s.env, s.sources = env, report.NewSources(s.dirs...)
-		if !s.quiet && cli.IsTerminal(env.Stderr) {
-			s.progress = progress{terminal: env.Stderr, due: time.Now().Add(progressDelay)}
+func (s *session) action(run func(args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		s.cmd, s.sources = cmd, report.NewSources(s.dirs...)
+		if !s.quiet && command.IsTerminal(cmd.ErrOrStderr()) {
+			s.progress = progress{terminal: cmd.ErrOrStderr(), due: time.Now().Add(progressDelay)}
 		}
-		status, err := run(args)
+		err := run(args)
 		s.progress.clear()
-		if err == nil && len(s.errs) > 0 {
-			return cli.Trouble, nil
+		if (err == nil || err == command.Found) && len(s.errs) > 0 {
+			return command.Trouble
 		}
-		return status, err
+		return err
 	}
 }
 
 func (s *session) note(text string) {
 	if !s.quiet || strings.HasPrefix(text, "warning: ") {
 		s.progress.clear()
-		s.env.Notef("%s", text)
+		command.Notef(s.cmd, "%s", text)
 	}
 }
 
@@ -79,7 +82,7 @@ func (s *session) note(text string) {
 func (s *session) fail(err error) {
 	if err != nil {
 		s.progress.clear()
-		s.env.Notef("%v", err)
+		command.Notef(s.cmd, "%v", err)
 		s.errs = append(s.errs, err)
 	}
 }
@@ -93,9 +96,9 @@ func (s *session) noteSources(asked bool) {
 // open reads the inputs, and reports those that cannot be used.
 func (s *session) open(paths []string, options load.Options) error {
 	if len(paths) == 0 {
-		return cli.Usagef("name a file or a folder, or - for standard input")
+		return command.Usagef("name a file or a folder, or - for standard input")
 	}
-	options.Platform, options.Patterns, options.Logs, options.Stdin = s.platform.Platform, s.patterns, s.logs, s.env.Stdin
+	options.Platform, options.Patterns, options.Logs, options.Stdin = s.platform.Platform, s.patterns, s.logs, s.cmd.InOrStdin()
 	options.AllLogs = s.output != ""
 	options.Progress = func(done, total int) { s.progress.show("reading", done, total) }
 	set, err := load.Open(paths, options)
@@ -145,7 +148,7 @@ func eachKernel[T any](s *session, verb string, use func(*report.Side) T) []T {
 }
 
 func (s *session) toTerminal() bool {
-	return (s.output == "" || s.output == "-") && cli.IsTerminal(s.env.Stdout)
+	return (s.output == "" || s.output == "-") && command.IsTerminal(s.cmd.OutOrStdout())
 }
 
 func (s *session) colour() report.Colour {
@@ -159,7 +162,7 @@ func (s *session) write(write func(*bufio.Writer) error) error {
 		inputs = append(s.set.Files(), inputs...)
 	}
 	s.progress.clear()
-	return writeTo(s.output, s.env.Stdout, inputs, func(w *bufio.Writer) error {
+	return writeTo(s.output, s.cmd.OutOrStdout(), inputs, func(w *bufio.Writer) error {
 		// Source files are found only on the way.
 		if err := write(w); err != nil || !s.sources.HasRead(s.output) {
 			return err
@@ -194,15 +197,8 @@ func (p *platformFlag) Set(name string) (err error) {
 		return err
 	}
 	names := load.PlatformNames()
-	if cli.Suggest(name, names) == "" {
+	if plain.Suggest(name, names) == "" {
 		names = names[:len(load.Platforms())]
 	}
-	return cli.Unknown("platform", name, names)
-}
-
-func statusIf(found bool) cli.Status {
-	if found {
-		return cli.Found
-	}
-	return cli.OK
+	return plain.Unknown("platform", name, names)
 }

@@ -8,29 +8,31 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
-func statsCommand() cli.Command {
-	return cli.Command{
-		Name:    "stats",
-		Args:    "PATH...",
-		Summary: "count what kernels and their loops contain",
-		About: `Show a kernel's figures beside those of its loops, or a table of many kernels with the heaviest
-arithmetic first. Every figure is static, and is marked as counted, metadata or heuristic.`,
-		Examples: []cli.Example{
-			{Line: "stats kernel.bin", Purpose: "one kernel and its loops"},
-			{Line: "stats --sort spills,instructions dumps/", Purpose: "a folder, with the kernels that spill first"},
-			{Line: "stats --by-line --source-path src program.bin", Purpose: "instructions and spills for each source line"},
-		},
-		Exits:  [2]string{"counted"},
-		Define: new(counter).define,
+func statsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "stats [flags] PATH...",
+		Short: "count what kernels and their loops contain",
+		Long: `Show a kernel's figures beside those of its loops, or a table of many kernels with the heaviest
+arithmetic first. Every figure is static, and is marked as counted, metadata or heuristic.
+
+Exit status: 0 counted; 2 trouble.`,
+		Example: `  # one kernel and its loops
+  xeisa stats kernel.bin
+  # a folder, with the kernels that spill first
+  xeisa stats --sort spills,instructions dumps/
+  # instructions and spills for each source line
+  xeisa stats --by-line --source-path src program.bin`,
 	}
+	new(counter).define(cmd)
+	return cmd
 }
 
 // counter is a run of stats.
@@ -46,23 +48,24 @@ type counted struct {
 	text string
 }
 
-func (c *counter) define(flags *pflag.FlagSet) cli.Action {
+func (c *counter) define(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringSliceVar(&c.sortBy, "sort", nil, "order kernels by `KEYS`: name, or figures such as instructions, spills or peak_live, the largest first")
-	cli.Offer(flags, "sort", append(metricKeys(), "name")...)
+	command.Offer(cmd, "sort", append(metricKeys(), "name")...)
 	flags.BoolVar(&c.byLine, "by-line", false, "count instructions and spills by source line, or by heuristic region for ngen's kernels")
 	flags.BoolVar(&c.unfold, "unfold", false, "show all figures of every kernel and loop")
-	c.defineOutput(flags, "text", "json")
-	c.defineInput(flags)
-	return c.action(c.run)
+	c.defineOutput(cmd, "text", "json")
+	c.defineInput(cmd)
+	cmd.RunE = c.action(c.run)
 }
 
-func (c *counter) run(paths []string) (cli.Status, error) {
+func (c *counter) run(paths []string) error {
 	order, err := parseOrder(c.sortBy)
 	if err != nil {
-		return cli.Trouble, cli.Usagef("--sort: %v", err)
+		return command.Usagef("--sort: %v", err)
 	}
 	if err := c.open(paths, load.Options{}); err != nil {
-		return cli.Trouble, err
+		return err
 	}
 	titles, colour := c.titles(), c.colour()
 	detailed := c.unfold || c.byLine || len(c.kernels()) == 1 || len(paths) == 1 && !c.set.Inputs[0].Folder
@@ -80,12 +83,12 @@ func (c *counter) run(paths []string) (cli.Status, error) {
 	})
 	c.noteSources(c.byLine)
 	if len(all) == 0 && len(c.errs) > 0 {
-		return cli.Trouble, nil
+		return command.Trouble
 	}
 	if len(c.sortBy) > 0 || c.format == "text" && !c.byLine {
 		slices.SortStableFunc(all, func(a, b counted) int { return order.compare(a.row, b.row) })
 	}
-	return cli.OK, c.write(func(w *bufio.Writer) error {
+	return c.write(func(w *bufio.Writer) error {
 		c.writeAll(w, all, order)
 		return nil
 	})

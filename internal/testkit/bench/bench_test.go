@@ -46,7 +46,10 @@ func smallFolder(t *testing.T) string {
 
 func expect(t *testing.T, parts string, want ...string) {
 	var out strings.Builder
-	if err := run([]string{"--parts", parts, "-n", "1", "--size", "100", "--dumps", "30", smallFolder(t)}, &out); err != nil {
+	cmd := program()
+	cmd.SetArgs([]string{"--parts", parts, "-n", "1", "--size", "100", "--dumps", "30", smallFolder(t)})
+	cmd.SetOut(&out)
+	if err := cmd.Execute(); err != nil {
 		t.Fatal(err)
 	}
 	for _, part := range want {

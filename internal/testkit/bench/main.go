@@ -13,16 +13,15 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
+	"github.com/xeisa/xeisa/internal/command"
+	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/oracle"
 )
 
 func main() {
-	if err := run(os.Args[1:], os.Stdout); err != nil && !errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(2)
-	}
+	os.Exit(int(command.Execute(program(), os.Args[1:])))
 }
 
 // bench is one run of the benchmark.
@@ -54,12 +53,9 @@ var parts = []part{
 	{"folders", false, (*bench).folders},
 }
 
-func run(args []string, out io.Writer) error {
-	if role := os.Getenv(roleVariable); role != "" {
-		return play(role, args, out)
-	}
-	b := &bench{out: out}
-	if err := b.parse(args); err != nil {
+func (b *bench) run(cmd *cobra.Command, args []string) error {
+	b.out = cmd.OutOrStdout()
+	if err := b.checkUsage(args); err != nil {
 		return err
 	}
 	temporary, err := os.MkdirTemp("", "xeisa-bench")
@@ -81,13 +77,23 @@ func run(args []string, out io.Writer) error {
 	return nil
 }
 
-func (b *bench) parse(args []string) error {
-	var names []string
+func partNames() (names []string) {
 	for _, p := range parts {
 		names = append(names, p.name)
 	}
-	flags := pflag.NewFlagSet("go run ./internal/testkit/bench [flags] FOLDER", pflag.ContinueOnError)
-	flags.StringSliceVar(&b.parts, "parts", names, "what to measure")
+	return names
+}
+
+func program() *cobra.Command {
+	if role := os.Getenv(roleVariable); role != "" {
+		return &cobra.Command{Use: "bench", DisableFlagParsing: true, RunE: func(cmd *cobra.Command, args []string) error {
+			return play(role, args, cmd.OutOrStdout())
+		}}
+	}
+	b := new(bench)
+	cmd := &cobra.Command{Use: "bench [flags] FOLDER", Short: "Measure xeisa beside libiga64 on a folder of raw dumps.", RunE: b.run}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&b.parts, "parts", partNames(), "what to measure")
 	flags.StringSliceVar(&b.shapes, "shapes", shapeNames(), "growth: the kernels to grow")
 	flags.IntVarP(&b.samples, "samples", "n", 20, "samples of each figure, after one warm-up")
 	flags.IntVar(&b.igaSamples, "iga-samples", 0, "samples of libiga64's figures (default as --samples)")
@@ -99,23 +105,24 @@ func (b *bench) parse(args []string) error {
 	flags.StringVar(&b.igaPath, "iga", "", "libiga64 (default as xefuzz finds it)")
 	flags.StringVar(&b.xeisa, "xeisa", "", "the binary to measure (default a static build of the checkout)")
 	flags.StringVar(&b.work, "keep", "", "write the generated kernels to `DIR`, and leave them there")
-	if err := flags.Parse(args); err != nil {
-		return err
+	return cmd
+}
+
+func (b *bench) checkUsage(args []string) error {
+	if len(args) != 1 {
+		return command.Usagef("name one folder of dumps")
 	}
-	if flags.NArg() != 1 {
-		return errors.New("name one folder of dumps; --help lists the flags")
-	}
-	b.folder = flags.Arg(0)
+	b.folder = args[0]
 	if min(b.samples, b.size, b.folderDumps, b.dumpSize) < 1 || min(b.igaSamples, b.folderSamples) < 0 {
-		return errors.New("counts must be positive")
+		return command.Usagef("counts must be positive")
 	}
-	return errors.Join(among("part", b.parts, names), among("shape", b.shapes, shapeNames()))
+	return errors.Join(among("part", b.parts, partNames()), among("shape", b.shapes, shapeNames()))
 }
 
 func among(what string, given, known []string) error {
 	for _, name := range given {
 		if !slices.Contains(known, name) {
-			return fmt.Errorf("no %s is called %q; there are %v", what, name, known)
+			return plain.Unknown(what, name, known)
 		}
 	}
 	return nil

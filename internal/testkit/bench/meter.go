@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/xeisa/xeisa/internal/cli"
+	"github.com/xeisa/xeisa/internal/command"
 )
 
 // roleVariable tells a child of the benchmark what it is for.
@@ -105,5 +105,5 @@ func (j job) run() (u usage, err error) {
 // finished reports whether a command did its work, with findings or without.
 func finished(c *exec.Cmd) bool {
 	code := c.ProcessState.ExitCode()
-	return code >= 0 && code < int(cli.Trouble)
+	return code >= 0 && code < int(command.Trouble)
 }

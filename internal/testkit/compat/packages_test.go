@@ -99,14 +99,14 @@ var mayImport = map[string]string{
 
 	"internal/report":      results,
 	"internal/report/page": results + "internal/report",
-	"internal/cli":         helpers,
-	"cmd/xeisa":            results + "internal/report internal/report/page internal/cli internal/hugepages",
+	"internal/command":     helpers,
+	"cmd/xeisa":            results + "internal/report internal/report/page internal/command internal/hugepages",
 
 	"oracle":                  code,
 	"internal/space":          code + platforms + "internal/isa",
 	"fuzz":                    code + platforms + "internal/space",
 	"internal/campaign":       code + "fuzz oracle internal/load internal/space",
-	"cmd/xefuzz":              code + "fuzz oracle internal/campaign internal/cli internal/load internal/space",
+	"cmd/xefuzz":              code + "fuzz oracle internal/campaign internal/command internal/load internal/space",
 	"internal/testkit/mutate": code + "internal/flow internal/load oracle", // never what it serves to test
 }
 
