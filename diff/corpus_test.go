@@ -11,7 +11,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
@@ -34,11 +35,11 @@ func readTable(tb testing.TB, path string) [][]string {
 // readKernels reads a corpus file whose path below folder starts with its platform.
 func readKernels(tb testing.TB, folder, path string) []*decode.Kernel {
 	name, _, _ := strings.Cut(path, "/")
-	platform, err := load.ParsePlatform(name)
+	platform, err := arch.ParsePlatform(name)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	kernels, err := load.Decode(corpus.Path(tb, folder, filepath.FromSlash(path)), platform)
+	kernels, err := catalog.Decode(corpus.Path(tb, folder, filepath.FromSlash(path)), platform)
 	if err != nil {
 		tb.Fatal(err)
 	}

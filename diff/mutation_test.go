@@ -12,7 +12,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
@@ -79,11 +80,11 @@ func eachSpecimen(t *testing.T, visit func(*specimen) bool) {
 	rng := rand.New(rand.NewPCG(*mutantSeed, 0))
 	for _, n := range rng.Perm(len(paths)) {
 		origin := filepath.ToSlash(strings.TrimPrefix(paths[n], corpus.Path(t)))[1:]
-		platform, err := load.ParsePlatform(strings.Split(origin, "/")[1])
+		platform, err := arch.ParsePlatform(strings.Split(origin, "/")[1])
 		if err != nil {
 			t.Fatal(err)
 		}
-		kernels, err := load.Decode(paths[n], platform)
+		kernels, err := catalog.Decode(paths[n], platform)
 		if err != nil {
 			t.Fatal(err)
 		}

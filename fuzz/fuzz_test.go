@@ -12,7 +12,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/fuzz"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
 )
 
 var (
@@ -21,8 +21,8 @@ var (
 )
 
 func onEachPlatform(t *testing.T, test func(*testing.T, decode.Platform, *decode.Decoder)) {
-	for _, p := range load.Platforms() {
-		t.Run(p.String(), func(t *testing.T) { test(t, p, load.Decoder(p)) })
+	for _, p := range arch.Platforms() {
+		t.Run(p.String(), func(t *testing.T) { test(t, p, arch.Decoder(p)) })
 	}
 }
 
@@ -94,7 +94,7 @@ func TestWordsShrinkToTheirCause(t *testing.T) {
 }
 
 func TestKernelsShrinkToTheirCause(t *testing.T) {
-	d := load.Decoder(decode.Xe2)
+	d := arch.Decoder(decode.Xe2)
 	result := try(1000, prop.ForAll(func(k fuzz.Kernel) bool {
 		decoded, _ := d.Decode(k.Bytes())
 		return !slices.ContainsFunc(decoded.Instructions, func(in decode.Instruction) bool {

@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/space"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
@@ -15,7 +16,7 @@ import (
 var update = flag.Bool("update", false, "renew the real words from the corpus's compiled kernels")
 
 func TestRealWords(t *testing.T) {
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		if *update {
 			if err := os.WriteFile("real/"+p.String()+".bin", sampleOfCorpus(t, p), 0o644); err != nil {
 				t.Fatal(err)
@@ -30,7 +31,7 @@ func TestRealWords(t *testing.T) {
 }
 
 func sampleOfCorpus(t *testing.T, p decode.Platform) (code []byte) {
-	kernels, err := load.Decode(corpus.Path(t, "igc", p.String()), p)
+	kernels, err := catalog.Decode(corpus.Path(t, "igc", p.String()), p)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
 )
 
 // function is the address of a C function whose arguments are all integers or
@@ -82,15 +83,10 @@ const (
 
 // generation returns a platform's iga_gen_t.
 func generation(p decode.Platform) (uint32, error) {
-	switch p {
-	case decode.XeHPG:
-		return 0x1000002, nil
-	case decode.XeHPC:
-		return 0x1000004, nil
-	case decode.Xe2:
-		return 0x2000000, nil
+	if !arch.All.Has(p) {
+		return 0, fmt.Errorf("IGA has no number for platform %v", p)
 	}
-	return 0, fmt.Errorf("IGA has no number for platform %v", p)
+	return arch.Of(p).IGA, nil
 }
 
 // context is an iga_context_t. It owns the results of its last call.

@@ -8,21 +8,22 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/fuzz"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
-func offerPlatforms(cmd *cobra.Command) { command.Offer(cmd, "platform", load.PlatformNames()...) }
+func offerPlatforms(cmd *cobra.Command) { command.Offer(cmd, "platform", arch.PlatformNames()...) }
 
 // parsePlatform gives 0 for no name.
 func parsePlatform(name string) (decode.Platform, error) {
 	if name == "" {
 		return 0, nil
 	}
-	p, err := load.ParsePlatform(name)
-	if _, unknown := errors.AsType[*load.UnknownPlatformError](err); unknown {
-		if near := plain.Suggest(name, load.PlatformNames()); near != "" {
+	p, err := arch.ParsePlatform(name)
+	if _, unknown := errors.AsType[*arch.UnknownPlatformError](err); unknown {
+		if near := plain.Suggest(name, arch.PlatformNames()); near != "" {
 			return 0, command.Usagef("unknown platform %q; did you mean %q?", name, near)
 		}
 	}
@@ -40,16 +41,16 @@ func parsePlatforms(names []string) ([]decode.Platform, error) {
 		platforms = append(platforms, p)
 	}
 	if len(names) == 0 || slices.Contains(platforms, 0) {
-		return load.Platforms(), nil
+		return arch.Platforms(), nil
 	}
 	slices.Sort(platforms)
 	return slices.Compact(platforms), nil
 }
 
 // openKernels finds the kernels at paths, and says how it chose their platform.
-func openKernels(cmd *cobra.Command, paths []string, options load.Options) (*load.Set, error) {
+func openKernels(cmd *cobra.Command, paths []string, options catalog.Options) (*catalog.Set, error) {
 	options.Stdin, options.CodeOnly = cmd.InOrStdin(), true
-	set, err := load.Open(paths, options)
+	set, err := catalog.Open(paths, options)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ func realWords(cmd *cobra.Command, paths []string, platforms []decode.Platform) 
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	var options load.Options
+	var options catalog.Options
 	if len(platforms) == 1 {
 		options.Platform = platforms[0]
 	}

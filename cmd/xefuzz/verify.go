@@ -15,8 +15,8 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/fuzz"
 	"github.com/xeisa/xeisa/internal/campaign"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
@@ -64,7 +64,7 @@ func defineVerify(cmd *cobra.Command) {
 		defer stop()
 		v := &verifier{cmd: cmd, contest: c, bench: campaign.NewBench(c.Match, c.jobs), out: newPrinter(cmd.OutOrStdout(), c.Match)}
 		defer v.bench.Close()
-		return v.verify(ctx, paths, load.Options{Platform: p, Patterns: *patterns, AnyBytes: true})
+		return v.verify(ctx, paths, catalog.Options{Platform: p, Patterns: *patterns, AnyBytes: true})
 	}
 }
 
@@ -77,7 +77,7 @@ type verifier struct {
 	kernels, words, disagreements, allowed, troubles int
 }
 
-func (v *verifier) verify(ctx context.Context, paths []string, options load.Options) error {
+func (v *verifier) verify(ctx context.Context, paths []string, options catalog.Options) error {
 	findings, others := sortOut(paths)
 	for _, path := range findings {
 		v.trouble(v.replay(ctx, path))
@@ -192,13 +192,13 @@ func (v *verifier) compare(ctx context.Context, p decode.Platform, words []fuzz.
 	return len(disputes) == 0, nil
 }
 
-func (v *verifier) kernel(ctx context.Context, found *load.Kernel) error {
+func (v *verifier) kernel(ctx context.Context, found *catalog.Kernel) error {
 	k, truncated := found.Decode()
 	if k == nil {
 		return truncated
 	}
 	name := found.Where()
-	if found.Format != load.Raw {
+	if found.Format != catalog.Raw {
 		name += ": " + k.Name
 	}
 	place := func(i int) string { return fmt.Sprintf("%s at %#x", name, k.Instructions[i].PC) }

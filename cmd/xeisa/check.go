@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/hazard"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 )
@@ -49,7 +49,7 @@ func (c *checker) define(cmd *cobra.Command) {
 }
 
 func (c *checker) run(paths []string) error {
-	if err := c.open(paths, load.Options{}); err != nil {
+	if err := c.open(paths, catalog.Options{}); err != nil {
 		return err
 	}
 	all := eachKernel(&c.session, "checking", c.check)

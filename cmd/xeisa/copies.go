@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/catalog"
 )
 
 // textPerCodeByte is how long a listing is, as a rule. Growing it step by step would take twice the memory.
@@ -15,7 +15,7 @@ const textPerCodeByte = 6
 var textBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // textBuffer returns room for the listing of k, which releaseText takes back.
-func textBuffer(k *load.Kernel) *bytes.Buffer {
+func textBuffer(k *catalog.Kernel) *bytes.Buffer {
 	text := textBuffers.Get().(*bytes.Buffer)
 	text.Grow(textPerCodeByte * k.Size)
 	return text
@@ -36,9 +36,9 @@ type sharedListing struct {
 }
 
 // shareListings gives a listing to share to the kernels that have copies, as far as a limit on memory allows.
-func shareListings(kernels []*load.Kernel) map[*load.Kernel]*sharedListing {
+func shareListings(kernels []*catalog.Kernel) map[*catalog.Kernel]*sharedListing {
 	room := 32 << 20
-	shared := map[*load.Kernel]*sharedListing{}
+	shared := map[*catalog.Kernel]*sharedListing{}
 	for _, k := range kernels {
 		first := k.CopyOf
 		if first == nil || first.Platform != k.Platform {
@@ -58,7 +58,7 @@ func shareListings(kernels []*load.Kernel) map[*load.Kernel]*sharedListing {
 }
 
 // write has list make the listing, unless it has for a copy of k.
-func (s *sharedListing) write(w io.Writer, k *load.Kernel, list func(io.Writer) (int, error)) (undecodable int, err error) {
+func (s *sharedListing) write(w io.Writer, k *catalog.Kernel, list func(io.Writer) (int, error)) (undecodable int, err error) {
 	if s == nil {
 		return list(w)
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
-	"github.com/xeisa/xeisa/internal/load"
 )
 
 func TestDisListsCopiesAsItDoesEachAlone(t *testing.T) {
@@ -37,7 +37,7 @@ func TestDisListsCopiesAsItDoesEachAlone(t *testing.T) {
 	xeisa(t, "dis -p xe2 -k 6.bin", paths[1], paths[6]).exits(command.OK).prints(firstLine)
 
 	runtime.GOMAXPROCS(1)
-	set, err := load.Open(paths[:4], load.Options{})
+	set, err := catalog.Open(paths[:4], catalog.Options{})
 	must(t, err)
 	kernels := set.Kernels()
 	if shared := shareListings(kernels); shared[kernels[0]] == nil || shared[kernels[0]] != shared[kernels[2]] || len(shared) != 2 {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/compare"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/report/page"
@@ -79,7 +79,7 @@ func (d *differ) run(paths []string) error {
 	if d.layout.Context < 0 {
 		return command.Usagef("--context cannot be negative")
 	}
-	if err := d.open(paths, load.Options{Related: true}); err != nil || len(d.errs) > 0 {
+	if err := d.open(paths, catalog.Options{Related: true}); err != nil || len(d.errs) > 0 {
 		return err
 	}
 	d.series = compare.MatchSeries(d.set.Inputs)
@@ -120,7 +120,7 @@ func (d *differ) writeReport(w *bufio.Writer) error {
 }
 
 func (d *differ) chooseLayout() {
-	d.inFolder = slices.ContainsFunc(d.set.Inputs, func(in *load.Input) bool { return in.Folder })
+	d.inFolder = slices.ContainsFunc(d.set.Inputs, func(in *catalog.Input) bool { return in.Folder })
 	if d.layout.Colour = d.colour(); d.toTerminal() {
 		d.layout.Width = command.Width(d.cmd.OutOrStdout())
 	}

@@ -11,10 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hugepages"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/parallel"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
@@ -47,7 +48,7 @@ type lister struct {
 	syntax                    decode.Syntax
 	source, canonical, unfold bool
 	several                   bool
-	shared                    map[*load.Kernel]*sharedListing
+	shared                    map[*catalog.Kernel]*sharedListing
 }
 
 func (l *lister) define(cmd *cobra.Command) {
@@ -73,7 +74,7 @@ func (l *lister) run(paths []string) error {
 	}
 	hugepages.More() // a folder's files and shared listings soon fill the usual amount
 	l.source = l.source || len(l.dirs) > 0 && !l.canonical
-	if err := l.open(paths, load.Options{AnyBytes: true, CodeOnly: l.isPlain() && len(l.logs) == 0}); err != nil {
+	if err := l.open(paths, catalog.Options{AnyBytes: true, CodeOnly: l.isPlain() && len(l.logs) == 0}); err != nil {
 		return err
 	}
 	kernels := l.set.Kernels()
@@ -109,7 +110,7 @@ type listed struct {
 }
 
 // listAll lists the kernels in order.
-func (l *lister) listAll(w *bufio.Writer, kernels []*load.Kernel) (undecodable int, err error) {
+func (l *lister) listAll(w *bufio.Writer, kernels []*catalog.Kernel) (undecodable int, err error) {
 	l.streaming()
 	l.shared = shareListings(kernels)
 	begin := func() {}
@@ -138,7 +139,7 @@ func (l *lister) listAll(w *bufio.Writer, kernels []*load.Kernel) (undecodable i
 
 // listEach writes each kernel's listing after a call of begin. With several
 // kernels and cores, they are listed into memory ahead of their turn.
-func (l *lister) listEach(w *bufio.Writer, kernels []*load.Kernel, begin func()) iter.Seq[listed] {
+func (l *lister) listEach(w *bufio.Writer, kernels []*catalog.Kernel, begin func()) iter.Seq[listed] {
 	if len(kernels) == 1 || runtime.GOMAXPROCS(0) == 1 {
 		return func(yield func(listed) bool) {
 			for n := 0; n < len(kernels) && yield(l.list(w, kernels[n], begin)); n++ {
@@ -150,7 +151,7 @@ func (l *lister) listEach(w *bufio.Writer, kernels []*load.Kernel, begin func())
 		text *bytes.Buffer
 	}
 	return func(yield func(listed) bool) {
-		for d := range parallel.Map(kernels, func(k *load.Kernel) draft {
+		for d := range parallel.Map(kernels, func(k *catalog.Kernel) draft {
 			text := textBuffer(k)
 			w := bufio.NewWriter(text)
 			defer w.Flush()
@@ -167,7 +168,7 @@ func (l *lister) listEach(w *bufio.Writer, kernels []*load.Kernel, begin func())
 	}
 }
 
-func (l *lister) list(w *bufio.Writer, k *load.Kernel, begin func()) listed {
+func (l *lister) list(w *bufio.Writer, k *catalog.Kernel, begin func()) listed {
 	if l.isPlain() {
 		return l.stream(w, k)
 	}
@@ -204,7 +205,7 @@ func countUndecodable(k *decode.Kernel) (n int) {
 	return n
 }
 
-func (l *lister) stream(w *bufio.Writer, k *load.Kernel) listed {
+func (l *lister) stream(w *bufio.Writer, k *catalog.Kernel) listed {
 	code, err := k.Code()
 	if err != nil {
 		return listed{err: err}
@@ -214,7 +215,7 @@ func (l *lister) stream(w *bufio.Writer, k *load.Kernel) listed {
 		w.Flush() // an empty buffer passes a long listing on without copying it
 	}
 	undecodable, err := l.shared[k].write(w, k, func(w io.Writer) (int, error) {
-		return decode.Listing{Syntax: l.syntax}.WriteCode(w, load.Decoder(k.Platform), code)
+		return decode.Listing{Syntax: l.syntax}.WriteCode(w, arch.Decoder(k.Platform), code)
 	})
 	if _, truncated := errors.AsType[*decode.TruncatedError](err); truncated {
 		_, err = k.Decode() // for its account of the file and the cure
@@ -223,15 +224,15 @@ func (l *lister) stream(w *bufio.Writer, k *load.Kernel) listed {
 	return listed{undecodable: undecodable}
 }
 
-func (l *lister) heading(w *bufio.Writer, k *load.Kernel) {
+func (l *lister) heading(w *bufio.Writer, k *catalog.Kernel) {
 	if l.several {
 		w.WriteString(report.Heading(k))
 	}
 }
 
 // canonicalHeading leaves the path out, since git gives each side a file of another name.
-func (l *lister) canonicalHeading(w *bufio.Writer, k *load.Kernel) {
-	if l.several || k.Format != load.Raw {
+func (l *lister) canonicalHeading(w *bufio.Writer, k *catalog.Kernel) {
+	if l.several || k.Format != catalog.Raw {
 		w.WriteString("// " + plain.Text(k.Name) + " (" + k.PlatformName() + ")\n")
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/command"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 )
@@ -70,7 +70,7 @@ func (e *explainer) run(args []string) error {
 	}
 	var all []decode.Explanation
 	for _, w := range words {
-		all = append(all, load.Decoder(platform).Explain(w))
+		all = append(all, arch.Decoder(platform).Explain(w))
 	}
 	undecodable := slices.ContainsFunc(all, func(x decode.Explanation) bool { return x.Instruction.Op == decode.Invalid })
 	return command.Outcome(undecodable, e.write(func(w *bufio.Writer) error {
@@ -150,7 +150,7 @@ func (e *explainer) platformOf(words []decode.Word) (decode.Platform, error) {
 	var names, readings []string
 	var chosen decode.Platform
 	least := 0
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		reading, faults := readAs(p, words)
 		if chosen == 0 || faults < least {
 			names, readings, least = nil, nil, faults
@@ -170,7 +170,7 @@ func (e *explainer) platformOf(words []decode.Word) (decode.Platform, error) {
 // readAs returns the words' text on a platform, and a measure of what it fails to explain.
 func readAs(p decode.Platform, words []decode.Word) (text string, faults int) {
 	for _, w := range words {
-		switch in := load.Decoder(p).DecodeWord(w); {
+		switch in := arch.Decoder(p).DecodeWord(w); {
 		case in.Op == decode.Invalid:
 			faults += len(words) + 1
 			continue

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/xe2"
 )
@@ -123,7 +123,7 @@ func must(t *testing.T, err error) {
 // codeOf returns the raw code of a binary's first kernel.
 func codeOf(t *testing.T, path string) []byte {
 	t.Helper()
-	set, err := load.Open([]string{path}, load.Options{})
+	set, err := catalog.Open([]string{path}, catalog.Options{})
 	must(t, err)
 	must(t, set.Err())
 	code, err := set.Kernels()[0].Code()
@@ -154,7 +154,7 @@ func workspace(t *testing.T) {
 	t.Helper()
 	testdata := corpus.Testdata(t)
 	t.Chdir(t.TempDir())
-	for to, from := range map[string]string{"pairs": "pairs", "sgemm": "sgemm", "formats": "../internal/load/testdata"} {
+	for to, from := range map[string]string{"pairs": "pairs", "sgemm": "sgemm", "formats": "../internal/catalog/testdata"} {
 		must(t, os.CopyFS(to, os.DirFS(filepath.Join(testdata, from))))
 	}
 	pair := func(name string) (a, b []byte) {

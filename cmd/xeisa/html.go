@@ -3,21 +3,21 @@ package main
 import (
 	"bufio"
 
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/parallel"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/report/page"
 )
 
 // listPage lists the kernels of paths as one HTML page.
-func (l *lister) listPage(w *bufio.Writer, paths []string, kernels []*load.Kernel) (undecodable int) {
+func (l *lister) listPage(w *bufio.Writer, paths []string, kernels []*catalog.Kernel) (undecodable int) {
 	type part struct {
 		listed
 		section []byte
 	}
 	var sections [][]byte
-	for p := range parallel.Map(kernels, func(k *load.Kernel) part {
+	for p := range parallel.Map(kernels, func(k *catalog.Kernel) part {
 		title := report.Title(k, len(paths) > 1 || l.set.Inputs[0].Folder)
 		decoded, err := k.Decode()
 		if decoded == nil {

@@ -11,9 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/parallel"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
@@ -29,7 +30,7 @@ type session struct {
 
 	cmd      *cobra.Command
 	progress progress
-	set      *load.Set
+	set      *catalog.Set
 	sources  *report.Sources
 	errs     []error
 }
@@ -38,7 +39,7 @@ type session struct {
 func (s *session) defineOutput(cmd *cobra.Command, formats ...string) {
 	flags := cmd.Flags()
 	flags.VarP(&s.platform, "platform", "p", "the `NAME` of the hardware: xehpg, xehpc, xe2 or a product, such as a770, pvc or bmg (default: worked out)")
-	command.Offer(cmd, "platform", load.PlatformNames()...)
+	command.Offer(cmd, "platform", arch.PlatformNames()...)
 	s.format, s.when = formats[0], "auto"
 	command.Choice(cmd, &s.format, "format", "f", "the `FORMAT` of the output: "+strings.Join(formats, ", "), formats...)
 	flags.StringVarP(&s.output, "output", "o", "", "write to `FILE`, whole or not at all")
@@ -94,14 +95,14 @@ func (s *session) noteSources(asked bool) {
 }
 
 // open reads the inputs, and reports those that cannot be used.
-func (s *session) open(paths []string, options load.Options) error {
+func (s *session) open(paths []string, options catalog.Options) error {
 	if len(paths) == 0 {
 		return command.Usagef("name a file or a folder, or - for standard input")
 	}
 	options.Platform, options.Patterns, options.Logs, options.Stdin = s.platform.Platform, s.patterns, s.logs, s.cmd.InOrStdin()
 	options.AllLogs = s.output != ""
 	options.Progress = func(done, total int) { s.progress.show("reading", done, total) }
-	set, err := load.Open(paths, options)
+	set, err := catalog.Open(paths, options)
 	if err != nil {
 		return err
 	}
@@ -118,8 +119,8 @@ func (s *session) open(paths []string, options load.Options) error {
 }
 
 // kernels returns the kernels of all inputs, without the compilers' placeholders.
-func (s *session) kernels() []*load.Kernel {
-	return slices.DeleteFunc(s.set.Kernels(), func(k *load.Kernel) bool { return k.Stub })
+func (s *session) kernels() []*catalog.Kernel {
+	return slices.DeleteFunc(s.set.Kernels(), func(k *catalog.Kernel) bool { return k.Stub })
 }
 
 // eachKernel decodes every kernel on all cores, and returns in order what use
@@ -131,7 +132,7 @@ func eachKernel[T any](s *session, verb string, use func(*report.Side) T) []T {
 	}
 	var values []T
 	kernels, done := s.kernels(), 0
-	for o := range parallel.Map(kernels, func(k *load.Kernel) outcome {
+	for o := range parallel.Map(kernels, func(k *catalog.Kernel) outcome {
 		decoded, err := k.Decode()
 		if err != nil {
 			return outcome{err: err}
@@ -192,13 +193,13 @@ func (p *platformFlag) String() string {
 }
 
 func (p *platformFlag) Set(name string) (err error) {
-	p.Platform, err = load.ParsePlatform(name)
-	if _, unknown := errors.AsType[*load.UnknownPlatformError](err); !unknown {
+	p.Platform, err = arch.ParsePlatform(name)
+	if _, unknown := errors.AsType[*arch.UnknownPlatformError](err); !unknown {
 		return err
 	}
-	names := load.PlatformNames()
+	names := arch.PlatformNames()
 	if plain.Suggest(name, names) == "" {
-		names = names[:len(load.Platforms())]
+		names = names[:len(arch.Platforms())]
 	}
 	return plain.Unknown("platform", name, names)
 }

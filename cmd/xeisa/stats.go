@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/stats"
 )
@@ -64,7 +64,7 @@ func (c *counter) run(paths []string) error {
 	if err != nil {
 		return command.Usagef("--sort: %v", err)
 	}
-	if err := c.open(paths, load.Options{}); err != nil {
+	if err := c.open(paths, catalog.Options{}); err != nil {
 		return err
 	}
 	titles, colour := c.titles(), c.colour()
@@ -113,8 +113,8 @@ func (c *counter) writeAll(w *bufio.Writer, all []counted, order order) {
 }
 
 // titles names each kernel, with its input's path where there are several.
-func (c *counter) titles() map[*load.Kernel]string {
-	titles, several := map[*load.Kernel]string{}, len(c.set.Inputs) > 1
+func (c *counter) titles() map[*catalog.Kernel]string {
+	titles, several := map[*catalog.Kernel]string{}, len(c.set.Inputs) > 1
 	for _, in := range c.set.Inputs {
 		dir := in.Path
 		if !in.Folder {

@@ -5,7 +5,8 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
@@ -16,7 +17,7 @@ func realSends(tb testing.TB, p decode.Platform) (sends []decode.Instruction) {
 		corpus.Glob(tb, "onednn/"+p.String()+"/*/*/*_gpu_*.bin"),
 		corpus.Glob(tb, "igc/"+p.String()+"/*/*.bin"),
 	) {
-		kernels, err := load.Decode(path, p)
+		kernels, err := catalog.Decode(path, p)
 		if err != nil {
 			tb.Fatal(err)
 		}
@@ -30,7 +31,7 @@ func realSends(tb testing.TB, p decode.Platform) (sends []decode.Instruction) {
 }
 
 func TestRealMessagesAreUnderstood(t *testing.T) {
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		sends := realSends(t, p)
 		for _, in := range sends {
 			m := in.Message()

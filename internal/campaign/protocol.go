@@ -12,7 +12,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/fuzz"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
 )
 
 // The line protocol, which docs/fuzzing.md describes. A question is
@@ -64,12 +64,12 @@ func parseQuestion(line string) (decode.Platform, fuzz.Word, error) {
 
 func parseCase(platform, digits string) (decode.Platform, fuzz.Word, error) {
 	word, wordErr := fuzz.ParseWord(digits)
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		if platform == p.String() { // going through the aliases would cost more than decoding
 			return p, word, wordErr
 		}
 	}
-	p, err := load.ParsePlatform(platform)
+	p, err := arch.ParsePlatform(platform)
 	return p, word, cmp.Or(err, wordErr)
 }
 

@@ -11,15 +11,15 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/parallel"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
 // Pair is a kernel before and after. A is nil for an added kernel, B for a removed one.
 type Pair struct {
-	A, B *load.Kernel
+	A, B *catalog.Kernel
 	// Renamed says that the two were paired by content, under different names.
 	Renamed bool
 	// Doubt, if not empty, says why the two may not belong together.
@@ -31,7 +31,7 @@ type Pair struct {
 }
 
 // Kernel returns B, or A if there is no B.
-func (p *Pair) Kernel() *load.Kernel {
+func (p *Pair) Kernel() *catalog.Kernel {
 	if p.B != nil {
 		return p.B
 	}
@@ -39,7 +39,7 @@ func (p *Pair) Kernel() *load.Kernel {
 }
 
 // Label returns what a log says of B, or else of A, or nil.
-func (p *Pair) Label() *load.Label {
+func (p *Pair) Label() *catalog.Label {
 	if k := p.Kernel(); k.Label != nil || p.A == nil {
 		return k.Label
 	}
@@ -100,7 +100,7 @@ func (p *Pair) Compare() *Result {
 	if err != nil {
 		return &Result{Pair: p, Status: Unreadable, Err: err}
 	}
-	if a != nil && b != nil && (p.A.Format == load.Raw || p.B.Format == load.Raw) {
+	if a != nil && b != nil && (p.A.Format == catalog.Raw || p.B.Format == catalog.Raw) {
 		// Raw code lacks these because nothing records them, not because they changed.
 		a.Entries, a.Relocations, b.Entries, b.Relocations = nil, nil, nil, nil
 	}
@@ -124,7 +124,7 @@ func (p *Pair) Compare() *Result {
 // compareContainers withdraws a good verdict for what two decoded kernels do not show.
 func (p *Pair) compareContainers(result *diff.Result, a, b *decode.Kernel) {
 	switch {
-	case result.Verdict == diff.Changed || p.A.Format == load.Raw || p.B.Format == load.Raw:
+	case result.Verdict == diff.Changed || p.A.Format == catalog.Raw || p.B.Format == catalog.Raw:
 	case a.Resources.Known != b.Resources.Known:
 		withdraw(result, diff.ClassResources, diff.NumericsUnproved, "only one of the two binaries describes the kernel's resources")
 	case p.A.Library != nil || p.B.Library != nil:
@@ -174,7 +174,7 @@ func (r *Result) addFigures() {
 	r.Moved = stats.Moved(r.Before.Stats, r.After.Stats, func(i int32) int32 { return counterpart[i] })
 }
 
-func decodeBoth(a, b *load.Kernel) (before, after *decode.Kernel, err error) {
+func decodeBoth(a, b *catalog.Kernel) (before, after *decode.Kernel, err error) {
 	if a != nil {
 		before, err = a.Decode()
 	}

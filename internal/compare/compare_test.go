@@ -10,7 +10,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
 
@@ -28,7 +29,7 @@ func kernel(tb testing.TB, name string) []byte { return loadtest.Code(tb, multiZ
 // withConstants returns code whose first constants are the given ones.
 func withConstants(tb testing.TB, p decode.Platform, code []byte, values ...uint32) []byte {
 	code = slices.Clone(code)
-	for in := range load.Decoder(p).Instructions(code) {
+	for in := range arch.Decoder(p).Instructions(code) {
 		if src := in.Src[1]; len(values) > 0 && in.Size == 16 && (in.Op == decode.Add || in.Op == decode.And) && src.Kind == decode.Immediate {
 			if src.Type != decode.UD && src.Type != decode.D {
 				values[0] = values[0]&0xffff | values[0]<<16 // a short one is stored twice
@@ -48,16 +49,16 @@ func edited(tb testing.TB, code []byte, values ...uint32) []byte {
 }
 
 func matchPaths(tb testing.TB, a, b string) []*Pair {
-	set := loadtest.Open(tb, load.Options{Related: true}, a, b)
+	set := loadtest.Open(tb, catalog.Options{Related: true}, a, b)
 	return Match(set.Inputs[0], set.Inputs[1])
 }
 
-func short(k *load.Kernel) string {
+func short(k *catalog.Kernel) string {
 	if k == nil {
 		return "-"
 	}
 	name := strings.NewReplacer("dnnl_dump_gpu_", "", ".bin", "").Replace(k.Rel)
-	if k.Format != load.Raw {
+	if k.Format != catalog.Raw {
 		name += ":" + k.Name
 	}
 	return strings.TrimSpace(name + " " + k.Member)
@@ -152,7 +153,7 @@ func TestFiles(t *testing.T) {
 
 func TestRawCodeAgainstItsOwnProgram(t *testing.T) {
 	const program = "zebin_printf_xe2_26.27.bin"
-	set := loadtest.Open(t, load.Options{Related: true, Stdin: bytes.NewReader(loadtest.Code(t, program, "report"))}, "-", loadtest.Path(t, program))
+	set := loadtest.Open(t, catalog.Options{Related: true, Stdin: bytes.NewReader(loadtest.Code(t, program, "report"))}, "-", loadtest.Path(t, program))
 	if got := statuses(Match(set.Inputs[0], set.Inputs[1])); got != "identical" || !strings.Contains(set.Notes[0], "not compared") {
 		t.Errorf("got %s, with the notes %q", got, set.Notes)
 	}
@@ -161,7 +162,7 @@ func TestRawCodeAgainstItsOwnProgram(t *testing.T) {
 func TestACallerChangesWithItsFunctions(t *testing.T) {
 	program, library := loadtest.Sample(t, callsZebin), loadtest.Code(t, callsZebin, "Intel_*")
 	other := bytes.Replace(program, library, withConstants(t, decode.XeHPC, library, 64, 128), 1)
-	set := loadtest.Open(t, load.Options{Related: true, Patterns: []string{"calls"}, Stdin: bytes.NewReader(other)}, loadtest.Path(t, callsZebin), "-")
+	set := loadtest.Open(t, catalog.Options{Related: true, Patterns: []string{"calls"}, Stdin: bytes.NewReader(other)}, loadtest.Path(t, callsZebin), "-")
 	pairs := Match(set.Inputs[0], set.Inputs[1])
 	r := pairs[0].Compare()
 	if len(pairs) != 1 || r.Status != Changed || r.Diff.Classes&diff.ClassControl == 0 || !strings.Contains(r.Diff.Changes[0].Reason, "functions") {
@@ -188,7 +189,7 @@ func TestSeries(t *testing.T) {
 		paths = append(paths, loadtest.Folder(t, step))
 	}
 	var got []string
-	for _, track := range MatchSeries(loadtest.Open(t, load.Options{Related: true}, paths...).Inputs).Tracks {
+	for _, track := range MatchSeries(loadtest.Open(t, catalog.Options{Related: true}, paths...).Inputs).Tracks {
 		first := slices.IndexFunc(track, func(p *Pair) bool { return p != nil })
 		got = append(got, fmt.Sprint(short(track.Kernel()), " from step ", first, ": ", statuses(track[first:])))
 	}

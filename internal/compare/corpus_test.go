@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
 
 func TestReversedCounters(t *testing.T) {
 	for _, dir := range corpus.Glob(t, "onednn/*/3.12/multi-cnn") {
-		kernels := loadtest.Open(t, load.Options{}, dir).Kernels()
+		kernels := loadtest.Open(t, catalog.Options{}, dir).Kernels()
 		reversed := files{"verbose.log": loadtest.Read(t, filepath.Join(dir, "verbose.log"))}
 		for i, k := range kernels {
 			reversed[dump(k.Name, len(kernels)-1-i)] = loadtest.Read(t, k.Path)
@@ -32,8 +32,8 @@ func TestReversedCounters(t *testing.T) {
 
 // Without the logs, the code alone must find the kernel of the same problem.
 func TestReleasesPairByProblem(t *testing.T) {
-	set := loadtest.Open(t, load.Options{Related: true}, corpus.Path(t, "onednn/xe2/3.12"), corpus.Path(t, "onednn/xe2/3.13"))
-	problems := map[*load.Kernel]string{}
+	set := loadtest.Open(t, catalog.Options{Related: true}, corpus.Path(t, "onednn/xe2/3.12"), corpus.Path(t, "onednn/xe2/3.13"))
+	problems := map[*catalog.Kernel]string{}
 	for _, k := range set.Kernels() {
 		if k.Label != nil {
 			problems[k], k.Label = k.Label.Problem, nil
@@ -80,7 +80,7 @@ func BenchmarkFolders(b *testing.B) {
 	before, after := shuffledRuns(b, n, bases, func(code []byte, values ...uint32) []byte {
 		return withConstants(b, decode.Xe2, code, values...)
 	})
-	options := load.Options{Platform: decode.Xe2, Related: true}
+	options := catalog.Options{Platform: decode.Xe2, Related: true}
 	set := loadtest.Open(b, options, before, after)
 	pairs := Match(set.Inputs[0], set.Inputs[1])
 	b.Run("open", func(b *testing.B) {

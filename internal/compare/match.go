@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/parallel"
 )
 
@@ -18,9 +18,9 @@ const (
 
 // item is a kernel that is being paired.
 type item struct {
-	*load.Kernel
-	digest  load.Digest // zero if it cannot be read
-	sketch  *sketch     // made when first needed
+	*catalog.Kernel
+	digest  catalog.Digest // zero if it cannot be read
+	sketch  *sketch        // made when first needed
 	partner *item
 	doubt   string
 	lost    *item // went to another kernel that it fitted no better
@@ -38,11 +38,11 @@ type key struct {
 
 // Match pairs the kernels of two inputs by name and content, never by a dump's
 // counter. The pairs are in B's order, with removed kernels where A had them.
-func Match(before, after *load.Input) []*Pair {
+func Match(before, after *catalog.Input) []*Pair {
 	all := group{itemsOf(before), itemsOf(after)}
 	if len(all.a) == 1 && len(all.b) == 1 && (!before.Folder || !after.Folder) {
 		a, b := all.a[0].Kernel, all.b[0].Kernel
-		return []*Pair{{A: a, B: b, Renamed: a.Name != b.Name && a.Format != load.Raw && b.Format != load.Raw}}
+		return []*Pair{{A: a, B: b, Renamed: a.Name != b.Name && a.Format != catalog.Raw && b.Format != catalog.Raw}}
 	}
 	parallel.Do(slices.Concat(all.a, all.b), (*item).readDigest)
 	all.pairUnreadableFiles()
@@ -55,7 +55,7 @@ func Match(before, after *load.Input) []*Pair {
 }
 
 // itemsOf leaves stubs out, which come and go with the container's format.
-func itemsOf(in *load.Input) []*item {
+func itemsOf(in *catalog.Input) []*item {
 	var items []*item
 	for _, k := range in.Kernels {
 		if !k.Stub {
@@ -68,18 +68,18 @@ func itemsOf(in *load.Input) []*item {
 // readDigest leaves its error for Compare to meet again.
 func (it *item) readDigest() { it.digest, _ = it.Digest() }
 
-func (it *item) readable() bool { return it.digest != load.Digest{} }
+func (it *item) readable() bool { return it.digest != catalog.Digest{} }
 
 // inSameFile takes a folder of dumps for one file: their own names hold a counter.
 func inSameFile(it *item) key {
-	if it.Format == load.Raw {
+	if it.Format == catalog.Raw {
 		return key{place: path.Dir(it.Rel), name: it.Name, raw: true}
 	}
 	return key{place: it.Rel, member: it.Member, name: it.Name}
 }
 
 func inSameFolder(it *item) key {
-	return key{place: path.Dir(it.Rel), name: it.Name, raw: it.Format == load.Raw, platform: it.Platform}
+	return key{place: path.Dir(it.Rel), name: it.Name, raw: it.Format == catalog.Raw, platform: it.Platform}
 }
 
 // byName does not take one member of a fat binary for the port of another.
@@ -126,12 +126,12 @@ func link(a, b *item, doubt string) { a.partner, b.partner, b.doubt = b, a, doub
 func (g group) pairUnreadableFiles() {
 	for _, file := range g.split(func(it *item) key { return key{place: it.Rel, member: it.Member} }) {
 		for _, a := range file.a {
-			if b := file.b[0]; b.Err != nil && a.Format != load.Raw {
+			if b := file.b[0]; b.Err != nil && a.Format != catalog.Raw {
 				link(a, b, "")
 			}
 		}
 		for _, b := range file.b {
-			if a := file.a[0]; a.Err != nil && b.Format != load.Raw {
+			if a := file.a[0]; a.Err != nil && b.Format != catalog.Raw {
 				link(a, b, "")
 			}
 		}
@@ -170,7 +170,7 @@ func (g group) pairWithin(least float64, keyOf func(*item) key) {
 }
 
 func (g group) pairEqual() {
-	waiting := map[load.Digest][]*item{}
+	waiting := map[catalog.Digest][]*item{}
 	for _, b := range g.b {
 		waiting[b.digest] = append(waiting[b.digest], b)
 	}
@@ -225,9 +225,9 @@ func newPair(a, b *item) *Pair {
 
 // identity is equal for kernels that compare alike against any other.
 type identity struct {
-	digest   load.Digest
+	digest   catalog.Digest
 	platform decode.Platform
-	library  *load.Kernel
+	library  *catalog.Kernel
 }
 
 func identityOf(it *item) identity {

@@ -1,6 +1,6 @@
 package compare
 
-import "github.com/xeisa/xeisa/internal/load"
+import "github.com/xeisa/xeisa/internal/catalog"
 
 // Series is a base and its patches, each compared with the one before.
 type Series struct {
@@ -14,8 +14,8 @@ type Series struct {
 type Track []*Pair
 
 // Kernel returns the kernel as it was last seen.
-func (t Track) Kernel() *load.Kernel {
-	var last *load.Kernel
+func (t Track) Kernel() *catalog.Kernel {
+	var last *catalog.Kernel
 	for _, p := range t {
 		if p != nil {
 			last = p.Kernel()
@@ -25,13 +25,13 @@ func (t Track) Kernel() *load.Kernel {
 }
 
 // MatchSeries pairs each input's kernels with those of the next.
-func MatchSeries(inputs []*load.Input) *Series {
+func MatchSeries(inputs []*catalog.Input) *Series {
 	s := new(Series)
-	open := map[*load.Kernel]Track{} // by the kernel that a track has reached
+	open := map[*catalog.Kernel]Track{} // by the kernel that a track has reached
 	for step := range len(inputs) - 1 {
 		pairs := Match(inputs[step], inputs[step+1])
 		s.Steps = append(s.Steps, pairs)
-		next := map[*load.Kernel]Track{}
+		next := map[*catalog.Kernel]Track{}
 		for _, p := range pairs {
 			track := open[p.A]
 			if track == nil || track[step] != nil {

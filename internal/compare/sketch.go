@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/parallel"
 )
 
@@ -40,7 +40,7 @@ func (it *item) makeSketch() {
 	}
 	var features []uint32
 	if code, err := it.Code(); err == nil {
-		features = featuresOfCode(load.Decoder(it.Platform), code)
+		features = featuresOfCode(arch.Decoder(it.Platform), code)
 	}
 	it.sketch = sketchOf(features)
 }

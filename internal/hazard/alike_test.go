@@ -4,9 +4,9 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
@@ -17,7 +17,7 @@ func TestKernelsThatAreAlikeHaveOneReport(t *testing.T) {
 		want := hazard.Analyze(before)
 		for bit := range 8 * len(code) {
 			code[bit/8] ^= 1 << (bit % 8)
-			flipped, _ := load.Decoder(c.Platform).Decode(code)
+			flipped, _ := arch.Decoder(c.Platform).Decode(code)
 			code[bit/8] ^= 1 << (bit % 8)
 			after := flow.Build(flipped)
 			switch isAlike, isSame := hazard.Alike(before, after), reflect.DeepEqual(hazard.Analyze(after), want); {

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
@@ -46,7 +46,7 @@ func TestPassingStepsChangesNoReport(t *testing.T) {
 		check(t, c.Name+", shuffled", kerneltest.Decode(t, c.Platform, drawn))
 	}
 	for _, folder := range []string{"attention", "sgemm"} {
-		kernels, err := load.Decode(corpus.Testdata(t, folder), 0)
+		kernels, err := catalog.Decode(corpus.Testdata(t, folder), 0)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/compare"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
@@ -164,7 +164,7 @@ func kernelTable(entries []*Entry) (t *table, identical []bool) {
 }
 
 // labelCells gives what a log says of a kernel, if anything.
-func labelCells(label *load.Label) (runs, primitive string) {
+func labelCells(label *catalog.Label) (runs, primitive string) {
 	if label == nil {
 		return "", ""
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/compare"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
@@ -51,7 +51,7 @@ func (p *Pair) Text(l Layout) string {
 	return w.String()
 }
 
-func where(k *load.Kernel) string {
+func where(k *catalog.Kernel) string {
 	if k == nil {
 		return "(none)"
 	}

@@ -12,7 +12,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/catalog"
 )
 
 // schema is the version of the JSON. It goes up only if a key goes or changes its meaning.
@@ -136,7 +136,7 @@ type primitiveJSON struct {
 	Guess          bool   `json:"guess"`
 }
 
-func describeKernel(k *load.Kernel) *kernelJSON {
+func describeKernel(k *catalog.Kernel) *kernelJSON {
 	if k == nil {
 		return nil
 	}

@@ -6,12 +6,12 @@ import (
 	"strconv"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // Heading is the comment that goes before each of several kernels in a listing.
-func Heading(k *load.Kernel) string {
+func Heading(k *catalog.Kernel) string {
 	text := "// " + k.Name + " (" + k.PlatformName() + ", " + k.Where() + ")"
 	if k.Label != nil {
 		text += ": " + k.Label.String()
@@ -22,7 +22,7 @@ func Heading(k *load.Kernel) string {
 // Annotator returns a decode.Listing's Before hook that puts a comment wherever
 // the source line or the region changes.
 func (s *Side) Annotator() func(dst []byte, in *decode.Instruction) []byte {
-	var line load.Position
+	var line catalog.Position
 	var region string
 	return func(dst []byte, in *decode.Instruction) []byte {
 		i, _ := s.Graph.IndexAt(in.PC)
@@ -71,7 +71,7 @@ type listedJSON struct {
 
 // WriteListingJSON writes a kernel's object, an instruction a line. The side
 // may be nil; if not, it says where each instruction comes from.
-func WriteListingJSON(w *bufio.Writer, k *load.Kernel, decoded *decode.Kernel, syntax decode.Syntax, side *Side) {
+func WriteListingJSON(w *bufio.Writer, k *catalog.Kernel, decoded *decode.Kernel, syntax decode.Syntax, side *Side) {
 	head := listingJSON{kernelJSON: describeKernel(k)}
 	for _, e := range decoded.Entries {
 		head.Entries = append(head.Entries, entryJSON(e))

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/compare"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
@@ -49,7 +49,7 @@ func NewPair(r *compare.Result, inFolder bool, sources *Sources) *Pair {
 	return p
 }
 
-func sideOf(k *load.Kernel, from compare.Side, sources *Sources) *Side {
+func sideOf(k *catalog.Kernel, from compare.Side, sources *Sources) *Side {
 	if from.Graph == nil {
 		return nil
 	}

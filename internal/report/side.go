@@ -12,27 +12,27 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
 // Side is one kernel, ready to be shown. It is for one goroutine at a time.
 type Side struct {
-	Kernel *load.Kernel
+	Kernel *catalog.Kernel
 	Graph  *flow.Graph
 
 	sources *Sources
 	// These are worked out when first needed.
 	stats      *stats.Stats
-	lines      *load.Lines
+	lines      *catalog.Lines
 	regions    []stats.Region
 	hasOrigins bool
 }
 
 // NewSide returns the view of k, whose decoded form is g.
-func NewSide(k *load.Kernel, g *flow.Graph, sources *Sources) *Side {
+func NewSide(k *catalog.Kernel, g *flow.Graph, sources *Sources) *Side {
 	return &Side{Kernel: k, Graph: g, sources: sources}
 }
 
@@ -170,11 +170,11 @@ func (s *Side) samePlace(i, j int32) bool {
 }
 
 // Title names a kernel among the others of its input. It is the user's text.
-func Title(k *load.Kernel, inFolder bool) string {
-	if k.Path == "-" && k.Format == load.Raw {
+func Title(k *catalog.Kernel, inFolder bool) string {
+	if k.Path == "-" && k.Format == catalog.Raw {
 		return k.Name
 	}
-	if k.Format == load.Raw {
+	if k.Format == catalog.Raw {
 		dir, file := path.Split(k.Rel)
 		if short, isDump := strings.CutPrefix(file, "dnnl_dump_gpu_"); isDump {
 			return dir + strings.TrimSuffix(short, ".bin")

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/stats"
 )
@@ -16,7 +16,7 @@ import (
 // Sources finds source text for any number of kernels at once, and remembers
 // what it lacked so that this can be said once.
 type Sources struct {
-	files *load.Sources
+	files *catalog.Sources
 
 	mu           sync.Mutex
 	withoutLines map[string]bool // files
@@ -26,10 +26,10 @@ type Sources struct {
 
 // NewSources looks for moved source files in dirs.
 func NewSources(dirs ...string) *Sources {
-	return &Sources{files: load.NewSources(dirs...), withoutLines: map[string]bool{}, read: map[string]bool{}}
+	return &Sources{files: catalog.NewSources(dirs...), withoutLines: map[string]bool{}, read: map[string]bool{}}
 }
 
-func (s *Sources) linesOf(k *load.Kernel) *load.Lines {
+func (s *Sources) linesOf(k *catalog.Kernel) *catalog.Lines {
 	lines, err := k.Lines()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -92,18 +92,18 @@ func (s *Side) hasLines() bool {
 
 // looksGenerated takes raw dumps, and code that is never compacted, for ngen's.
 func (s *Side) looksGenerated() bool {
-	return s.Kernel.Format == load.Raw && !strings.HasSuffix(s.Kernel.Path, ".dat") ||
+	return s.Kernel.Format == catalog.Raw && !strings.HasSuffix(s.Kernel.Path, ".dat") ||
 		!slices.ContainsFunc(s.Graph.Code, func(in decode.Instruction) bool { return in.Size == 8 })
 }
 
 // Position returns the source line of instruction i, if the kernel has debug data for it.
-func (s *Side) Position(i int32) (load.Position, bool) {
+func (s *Side) Position(i int32) (catalog.Position, bool) {
 	s.findOrigins()
 	return s.lines.At(s.Graph.Code[i].PC)
 }
 
 // SourceText returns a line of source, if its file can be found. It is the user's text.
-func (s *Side) SourceText(at load.Position) (string, bool) {
+func (s *Side) SourceText(at catalog.Position) (string, bool) {
 	text, ok := s.sources.files.Text(at)
 	if ok {
 		s.sources.mu.Lock()
@@ -127,7 +127,9 @@ func (s *Side) regionAt(i int32) stats.Region {
 	return s.regions[n]
 }
 
-func shortPosition(at load.Position) string { return baseName(at.File) + ":" + strconv.Itoa(at.Line) }
+func shortPosition(at catalog.Position) string {
+	return baseName(at.File) + ":" + strconv.Itoa(at.Line)
+}
 
 // baseName drops the folder from a path of any system.
 func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }

@@ -8,10 +8,8 @@ import (
 	"sync"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/isa"
-	"github.com/xeisa/xeisa/xe2"
-	"github.com/xeisa/xeisa/xehpc"
-	"github.com/xeisa/xeisa/xehpg"
 )
 
 // Space is all the words of one platform. It is safe for use from many goroutines.
@@ -22,11 +20,13 @@ type Space struct {
 	atlas func() *atlas
 }
 
-var spaces = [...]func() *Space{
-	decode.XeHPG: lazily(xehpg.Tables),
-	decode.XeHPC: lazily(xehpc.Tables),
-	decode.Xe2:   lazily(xe2.Tables),
-}
+var spaces = func() map[decode.Platform]func() *Space {
+	all := map[decode.Platform]func() *Space{}
+	for _, p := range arch.Platforms() {
+		all[p] = lazily(arch.Of(p).Tables)
+	}
+	return all
+}()
 
 func lazily(tables func() *isa.Set) func() *Space {
 	return sync.OnceValue(func() *Space {
@@ -37,12 +37,7 @@ func lazily(tables func() *isa.Set) func() *Space {
 }
 
 // Of returns a platform's space. It panics if p is not a platform.
-func Of(p decode.Platform) *Space {
-	if int(p) >= len(spaces) || spaces[p] == nil {
-		panic(fmt.Sprintf("xeisa: %d is not a platform", p))
-	}
-	return spaces[p]()
-}
+func Of(p decode.Platform) *Space { return spaces[arch.Of(p).ID]() }
 
 // Decodes reports whether the decoder accepts w.
 func (s *Space) Decodes(w decode.Word) bool { return s.Decoder.DecodeWord(w).Op != decode.Invalid }

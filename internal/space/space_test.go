@@ -7,15 +7,15 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/isa"
-	"github.com/xeisa/xeisa/internal/load"
 )
 
 var words = flag.Int("words", 10000, "how many words the atlas is checked against")
 
 // The survey samples, so this checks it against the tables themselves.
 func TestAtlasMissesNothingInTheTables(t *testing.T) {
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		s := Of(p)
 		has := func(k key) bool { return s.atlas().byKey[k.packed()] != nil }
 		for opcode, op := range s.set.Operations {
@@ -40,7 +40,7 @@ func TestAtlasMissesNothingInTheTables(t *testing.T) {
 
 func TestAtlasMissesNothingThatWordsReach(t *testing.T) {
 	rng := rand.New(rand.NewSource(2))
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		s := Of(p)
 		for range *words {
 			in := s.Decoder.DecodeWord(s.Damage(rng, s.Valid(rng)))
@@ -58,7 +58,7 @@ func TestAtlasMissesNothingThatWordsReach(t *testing.T) {
 
 func TestAimReachesEveryGoal(t *testing.T) {
 	rng := rand.New(rand.NewSource(3))
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		coverage := Of(p).NewCoverage()
 		for _, g := range coverage.Missing() {
 			coverage.Add(Of(p).Aim(rng, g))

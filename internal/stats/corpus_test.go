@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/stats"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
@@ -48,7 +48,7 @@ func TestOpcodeCountsAgreeWithIGA(t *testing.T) {
 func TestSpillDetectionAgreesWithContainers(t *testing.T) {
 	stated, spilling := 0, 0
 	for _, path := range append(corpus.Glob(t, "igc/xe*/*/*.bin"), corpus.Glob(t, "igc/pairs/xe*/*/*.bin")...) {
-		kernels, err := load.Decode(path, 0)
+		kernels, err := catalog.Decode(path, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

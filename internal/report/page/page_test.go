@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/report/page"
 )
@@ -24,9 +24,9 @@ const (
 	race   = "../../../testdata/pairs/barrier_removed/b.bin"
 )
 
-func inputs(t testing.TB, paths ...string) []*load.Input {
+func inputs(t testing.TB, paths ...string) []*catalog.Input {
 	t.Helper()
-	set, err := load.Open(paths, load.Options{Platform: decode.Xe2, Related: true})
+	set, err := catalog.Open(paths, catalog.Options{Platform: decode.Xe2, Related: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 )
 
 // A dump is a file of raw code, which is all that libiga64 reads.
@@ -24,7 +25,7 @@ type dump struct {
 func findDumps(folder, platformName string) (dumps []dump, err error) {
 	var given decode.Platform
 	if platformName != "" {
-		if given, err = load.ParsePlatform(platformName); err != nil {
+		if given, err = arch.ParsePlatform(platformName); err != nil {
 			return nil, err
 		}
 	}
@@ -45,7 +46,7 @@ func findDumps(folder, platformName string) (dumps []dump, err error) {
 
 func platformInPath(path string) decode.Platform {
 	for _, element := range slices.Backward(strings.Split(path, string(filepath.Separator))) {
-		for _, p := range load.Platforms() {
+		for _, p := range arch.Platforms() {
 			if element == p.String() {
 				return p
 			}
@@ -55,19 +56,19 @@ func platformInPath(path string) decode.Platform {
 }
 
 func readDump(path string, p decode.Platform) (dump, bool) {
-	set, err := load.Open([]string{path}, load.Options{Platform: p, CodeOnly: true})
+	set, err := catalog.Open([]string{path}, catalog.Options{Platform: p, CodeOnly: true})
 	if err != nil || len(set.Kernels()) != 1 {
 		return dump{}, false
 	}
 	k := set.Kernels()[0]
-	if k.Err != nil || k.Format != load.Raw {
+	if k.Err != nil || k.Format != catalog.Raw {
 		return dump{}, false
 	}
 	code, err := k.Code()
 	if err != nil {
 		return dump{}, false
 	}
-	instructions, err := load.Decoder(k.Platform).Count(code)
+	instructions, err := arch.Decoder(k.Platform).Count(code)
 	return dump{k.Name, path, k.Platform, slices.Clone(code), instructions}, err == nil
 }
 
@@ -85,7 +86,7 @@ func totals(dumps []dump) (instructions, bytes int) {
 
 // perPlatform returns one command for each platform, with its dumps' paths at the end.
 func perPlatform(dumps []dump, start ...string) (commands [][]string) {
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		var paths []string
 		for _, d := range on(p, dumps) {
 			paths = append(paths, d.path)

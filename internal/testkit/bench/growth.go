@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"slices"
 
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
 )
 
 // growthFactor is how many times the larger kernel of each shape holds the smaller.
@@ -47,7 +47,7 @@ func (b *bench) grow(s shape) error {
 	if err != nil {
 		return err
 	}
-	decoder := load.Decoder(b.dumps[0].platform)
+	decoder := arch.Decoder(b.dumps[0].platform)
 	small, _ := decoder.Count(versions[0].code(1))
 	large, _ := decoder.Count(versions[0].code(growthFactor))
 	b.paragraph("%s, at %d and %d instructions:", s.title, small, large)

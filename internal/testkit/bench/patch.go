@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/oracle"
 )
 
@@ -34,7 +34,7 @@ func newLinker(iga *oracle.Library, p decode.Platform) (*linker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &linker{load.Decoder(p), code[:fullSize], code[fullSize:]}, nil
+	return &linker{arch.Decoder(p), code[:fullSize], code[fullSize:]}, nil
 }
 
 // chain returns a kernel in which every path runs through all the given ones.
@@ -63,7 +63,7 @@ type constant struct {
 // constants leaves out those after the last EOT, which may be filler.
 func constants(d dump) (found []constant) {
 	beforeEnd := 0
-	for in := range load.Decoder(d.platform).Instructions(d.code) {
+	for in := range arch.Decoder(d.platform).Instructions(d.code) {
 		if in.Options.Has(decode.EOT) {
 			beforeEnd = len(found)
 		}

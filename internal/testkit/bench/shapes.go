@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/testkit/mutate"
 	"github.com/xeisa/xeisa/oracle"
 )
@@ -38,7 +38,7 @@ func shapeNames() (names []string) {
 // order, such a copy with one fault, and as much code of other kernels.
 func (b *bench) largest() ([]version, error) {
 	d := b.dumps[0]
-	k, err := load.Decoder(d.platform).Decode(d.code)
+	k, err := arch.Decoder(d.platform).Decode(d.code)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/oracle"
 )
 
@@ -21,7 +21,7 @@ func listWithIGA(library, platform string, paths []string, out io.Writer) error 
 	if err != nil {
 		return err
 	}
-	p, err := load.ParsePlatform(platform)
+	p, err := arch.ParsePlatform(platform)
 	if err != nil {
 		return err
 	}
@@ -64,10 +64,10 @@ func (b *bench) decoding() error {
 	b.table("", "Samples", "CPU, ms", "Million instructions/s", "MB/s")
 	return errors.Join(
 		b.decodeAll("`Decode`, into a new kernel", func(d dump) {
-			load.Decoder(d.platform).Decode(d.code)
+			arch.Decoder(d.platform).Decode(d.code)
 		}),
 		b.decodeAll("`Instructions`, one at a time", func(d dump) {
-			for range load.Decoder(d.platform).Instructions(d.code) {
+			for range arch.Decoder(d.platform).Instructions(d.code) {
 			}
 		}))
 }

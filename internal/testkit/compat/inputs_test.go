@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
@@ -23,13 +23,13 @@ const (
 
 // copies are the inputs that are stored as they are, by their names on the desk.
 var copies = map[string]string{
-	"zebin.bin":          "../../load/testdata/zebin_multi_xehpg_22.43.bin",
-	"debug.bin":          "../../load/testdata/g_multi_xe2_26.27.bin",
-	"multi.cl":           "../../load/testdata/multi.cl",
-	"calls.bin":          "../../load/testdata/zebin_calls_indirect_xehpc_22.43.bin",
-	"globals.bin":        "../../load/testdata/zebin_globals_xehpg_17537.bin",
-	"printf.bin":         "../../load/testdata/zebin_printf_xe2_26.27.bin",
-	"fat.ar":             "../../load/testdata/fat_saxpy_26.27.ar",
+	"zebin.bin":          "../../catalog/testdata/zebin_multi_xehpg_22.43.bin",
+	"debug.bin":          "../../catalog/testdata/g_multi_xe2_26.27.bin",
+	"multi.cl":           "../../catalog/testdata/multi.cl",
+	"calls.bin":          "../../catalog/testdata/zebin_calls_indirect_xehpc_22.43.bin",
+	"globals.bin":        "../../catalog/testdata/zebin_globals_xehpg_17537.bin",
+	"printf.bin":         "../../catalog/testdata/zebin_printf_xe2_26.27.bin",
+	"fat.ar":             "../../catalog/testdata/fat_saxpy_26.27.ar",
 	"before/verbose.log": "testdata/verbose.log",
 	"after/verbose.log":  "testdata/verbose.log",
 }
@@ -47,7 +47,7 @@ func (d desk) layInputs(t *testing.T) {
 		put(c.Name, c.Code)
 	}
 	put("undecodable.bin", words(undecodableWord+" | "))
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		decoder := read(t, checkout+"/decode/testdata/"+p.String()+".sweep.txt")
 		sends := read(t, checkout+"/decode/message/testdata/"+p.String()+".txt")
 		put("words-"+p.String()+".bin", words(string(decoder)+string(sends)))

@@ -66,9 +66,10 @@ func TestPublicPackagesAreDocumented(t *testing.T) {
 }
 
 const (
-	code      = "decode decode/message "
+	decoder   = "decode decode/message "
+	code      = decoder + "internal/arch "
 	platforms = "xehpg xehpc xe2 "
-	results   = code + "diff internal/compare internal/flow internal/hazard internal/load internal/stats "
+	results   = code + "diff internal/compare internal/flow internal/hazard internal/catalog internal/stats "
 	// These import nothing else of ours, and any package that has a rule but "" may use them.
 	helpers = "internal/parallel internal/plain"
 )
@@ -83,11 +84,12 @@ var mayImport = map[string]string{
 	"internal/plain":     "",
 
 	"decode": "decode/message internal/isa",
-	"xehpg":  code + "internal/isa",
-	"xehpc":  code + "internal/isa xehpg",
-	"xe2":    code + "internal/isa xehpc",
+	"xehpg":  decoder + "internal/isa",
+	"xehpc":  decoder + "internal/isa xehpg",
+	"xe2":    decoder + "internal/isa xehpc",
 
-	"internal/load":       code + platforms,
+	"internal/arch":       decoder + platforms + "internal/isa",
+	"internal/catalog":    code,
 	"internal/flow":       code,
 	"internal/hazard":     code + "internal/flow",
 	"internal/stats":      code + "internal/flow",
@@ -95,7 +97,7 @@ var mayImport = map[string]string{
 	"diff/internal/form":  code + "internal/flow",
 	"diff/internal/match": code + "internal/flow diff/internal/form",
 	"diff/internal/proof": code + "internal/flow diff/internal/form", // never the matcher that it checks
-	"internal/compare":    code + "diff internal/flow internal/load internal/stats",
+	"internal/compare":    code + "diff internal/flow internal/catalog internal/stats",
 
 	"internal/report":      results,
 	"internal/report/page": results + "internal/report",
@@ -103,11 +105,11 @@ var mayImport = map[string]string{
 	"cmd/xeisa":            results + "internal/report internal/report/page internal/command internal/hugepages",
 
 	"oracle":                  code,
-	"internal/space":          code + platforms + "internal/isa",
+	"internal/space":          code + "internal/isa",
 	"fuzz":                    code + platforms + "internal/space",
-	"internal/campaign":       code + "fuzz oracle internal/load internal/space",
-	"cmd/xefuzz":              code + "fuzz oracle internal/campaign internal/command internal/load internal/space",
-	"internal/testkit/mutate": code + "internal/flow internal/load oracle", // never what it serves to test
+	"internal/campaign":       code + "fuzz oracle internal/catalog internal/space",
+	"cmd/xefuzz":              code + "fuzz oracle internal/campaign internal/command internal/catalog internal/space",
+	"internal/testkit/mutate": code + "internal/flow internal/catalog oracle", // never what it serves to test
 }
 
 // serveTests have no rule, and so no package that has one may import them.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/oracle"
 )
 
@@ -15,7 +16,7 @@ var library = sync.OnceValues(func() (*oracle.Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l, l.Supports(decode.Xe2)
+	return l, l.Supports(arch.All.Newest())
 })
 
 // Open returns a library that knows every platform. Without one it skips the

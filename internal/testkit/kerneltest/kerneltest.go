@@ -12,12 +12,10 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
-	"github.com/xeisa/xeisa/xe2"
-	"github.com/xeisa/xeisa/xehpc"
-	"github.com/xeisa/xeisa/xehpg"
 )
 
 var assemble = flag.Bool("assemble", false, "have IGA write the hex in case files again")
@@ -42,7 +40,7 @@ func Read(tb testing.TB, path string) []Case {
 		lines := strings.Split(paragraph, "\n")
 		platform, name, _ := strings.Cut(strings.TrimPrefix(lines[0], "# "), ": ")
 		c := Case{Name: name}
-		c.Platform, err = load.ParsePlatform(platform)
+		c.Platform, err = arch.ParsePlatform(platform)
 		must(tb, err)
 		if *assemble {
 			writeHex(tb, c.Platform, lines)
@@ -112,8 +110,6 @@ func Check(t *testing.T, path string, results func(*decode.Kernel) []string) {
 	}
 }
 
-var decoders = [...]func([]byte) (*decode.Kernel, error){decode.XeHPG: xehpg.Decode, decode.XeHPC: xehpc.Decode, decode.Xe2: xe2.Decode}
-
 // Fuzz checks kernels made of any bytes, starting from the cases of some files.
 func Fuzz(f *testing.F, check func(*testing.T, *decode.Kernel), paths ...string) {
 	for _, path := range paths {
@@ -122,7 +118,7 @@ func Fuzz(f *testing.F, check func(*testing.T, *decode.Kernel), paths ...string)
 		}
 	}
 	f.Fuzz(func(t *testing.T, platform uint8, code []byte) {
-		k, _ := decoders[decode.XeHPG+decode.Platform(platform%3)](code) // all that comes before a truncated word
+		k, _ := arch.Decoder(arch.Platforms()[int(platform)%arch.Count]).Decode(code) // all that comes before a truncated word
 		check(t, k)
 	})
 }
@@ -130,7 +126,7 @@ func Fuzz(f *testing.F, check func(*testing.T, *decode.Kernel), paths ...string)
 // Decode decodes raw code, however much of it is undecodable.
 func Decode(tb testing.TB, p decode.Platform, code []byte) *decode.Kernel {
 	tb.Helper()
-	k, err := decoders[p](code)
+	k, err := arch.Decoder(p).Decode(code)
 	must(tb, err)
 	return k
 }
@@ -138,13 +134,13 @@ func Decode(tb testing.TB, p decode.Platform, code []byte) *decode.Kernel {
 // EachInCorpus visits the kernels of every nth file of the corpus, from oneDNN and from IGC.
 func EachInCorpus(tb testing.TB, nth int, visit func(path string, k *decode.Kernel)) {
 	tb.Helper()
-	for _, p := range load.Platforms() {
+	for _, p := range arch.Platforms() {
 		paths := slices.Concat(
 			corpus.Glob(tb, "onednn/"+p.String()+"/*/*/*.bin"),
 			corpus.Glob(tb, "igc/"+p.String()+"/*/*.bin"))
 		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, "dnnl_dump_cpu") })
 		for n := 0; n < len(paths); n += nth {
-			kernels, err := load.Decode(paths[n], p)
+			kernels, err := catalog.Decode(paths[n], p)
 			must(tb, err)
 			for _, k := range kernels {
 				visit(paths[n], k)

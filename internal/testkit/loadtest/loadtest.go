@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
@@ -39,7 +39,7 @@ func Dump(kernel string, counter int) string {
 // Path returns the place of a sample file.
 func Path(tb testing.TB, sample string) string {
 	tb.Helper()
-	return corpus.Testdata(tb, "..", "internal", "load", "testdata", sample)
+	return corpus.Testdata(tb, "..", "internal", "catalog", "testdata", sample)
 }
 
 // Read returns the content of a file.
@@ -59,9 +59,9 @@ func Sample(tb testing.TB, sample string) []byte {
 }
 
 // Open opens inputs that must all be usable.
-func Open(tb testing.TB, options load.Options, paths ...string) *load.Set {
+func Open(tb testing.TB, options catalog.Options, paths ...string) *catalog.Set {
 	tb.Helper()
-	set, err := load.Open(paths, options)
+	set, err := catalog.Open(paths, options)
 	if err == nil {
 		err = set.Err()
 	}
@@ -74,7 +74,7 @@ func Open(tb testing.TB, options load.Options, paths ...string) *load.Set {
 // Code returns the raw code of one kernel of a sample.
 func Code(tb testing.TB, sample, kernel string) []byte {
 	tb.Helper()
-	code, err := Open(tb, load.Options{Patterns: []string{kernel}}, Path(tb, sample)).Kernels()[0].Code()
+	code, err := Open(tb, catalog.Options{Patterns: []string{kernel}}, Path(tb, sample)).Kernels()[0].Code()
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/load"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/oracle"
 )
 
@@ -152,7 +152,7 @@ func (m *Mutator) assemble(k *decode.Kernel, options oracle.AssembleOptions) ([]
 	if err != nil {
 		return nil, err
 	}
-	decoded, err := load.Decoder(k.Platform).Decode(code)
+	decoded, err := arch.Decoder(k.Platform).Decode(code)
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
-	"github.com/xeisa/xeisa/internal/load"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
@@ -18,7 +18,7 @@ import (
 )
 
 func sgemm(t *testing.T) (*decode.Kernel, *mutate.Mutator) {
-	kernels, err := load.Decode(corpus.Testdata(t, "sgemm", "sgemm.bin"), 0)
+	kernels, err := catalog.Decode(corpus.Testdata(t, "sgemm", "sgemm.bin"), 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,105 @@
+package catalog_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/loadtest"
+)
+
+func tokens(t *testing.T, p decode.Platform, code []byte) []string {
+	var text bytes.Buffer
+	if _, err := (decode.Listing{}).WriteCode(&text, arch.Decoder(p), code); err != nil {
+		t.Fatal(err)
+	}
+	return strings.Fields(text.String())
+}
+
+// The platforms' own tests hold each listing to IGA's.
+func TestBareDumpsListAsTheirTruePlatform(t *testing.T) {
+	for _, truth := range arch.Platforms() {
+		seen := map[[sha256.Size]byte]bool{}
+		for _, path := range corpus.Glob(t, "onednn/"+truth.String()+"/*/*/*.bin") {
+			data := loadtest.Read(t, path)
+			if seen[sha256.Sum256(data)] {
+				continue
+			}
+			seen[sha256.Sum256(data)] = true
+			k := loadtest.Open(t, catalog.Options{Stdin: bytes.NewReader(data)}, "-").Kernels()[0]
+			code, _ := k.Code()
+			if !strings.Contains(k.PlatformName(), truth.String()) || k.Platform != truth && !slices.Equal(tokens(t, k.Platform, code), tokens(t, truth, code)) {
+				t.Errorf("%s is misread as %s", path, k.PlatformName())
+			}
+		}
+	}
+}
+
+func TestEveryContainerOpens(t *testing.T) {
+	for _, pattern := range []string{"igc/containers/*_*", "igc/containers/dump_*/*.dat", "igc/xe*/*/*.bin", "onednn-elf/*/*/*/*.elf"} {
+		for _, path := range corpus.Glob(t, pattern) {
+			name := filepath.Base(path)
+			refused := slices.ContainsFunc([]string{"_tgllp_", "_ptl_", "_cri_", "_skl_", ".spv", ".dbg"}, func(part string) bool { return strings.Contains(name, part) })
+			set, _ := catalog.Open([]string{path}, catalog.Options{})
+			if (set.Err() != nil) != refused {
+				t.Errorf("%s: %v", path, set.Err())
+			}
+			for _, k := range set.Kernels() {
+				checkKernel(t, k, strings.TrimPrefix(path, corpus.Path(t)))
+			}
+		}
+	}
+}
+
+func checkKernel(t *testing.T, k *catalog.Kernel, path string) {
+	decoded, err := k.Decode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := decoded.Resources
+	switch {
+	case strings.Contains(path, "xe") && !strings.Contains(path, "exclude") && !strings.Contains(path, k.Platform.String()):
+		t.Errorf("%s is read as %v", path, k.Platform)
+	case slices.ContainsFunc(decoded.Instructions, func(in decode.Instruction) bool { return in.Op == decode.Invalid }):
+		t.Errorf("%s: %s has undecodable words", path, k.Name)
+	case k.Format != catalog.Raw && (r.Registers < 128 || r.SIMD < 8):
+		t.Errorf("%s: %s has %d registers and SIMD%d", path, k.Name, r.Registers, r.SIMD)
+	case slices.ContainsFunc(r.Settings, func(s decode.Setting) bool { return strings.HasPrefix(s.Name, "patch token") }):
+		t.Errorf("%s: %s has tokens that are not understood: %v", path, k.Name, r.Settings)
+	}
+	debug := strings.HasPrefix(filepath.Base(path), "g_") && !strings.Contains(path, "g_multi_xehpc")
+	if lines, err := k.Lines(); err != nil || (lines != nil) != debug {
+		t.Errorf("%s: %s has lines: %v (%v)", path, k.Name, lines != nil, err)
+	}
+}
+
+func TestRealLogs(t *testing.T) {
+	set := loadtest.Open(t, catalog.Options{}, corpus.Path(t, "onednn"))
+	labelled := 0
+	for _, k := range set.Kernels() {
+		if k.Err != nil || !strings.HasPrefix(k.Rel, k.PlatformName()+"/") {
+			t.Errorf("%s is read as %s (%v)", k.Rel, k.PlatformName(), k.Err)
+		}
+		if k.Label != nil {
+			labelled++
+			if k.Label.Executions < 1 {
+				t.Errorf("%s: %v", k.Rel, k.Label)
+			}
+		}
+	}
+	// The rest are probes, kernels cut from a fused program, and unlogged reorders.
+	if labelled < len(set.Kernels())*9/10 {
+		t.Errorf("%d of %d kernels are labelled", labelled, len(set.Kernels()))
+	}
+	got := labels(loadtest.Open(t, catalog.Options{Patterns: []string{"*.6.bin", "*.3.bin"}}, corpus.Path(t, "onednn/xe2/3.13/multi-cnn")))
+	if want := "pooling mb32ic64_ih56oh28kh2sh2dh0ph0_iw56ow28kw2sw2dw0pw0, 1 run; reorder 64x64x3x3, 2 runs (guess)"; got != want {
+		t.Errorf("multi-cnn:\ngot  %s\nwant %s", got, want)
+	}
+}

@@ -1,0 +1,74 @@
+package catalog
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// walker lists the files below a folder.
+type walker struct {
+	entries []*entry
+	passed  int           // files that need no reading to be passed over
+	hidden  int           // folders that were left out
+	above   []fs.FileInfo // the folders being walked, to which a link may lead back
+}
+
+// walk lists a folder's files, oneDNN's dumps in order of their counter, and
+// then its folders. It follows links and leaves hidden folders out.
+func (w *walker) walk(dir, rel string, info fs.FileInfo) error {
+	if slices.ContainsFunc(w.above, func(above fs.FileInfo) bool { return os.SameFile(above, info) }) {
+		return nil
+	}
+	w.above = append(w.above, info)
+	defer func() { w.above = w.above[:len(w.above)-1] }()
+
+	list, err := os.ReadDir(dir)
+	slices.SortFunc(list, func(a, b fs.DirEntry) int { return compareFiles(a.Name(), b.Name()) })
+	type folder struct {
+		*entry
+		info fs.FileInfo
+	}
+	var folders []folder
+	for _, item := range list {
+		e := &entry{path: filepath.Join(dir, item.Name()), rel: path.Join(rel, item.Name()), inFolder: true}
+		if item.Type().IsRegular() {
+			w.addFile(e)
+			continue
+		}
+		switch info, err := os.Stat(e.path); {
+		case err != nil && namedAsDump(item.Name()), err == nil && info.Mode().IsRegular():
+			w.addFile(e)
+		case err == nil && info.IsDir() && strings.HasPrefix(item.Name(), "."):
+			w.hidden++
+		case err == nil && info.IsDir():
+			folders = append(folders, folder{e, info})
+		default:
+			w.passed++
+		}
+	}
+	for _, f := range folders {
+		if f.err = w.walk(f.path, f.rel, f.info); f.err != nil {
+			w.entries = append(w.entries, f.entry)
+		}
+	}
+	return err
+}
+
+func (w *walker) addFile(e *entry) {
+	if strings.HasPrefix(e.name(), cpuDumpPrefix) {
+		w.passed++
+		return
+	}
+	w.entries = append(w.entries, e)
+}
+
+func compareFiles(a, b string) int {
+	_, m := rawName(a)
+	_, n := rawName(b)
+	return cmp.Or(cmp.Compare(m, n), compareNaturally(a, b))
+}

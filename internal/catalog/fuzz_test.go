@@ -1,0 +1,113 @@
+package catalog
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func seeds(f *testing.F, patterns ...string) (all [][]byte) {
+	for _, pattern := range patterns {
+		paths, _ := filepath.Glob(filepath.Join("testdata", pattern))
+		if len(paths) == 0 {
+			f.Fatalf("no sample matches %s", pattern)
+		}
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			if err != nil {
+				f.Fatal(err)
+			}
+			all = append(all, data)
+		}
+	}
+	return all
+}
+
+// fuzzFiles checks that a file is either refused in our words or can be used in full.
+func fuzzFiles(f *testing.F, seeds [][]byte) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		set, err := Open([]string{stdinPath}, Options{Stdin: bytes.NewReader(data)})
+		if err != nil || (set.Err() == nil) != (len(set.Kernels()) > 0) {
+			t.Fatalf("%v; %d kernels and %v", err, len(set.Kernels()), set.Err())
+		}
+		errs := []error{set.Inputs[0].Err}
+		for _, k := range set.Kernels() {
+			decoded, decodeErr := k.Decode()
+			lines, linesErr := k.Lines()
+			lines.At(0)
+			errs = append(errs, decodeErr, linesErr)
+			if decoded != nil && 8*len(decoded.Instructions) > len(data) {
+				t.Fatalf("%d instructions in %d bytes", len(decoded.Instructions), len(data))
+			}
+		}
+		for _, err := range errs {
+			if _, ours := errors.AsType[*Error](err); err != nil && (!ours || strings.Contains(err.Error(), "runtime error")) {
+				t.Fatal(err)
+			}
+		}
+	})
+}
+
+// FuzzZebin covers ELF, notes, symbols, relocations and DWARF.
+func FuzzZebin(f *testing.F) {
+	fuzzFiles(f, seeds(f, "g_multi*", "zebin_[cgp]*"))
+}
+
+// FuzzPatchTokens covers them bare and wrapped, with their debug section.
+func FuzzPatchTokens(f *testing.F) {
+	fuzzFiles(f, seeds(f, "*.gen", "*.dbg", "g_saxpy*.bin", "patchtokens_[cgi]*"))
+}
+
+// FuzzArchiveAndRaw covers fat binaries, the telling of formats, and trial decoding.
+func FuzzArchiveAndRaw(f *testing.F) {
+	member := seeds(f, "*.gen")[0]
+	small := "!<arch>\n64.dg2/         0           0     0     644     2212      `\n" + string(member)
+	fuzzFiles(f, append(seeds(f, "*.ar", "*.dat", "*.asm", "*.spv"), []byte(small)))
+}
+
+func FuzzZeInfo(f *testing.F) {
+	for _, seed := range seeds(f, "zebin_*") {
+		file, err := parseELF(region{data: seed})
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(file.sectionOfKind(zeInfoSection).data)
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		descriptions, _ := parseZeInfo(text)
+		for name, d := range descriptions {
+			if _, r, err := d.canonical(); name == "" || err == nil && min(r.Registers, r.SLM, r.Spill, r.Scratch, r.Private) < 0 {
+				t.Fatalf("kernel %q has %+v", name, r)
+			}
+		}
+	})
+}
+
+// FuzzLog covers the log's lines, its devices, and the names of dumps.
+func FuzzLog(f *testing.F) {
+	f.Add(seeds(f, "*.log")[0], "dnnl_dump_gpu_gen_reorder.0.bin dnnl_dump_gpu_gen_conv.1.bin dnnl_dump_gpu_zero_out.2.bin OCL_asm1_entry_1.dat")
+	f.Add([]byte("\xff\xfed\x00n\x00n\x00_\x00v\x00e\x00r\x00b\x00o\x00s\x00e\x00,\x00"), "dnnl_dump_gpu_.bin")
+	f.Fuzz(func(t *testing.T, text []byte, files string) {
+		log, err := parseLog("log", bytes.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if log == nil {
+			return
+		}
+		if set, _, err := log.hardware(); set != 0 && err != nil {
+			t.Fatalf("both %v and %v", set, err)
+		}
+		for file, label := range log.labels(strings.Fields(files)) {
+			if !strings.Contains(files, file) || label.Executions > log.lines {
+				t.Fatalf("%s: %v from %d lines", file, label, log.lines)
+			}
+		}
+	})
+}

@@ -1,0 +1,83 @@
+package catalog
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// selectKernels keeps the kernels that the patterns name.
+func (s *Set) selectKernels(options Options) error {
+	all := s.Kernels()
+	unwanted := func(k *Kernel) bool { return !k.selectedBy(options.Patterns) }
+	if s.Err() == nil && len(all) > 0 && !slices.ContainsFunc(all, func(k *Kernel) bool { return !unwanted(k) }) {
+		return errNoMatch(s.Inputs[0], options.Patterns)
+	}
+	for _, in := range s.Inputs {
+		// A raw file has no name of its own. It stands for whatever is chosen on the other side.
+		if lone := !in.Folder && len(in.Kernels) == 1 && in.Kernels[0].Format == Raw; !lone || !options.Related {
+			in.Kernels = slices.DeleteFunc(in.Kernels, unwanted)
+		}
+	}
+	return nil
+}
+
+func (k *Kernel) selectedBy(patterns []string) bool {
+	// An unreadable container may hold any kernel.
+	if len(patterns) == 0 || k.Err != nil && !namedAsDump(filepath.Base(k.Path)) {
+		return true
+	}
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return matches(pattern, k.Name) ||
+			strings.ContainsAny(pattern, "./") && (matches(pattern, k.Rel) || matches(pattern, filepath.Base(k.Path)))
+	})
+}
+
+func errNoMatch(in *Input, patterns []string) error {
+	const most = 8
+	var names []string
+	for _, k := range in.Kernels {
+		if len(names) <= most && !slices.Contains(names, k.Name) {
+			names = append(names, k.Name)
+		}
+	}
+	if len(names) > most {
+		names[most] = "..."
+	}
+	return &Error{
+		displayPath(in.Path), fmt.Sprintf("no kernel matches %q", strings.Join(patterns, ",")),
+		"-k takes a name, with * and ? as wildcards, out of " + strings.Join(names, ", "),
+	}
+}
+
+// narrowFatBinaries keeps one member of a fat binary that is compared with a
+// file for one device: the other members have nothing to be compared with.
+func (s *Set) narrowFatBinaries() {
+	isFat := func(in *Input) bool { return !in.Folder && len(in.Kernels) > 0 && in.Kernels[0].Member != "" }
+	plain := slices.IndexFunc(s.Inputs, func(in *Input) bool { return !in.Folder && len(in.Kernels) > 0 && !isFat(in) })
+	for _, in := range s.Inputs {
+		if plain < 0 || !isFat(in) {
+			continue
+		}
+		if member := in.memberFor(s.Inputs[plain].Kernels[0]); member != "" {
+			in.Kernels = slices.DeleteFunc(in.Kernels, func(k *Kernel) bool { return k.Member != member && k.Err == nil })
+			s.Notes = append(s.Notes, fmt.Sprintf("%s: took member %s, to go with %s", displayPath(in.Path), member, displayPath(s.Inputs[plain].Path)))
+		}
+	}
+}
+
+// memberFor returns the member that holds a copy of other, or else the first of its platform.
+func (in *Input) memberFor(other *Kernel) (member string) {
+	want, _ := other.Digest()
+	for _, k := range slices.Backward(in.Kernels) {
+		if k.Err != nil || k.Platform != other.Platform {
+			continue
+		}
+		if digest, err := k.Digest(); err == nil && digest == want {
+			return k.Member
+		}
+		member = k.Member
+	}
+	return member
+}
