@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/defuse"
 )
 
 // manyReaders is how many rewired operands make their common definition the cause.
@@ -54,11 +54,11 @@ func (e *explainer) blameDefinitions(found []rewiring) {
 func (e *explainer) shifts(r rewiring) iter.Seq2[int32, shift] {
 	return func(yield func(int32, shift) bool) {
 		for _, link := range r.lost {
-			if link.Instr == flow.Entry || e.ToB[link.Instr] == None {
+			if link.Instr == defuse.Entry || e.ToB[link.Instr] == None {
 				continue
 			}
 			how := linkLost
-			if slices.ContainsFunc(r.gained, func(other flow.Link) bool { return other.Instr == e.ToB[link.Instr] }) {
+			if slices.ContainsFunc(r.gained, func(other defuse.Link) bool { return other.Instr == e.ToB[link.Instr] }) {
 				how = linkMoved
 			}
 			if !yield(link.Instr, how) {
@@ -66,7 +66,7 @@ func (e *explainer) shifts(r rewiring) iter.Seq2[int32, shift] {
 			}
 		}
 		for _, link := range r.gained {
-			if link.Instr != flow.Entry && e.ToA[link.Instr] != None && !yield(e.ToA[link.Instr], linkGained) {
+			if link.Instr != defuse.Entry && e.ToA[link.Instr] != None && !yield(e.ToA[link.Instr], linkGained) {
 				return
 			}
 		}

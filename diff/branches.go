@@ -11,9 +11,9 @@ import (
 // explainBranches compares paired branches by where they land.
 func (e *explainer) explainBranches() {
 	cutsA, cutsB := findCuts(e.A, e.ToB), findCuts(e.B, e.ToA)
-	passed := make([]int32, len(e.B.Parts)+2) // how many labels have moved over each part of B, as differences
-	for _, part := range e.A.Parts {
-		a := part.Last()
+	passed := make([]int32, len(e.B.Blocks)+2) // how many labels have moved over each block of B, as differences
+	for _, block := range e.A.Blocks {
+		a := block.Last()
 		b := e.ToB[a]
 		if b == None {
 			continue
@@ -23,7 +23,7 @@ func (e *explainer) explainBranches() {
 			if theirs, alsoKnown := e.B.Landing(b, src); known && alsoKnown && !e.sameCut(cutsA[ours], cutsB[theirs]) {
 				target, _ := e.B.Target(b, src)
 				e.noteControl(a, b, "now goes to "+placeName(e.B, target))
-				before := e.partOfPartner(cutsA[ours])
+				before := e.blockOfPartner(cutsA[ours])
 				passed[min(before, theirs)]++
 				passed[max(before, theirs)+1]--
 			}
@@ -39,7 +39,7 @@ func (e *explainer) explainBranches() {
 		passed[n] += passed[n-1]
 	}
 	for _, a := range e.Strays {
-		if b := e.ToB[a]; passed[e.B.PartAt(b)] == 0 {
+		if b := e.ToB[a]; passed[e.B.BlockAt(b)] == 0 {
 			e.note(a, b, ClassControl, describeMove(loopDepth(e.A, a), loopDepth(e.B, b)))
 		}
 	}
@@ -58,7 +58,7 @@ func placeName(o *form.Outline, i int32) string {
 }
 
 func loopDepth(o *form.Outline, i int32) int32 {
-	if loop := o.Blocks[o.Facts[i].Block].Loop; loop >= 0 {
+	if loop := o.Graph.Blocks[o.Facts[i].Block].Loop; loop >= 0 {
 		return o.Loops[loop].Depth
 	}
 	return 0
@@ -74,20 +74,20 @@ func describeMove(before, after int32) string {
 	return "moved to another block"
 }
 
-// A cut is the start of a part, told by the paired steps around it.
+// A cut is the start of a block, told by the paired operations around it.
 type cut struct {
 	first int32 // the first one from here on, or None
 	// The last counterpart of those before, and the first of those from here on.
 	before, after int32
 }
 
-// findCuts gives the cut of each part, and of the end of the code.
+// findCuts gives the cut of each block, and of the end of the code.
 func findCuts(o *form.Outline, partner []int32) []cut {
-	cuts := make([]cut, len(o.Parts)+1)
+	cuts := make([]cut, len(o.Blocks)+1)
 	before := int32(None)
-	for n := range o.Parts {
+	for n := range o.Blocks {
 		own := cut{first: None, before: before, after: math.MaxInt32}
-		for _, i := range o.Parts[n].Steps {
+		for _, i := range o.Blocks[n].Ops {
 			if other := partner[i]; other != None {
 				if own.first == None {
 					own.first = i
@@ -97,8 +97,8 @@ func findCuts(o *form.Outline, partner []int32) []cut {
 		}
 		cuts[n] = own
 	}
-	cuts[len(o.Parts)] = cut{first: None, before: before, after: math.MaxInt32}
-	for n := len(o.Parts) - 1; n >= 0; n-- {
+	cuts[len(o.Blocks)] = cut{first: None, before: before, after: math.MaxInt32}
+	for n := len(o.Blocks) - 1; n >= 0; n-- {
 		if cuts[n].after = min(cuts[n].after, cuts[n+1].after); cuts[n].first == None {
 			cuts[n].first = cuts[n+1].first
 		}
@@ -106,20 +106,20 @@ func findCuts(o *form.Outline, partner []int32) []cut {
 	return cuts
 }
 
-// sameCut reports whether two cuts have the same paired steps on each side, or
-// lead to parts that begin alike.
+// sameCut reports whether two cuts have the same paired operations on each side, or
+// lead to blocks that begin alike.
 func (e *explainer) sameCut(ours, theirs cut) bool {
 	if ours.first == None || theirs.first == None {
 		return ours.first == theirs.first
 	}
 	return ours.before < theirs.first && ours.after >= theirs.first ||
-		e.partOfPartner(ours) == e.B.PartAt(theirs.first) && e.A.PartAt(e.ToA[theirs.first]) == e.A.PartAt(ours.first)
+		e.blockOfPartner(ours) == e.B.BlockAt(theirs.first) && e.A.BlockAt(e.ToA[theirs.first]) == e.A.BlockAt(ours.first)
 }
 
-// partOfPartner gives the part of B that has the first paired step after a cut of A.
-func (e *explainer) partOfPartner(ours cut) int32 {
+// blockOfPartner gives the block of B that has the first paired operation after a cut of A.
+func (e *explainer) blockOfPartner(ours cut) int32 {
 	if ours.first == None {
-		return int32(len(e.B.Parts))
+		return int32(len(e.B.Blocks))
 	}
-	return e.B.PartAt(e.ToB[ours.first])
+	return e.B.BlockAt(e.ToB[ours.first])
 }

@@ -16,23 +16,26 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/oracle"
-	"github.com/xeisa/xeisa/xe2"
 )
 
 var update = flag.Bool("update", false, "have IGA assemble the cases again")
 
-// A testCase is two small Xe2 kernels and what their difference is. In a file:
+// A testCase is two small kernels and what their difference is. It is written for
+// Xe2, and runs on every platform. In a file:
 //
 //	=== name
 //	want: verdict, reported lines, classes
 //	says: a part of some reason (optional)
+//	on: the platforms that have its instructions (optional)
 //	waits: as written (optional; otherwise IGA adds them)
 //	  a line of both kernels
 //	- a line of A
 //	+ a line of B
 type testCase struct {
 	name, want, says string
+	on               []string
 	manualWaits      bool
 	a, b             string
 }
@@ -76,6 +79,8 @@ func parseCase(text string) testCase {
 			c.want = strings.TrimSpace(value)
 		case "says:":
 			c.says = strings.TrimSpace(value)
+		case "on:":
+			c.on = strings.Fields(value)
 		case "waits:":
 			c.manualWaits = true
 		case "-":
@@ -114,11 +119,17 @@ func readAssembled(tb testing.TB) assembled {
 	return stored
 }
 
-func (s assembled) code(tb testing.TB, text string, manualWaits bool) []byte {
-	text += endOfThread
-	key := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, text, manualWaits)))
+// forXeHPG halves the channels, as the registers are half the size, and spells waits as DG2 must.
+var forXeHPG = strings.NewReplacer("(32|M0)", "(16|M0)", "(16|M0)", "(8|M0)", "(16|M16)", "(8|M8)", "(8|M0)", "(4|M0)", "(8|M8)", "(4|M4)", "D58", "C58", "D50", "C50",
+	"I@1,$", "A@1,$", "sync.bar 0x0", "sync.bar null")
+
+func (s assembled) code(tb testing.TB, p decode.Platform, text string, manualWaits bool) []byte {
+	if text += endOfThread; p == decode.XeHPG {
+		text = forXeHPG.Replace(text)
+	}
+	key := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, p, text, manualWaits)))
 	if *update {
-		code, err := igatest.Open(tb).Assemble(decode.Xe2, text, oracle.AssembleOptions{AutoSWSB: !manualWaits})
+		code, err := igatest.Open(tb).Assemble(p, text, oracle.AssembleOptions{AutoSWSB: !manualWaits})
 		if err != nil {
 			tb.Fatalf("%v\n%s", err, text)
 		}
@@ -141,12 +152,8 @@ func (s assembled) write(t *testing.T) {
 	}
 }
 
-func decodeXe2(tb testing.TB, code []byte) *decode.Kernel {
-	k, err := xe2.Decode(code)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return k
+func (s assembled) kernel(tb testing.TB, p decode.Platform, text string, manualWaits bool) *decode.Kernel {
+	return kerneltest.Decode(tb, p, s.code(tb, p, text, manualWaits))
 }
 
 func TestCases(t *testing.T) {
@@ -157,14 +164,19 @@ func TestCases(t *testing.T) {
 		stored = readAssembled(t)
 	}
 	for _, c := range readCases(t) {
-		t.Run(c.name, func(t *testing.T) {
-			a, b := decodeXe2(t, stored.code(t, c.a, c.manualWaits)), decodeXe2(t, stored.code(t, c.b, c.manualWaits))
-			r := compareBothWays(t, a, b)
-			got := strings.TrimSuffix(fmt.Sprintf("%v, %d, %s", r.Verdict, r.Lines(), strings.Join(r.Classes.Names(), " ")), ", ")
-			said := slices.ContainsFunc(r.Changes, func(change diff.Change) bool { return strings.Contains(change.Reason, c.says) })
-			if got != c.want || c.says != "" && !said {
-				t.Errorf("got %q, want %q saying %q\n%s", got, c.want, c.says, listChanges(a, b, r))
+		for _, p := range []decode.Platform{decode.XeHPG, decode.XeHPC, decode.Xe2} {
+			if c.on != nil && !slices.Contains(c.on, p.String()) {
+				continue
 			}
-		})
+			t.Run(c.name+" on "+p.String(), func(t *testing.T) {
+				a, b := stored.kernel(t, p, c.a, c.manualWaits), stored.kernel(t, p, c.b, c.manualWaits)
+				r := compareBothWays(t, a, b)
+				got := strings.TrimSuffix(fmt.Sprintf("%v, %d, %s", r.Verdict, r.Lines(), strings.Join(r.Classes.Names(), " ")), ", ")
+				said := slices.ContainsFunc(r.Changes, func(change diff.Change) bool { return strings.Contains(change.Reason, c.says) })
+				if got != c.want || c.says != "" && !said {
+					t.Errorf("got %q, want %q saying %q\n%s", got, c.want, c.says, listChanges(a, b, r))
+				}
+			})
+		}
 	}
 }

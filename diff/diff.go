@@ -23,40 +23,41 @@ func Kernels(a, b *decode.Kernel) *Result { return Graphs(flow.Build(a), flow.Bu
 
 // Graphs is Kernels for the packages of this module, which have the graphs at hand.
 func Graphs(a, b *flow.Graph) *Result {
-	x, y := form.NewOutline(a), form.NewOutline(b)
-	var e *explainer
-	if sameWords(x, y) {
-		e = newExplainer(match.Proposal{Pairing: match.Lockstep(x, y)})
-	} else {
-		proposal, gap := prove(x, y)
-		e = newExplainer(proposal)
-		if gap != nil {
-			e.explainCode(gap)
-		}
-		e.explainWaits(gap == nil)
+	proposal, outcome := prove(form.NewOutline(a), form.NewOutline(b))
+	e := newExplainer(proposal)
+	if !outcome.Passed {
+		e.explain(outcome)
 	}
-	e.explainResources()
-	return e.result()
+	rows := e.rows()
+	return e.result(verdictOf(outcome, rows), rows)
 }
 
-// prove looks for a pairing that the checker accepts. It puts the kernels in an
-// order of its own, which makes the outcome the same either way round.
-func prove(a, b *form.Outline) (match.Proposal, *proof.Gap) {
+// verdictOf is the one place where a verdict is given. Only checks that passed
+// can make it anything but changed: what the explainer finds has no say.
+func verdictOf(outcome proof.Outcome, rows []Row) Verdict {
+	switch {
+	case !outcome.Passed:
+		return Changed
+	case slices.ContainsFunc(rows, func(row Row) bool { return row.Noise&^NoiseFiller != 0 }):
+		return Equivalent
+	}
+	return Identical
+}
+
+// prove pairs the kernels and has the pairing checked. It puts them in an order
+// of its own, which makes the outcome the same either way round.
+func prove(a, b *form.Outline) (match.Proposal, proof.Outcome) {
+	if proof.SameWords(a, b) {
+		pairing := form.InOrder(a, b)
+		return match.Proposal{Pairing: pairing}, proof.Identical(pairing)
+	}
 	if compareWords(a, b) > 0 {
-		proposal, gap := prove(b, a)
-		if gap != nil {
-			gap.A, gap.B = gap.B, gap.A
-		}
-		return proposal.Mirror(), gap
+		proposal, outcome := prove(b, a)
+		outcome.A, outcome.B = outcome.B, outcome.A
+		return proposal.Mirror(), outcome
 	}
-	if pairing := match.Lockstep(a, b); pairing != nil && proof.Check(pairing) == nil {
-		return match.Proposal{Pairing: pairing}, nil
-	}
-	proposal := match.Proposal{Pairing: match.InPlace(a, b)}
-	if proposal.Pairing == nil {
-		proposal = match.Propose(a, b)
-	}
-	return proposal, proof.Check(proposal.Pairing)
+	proposal := match.Propose(a, b)
+	return proposal, proof.Equivalent(proposal.Pairing)
 }
 
 func compareWords(a, b *form.Outline) int {
@@ -66,31 +67,4 @@ func compareWords(a, b *form.Outline) int {
 		}
 	}
 	return cmp.Compare(len(a.Code), len(b.Code))
-}
-
-// sameWords reports whether the kernels have the same bits at the same offsets,
-// filler aside. That needs no understanding of them, and so no proof.
-func sameWords(a, b *form.Outline) bool {
-	x, y := a.Kernel, b.Kernel
-	if x.Platform != y.Platform || !slices.Equal(x.Relocations, y.Relocations) || !slices.Equal(x.Entries, y.Entries) {
-		return false
-	}
-	if len(a.Code) > len(b.Code) {
-		a, b = b, a
-	}
-	// Where control flow is not understood, even filler may be run.
-	trusted := len(a.Opaque) == 0 && len(b.Opaque) == 0
-	for i := range b.Code {
-		switch filler := b.Facts[i].Filler; {
-		case i >= len(a.Code):
-			if !filler {
-				return false
-			}
-		case a.Code[i].Size != b.Code[i].Size || filler != a.Facts[i].Filler:
-			return false
-		case a.Code[i] != b.Code[i] && !(filler && (trusted || a.Code[i].Op == b.Code[i].Op)):
-			return false
-		}
-	}
-	return true
 }

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
@@ -56,27 +55,40 @@ func (e *explainer) note(a, b int32, classes Classes, reason string) *Change {
 	return change
 }
 
-// explainCode accounts for a proof that failed.
-func (e *explainer) explainCode(gap *proof.Gap) {
-	for _, a := range e.A.Steps {
+// explain accounts for a check that failed, and for what the checks after it
+// would find. A failure that no cause explains is reported in its own terms.
+func (e *explainer) explain(failure proof.Outcome) {
+	if failure.Kind < proof.OtherWaits {
+		e.explainCode(failure)
+	}
+	if failure.Kind <= proof.OtherWaits {
+		e.explainWaits(failure.Kind == proof.OtherWaits)
+	}
+	e.explainResources()
+	if len(e.changes) == 0 {
+		e.explainFailure(failure)
+	}
+}
+
+// explainCode finds the causes of a difference in the code.
+func (e *explainer) explainCode(failure proof.Outcome) {
+	for _, a := range e.A.Ops {
 		if b := e.ToB[a]; b == None {
 			e.noteUnpaired(e.A, a, None, "removed")
-		} else if gap.Kind == proof.OtherShape && (e.Aligned == nil || !e.Aligned[a]) {
+		} else if failure.Kind == proof.OtherShape {
 			e.explainShape(a, b)
 		}
 	}
-	for _, b := range e.B.Steps {
+	for _, b := range e.B.Ops {
 		if e.ToA[b] == None {
 			e.noteUnpaired(e.B, None, b, "added")
 		}
 	}
 	e.explainBranches()
 	e.explainOrder()
-	if e.ChainsA != nil {
-		e.explainValues()
-	}
+	e.explainValues()
 	if len(e.changes) == 0 && e.A.Kernel.Platform == e.B.Kernel.Platform {
-		e.explainGap(gap)
+		e.explainFailure(failure)
 	}
 	e.markNumerics()
 }
@@ -119,28 +131,29 @@ func mention(o *form.Outline, i int32) string {
 	return fmt.Sprintf("the %s at %#x", name, o.Code[i].PC)
 }
 
-// explainGap reports a failed proof in its own terms, when no cause was found.
-func (e *explainer) explainGap(gap *proof.Gap) {
-	switch gap.Kind {
+func (e *explainer) explainFailure(failure proof.Outcome) {
+	switch failure.Kind {
 	case proof.OtherShape:
-		e.note(gap.A, gap.B, ClassOperation, "not proved: it matters which registers its operands are in")
+		e.note(failure.A, failure.B, ClassOperation, "not proved: it matters which registers its operands are in")
 	case proof.OtherFlow:
-		e.note(gap.A, gap.B, ClassControl, "control flow or its layout differs")
+		e.note(failure.A, failure.B, ClassControl, "control flow or its layout differs")
 	case proof.UnknownFlow:
-		e.note(gap.A, gap.B, ClassControl, "not proved: "+gap.Why)
+		e.note(failure.A, failure.B, ClassControl, "not proved: "+failure.Why)
 	case proof.OtherOrder:
-		e.note(gap.A, gap.B, ClassMemory, "effects come in another order")
+		e.note(failure.A, failure.B, ClassMemory, "effects come in another order")
 	case proof.OtherValue:
-		change := e.note(gap.A, gap.B, ClassDataflow, "not proved: some bytes of "+roleName(&e.B.Code[gap.B], gap.Role)+" may have another origin")
-		change.Origins |= originsOf(gap.Role)
+		change := e.note(failure.A, failure.B, ClassDataflow, "not proved: some bytes of "+roleName(&e.B.Code[failure.B], failure.Role)+" may have another origin")
+		change.Origins |= originsOf(failure.Role)
 	case proof.OutOfWork:
 		e.CutShort = true
 		e.note(None, None, ClassDataflow, "not proved: the bound on work was reached")
+	default:
+		e.note(failure.A, failure.B, ClassOperation, "not proved")
 	}
 }
 
-func (e *explainer) result() *Result {
-	r := &Result{Rows: e.rows(), NewHazard: e.newHazard, Changes: make([]Change, 0, len(e.changes))}
+func (e *explainer) result(verdict Verdict, rows []Row) *Result {
+	r := &Result{Verdict: verdict, Rows: rows, NewHazard: e.newHazard, Changes: make([]Change, 0, len(e.changes))}
 	for _, change := range e.changes {
 		if change.A == None && change.B == None {
 			r.Changes = append(r.Changes, change)
@@ -158,15 +171,12 @@ func (e *explainer) result() *Result {
 		r.count(change)
 	}
 	switch {
+	case verdict != Changed:
+		r.Numerics = NumericsSame
 	case r.Classes&ClassNumerics != 0:
-		r.Numerics, r.CutShort = NumericsChanged, e.CutShort
-	case len(r.Changes) > 0:
-		r.CutShort = e.CutShort
-	case slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Noise&^NoiseFiller != 0 }):
-		r.Verdict, r.Numerics = Equivalent, NumericsSame
-	default:
-		r.Verdict, r.Numerics = Identical, NumericsSame
+		r.Numerics = NumericsChanged
 	}
+	r.CutShort = e.CutShort && verdict == Changed
 	return r
 }
 

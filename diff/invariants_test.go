@@ -74,7 +74,9 @@ func listChanges(a, b *decode.Kernel, r *diff.Result) string {
 func FuzzKernels(f *testing.F) {
 	stored := readAssembled(f)
 	for _, c := range readCases(f) {
-		f.Add(stored.code(f, c.a, c.manualWaits), stored.code(f, c.b, c.manualWaits))
+		if c.on == nil {
+			f.Add(stored.code(f, decode.Xe2, c.a, c.manualWaits), stored.code(f, decode.Xe2, c.b, c.manualWaits))
+		}
 	}
 	f.Add([]byte{}, make([]byte, 32))
 	f.Fuzz(func(t *testing.T, x, y []byte) {

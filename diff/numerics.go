@@ -6,7 +6,9 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/defuse"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/shape"
 )
 
 // markNumerics marks the changes that can alter a floating-point result.
@@ -26,7 +28,7 @@ func (e *explainer) markNumerics() {
 // floatReach finds the values that float arithmetic takes as they are.
 type floatReach struct {
 	*form.Outline
-	chains *flow.Chains
+	chains *defuse.Chains
 	state  []reach
 }
 
@@ -38,15 +40,8 @@ const (
 	reachesFloat
 )
 
-func newFloatReach(o *form.Outline, chains *flow.Chains) *floatReach {
+func newFloatReach(o *form.Outline, chains *defuse.Chains) *floatReach {
 	return &floatReach{o, chains, make([]reach, len(o.Code))}
-}
-
-func (f *floatReach) uses(i int32) []flow.Link {
-	if f.chains == nil || !f.chains.HasAllUses(i) {
-		f.chains = flow.DefUse(f.Graph)
-	}
-	return f.chains.Uses(i)
 }
 
 // alters reports whether change c of instruction i touches float arithmetic.
@@ -64,8 +59,8 @@ func (f *floatReach) alters(i int32, c *Change) bool {
 	}
 	// Compilers also build message headers with float moves, so a float
 	// constant counts where it is computed with or stored.
-	stored := slices.ContainsFunc(f.uses(i), func(use flow.Link) bool {
-		return use.Reader() == flow.Src1 && f.Code[use.Instr].Op == decode.Send
+	stored := slices.ContainsFunc(f.chains.Uses(i), func(use defuse.Link) bool {
+		return use.Reader == flow.Src1 && f.Code[use.Instr].Op == decode.Send
 	})
 	return stored && in.Src[0].Kind == decode.Immediate && in.Src[0].Type.IsFloat() || f.feedsFloat(i, 0)
 }
@@ -76,12 +71,12 @@ const maxBitwiseChain = 16
 func (f *floatReach) feedsFloat(i int32, depth int) bool {
 	if f.state[i] == unvisited && depth < maxBitwiseChain {
 		f.state[i] = staysOut
-		if slices.ContainsFunc(f.uses(i), func(use flow.Link) bool {
+		if slices.ContainsFunc(f.chains.Uses(i), func(use defuse.Link) bool {
 			in := &f.Code[use.Instr]
-			if use.Reader() > flow.Src2 {
+			if use.Reader > flow.Src2 {
 				return false
 			}
-			return in.Dst.File == decode.FileCR || in.Src[use.Reader()].Type.IsFloat() && isFloatArithmetic(in) || isBitwise(in) && f.feedsFloat(use.Instr, depth+1)
+			return in.Dst.File == decode.FileCR || in.Src[use.Reader].Type.IsFloat() && isFloatArithmetic(in) || isBitwise(in) && f.feedsFloat(use.Instr, depth+1)
 		}) {
 			f.state[i] = reachesFloat
 		}
@@ -124,8 +119,8 @@ func floatModeChange(x, y *decode.Instruction) string {
 	if x.Op == decode.Mov {
 		src = 0
 	}
-	before, ok := form.IntegerValue(&x.Src[src])
-	after, alsoOK := form.IntegerValue(&y.Src[src])
+	before, ok := shape.IntegerValue(&x.Src[src])
+	after, alsoOK := shape.IntegerValue(&y.Src[src])
 	if x.Dst.File != decode.FileCR || x.Dst.Offset != 0 || x.Dst != y.Dst || x.Op != y.Op || x.Op != decode.Mov && x.Op != decode.Or && x.Op != decode.And ||
 		!ok || !alsoOK || x.Src[src].Kind != decode.Immediate || y.Src[src].Kind != decode.Immediate {
 		return ""

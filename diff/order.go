@@ -17,8 +17,8 @@ func (e *explainer) explainOrder() {
 	for _, a := range e.Strays {
 		blamed[a] = true
 	}
-	for _, part := range e.A.Parts {
-		for _, c := range proof.Crossings(e.Pairing, part.Steps) {
+	for _, block := range e.A.Blocks {
+		for _, c := range proof.Crossings(e.Pairing, block.Ops) {
 			if blamed[c.Early] || blamed[c.Late] {
 				continue
 			}
@@ -31,17 +31,17 @@ func (e *explainer) explainOrder() {
 				class = ClassControl
 			}
 			blamed[mover] = true
-			e.note(mover, e.ToB[mover], class, way+mention(e.B, e.ToB[e.barrierOr(passed, mover, part.Steps)]))
+			e.note(mover, e.ToB[mover], class, way+mention(e.B, e.ToB[e.barrierOr(passed, mover, block.Ops)]))
 		}
 	}
 }
 
-// barrierOr gives a barrier among steps that mover has passed, which says the
-// most about the move, or else the step that it is known to have passed.
-func (e *explainer) barrierOr(passed, mover int32, steps []int32) int32 {
+// barrierOr gives a barrier among operations that mover has passed, which says the
+// most about the move, or else the operation that it is known to have passed.
+func (e *explainer) barrierOr(passed, mover int32, ops []int32) int32 {
 	const nearby = 64
-	at, _ := slices.BinarySearch(steps, mover)
-	for _, a := range steps[max(at-nearby, 0):min(at+nearby, len(steps))] {
+	at, _ := slices.BinarySearch(ops, mover)
+	for _, a := range ops[max(at-nearby, 0):min(at+nearby, len(ops))] {
 		if b := e.ToB[a]; b != None && e.A.Facts[a].Effect == flow.Barrier && (a < mover) != (b < e.ToB[mover]) {
 			return a
 		}

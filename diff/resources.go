@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/diff/internal/proof"
 )
 
 // explainResources compares what lies outside the instructions.
@@ -17,13 +17,13 @@ func (e *explainer) explainResources() {
 	if a.Platform != b.Platform {
 		e.noteResource("platform " + arrow(a.Platform.String(), b.Platform.String()))
 	}
-	if !slices.EqualFunc(a.Entries, b.Entries, sameRole) {
+	if !slices.EqualFunc(a.Entries, b.Entries, proof.SameRole) {
 		e.note(None, None, ClassControl, "entry points "+arrow(entryNames(a), entryNames(b)))
 	}
 	x, y := &a.Resources, &b.Resources
 	if x.Known && y.Known {
 		e.compareCounts(x, y)
-	} else if before, after := needsLargeGRF(e.A.Graph), needsLargeGRF(e.B.Graph); after && !before {
+	} else if before, after := proof.NeedsLargeGRF(e.A.Graph), proof.NeedsLargeGRF(e.B.Graph); after && !before {
 		e.noteResource("now needs more than 128 registers")
 	} else if before && !after {
 		e.noteResource("no longer needs more than 128 registers")
@@ -60,28 +60,12 @@ func (e *explainer) compareCount(name string, before, after int) {
 	}
 }
 
-// sameRole reports whether two entries serve the same. The loader finds them by name.
-func sameRole(a, b decode.Entry) bool { return a.Function == b.Function && a.Name == b.Name }
-
 func entryNames(k *decode.Kernel) string {
 	var names []string
 	for _, entry := range k.Entries {
 		names = append(names, entry.Name)
 	}
 	return strings.Join(names, ", ")
-}
-
-// smallGRF is the number of registers that a thread has by default.
-const smallGRF = 128
-
-func needsLargeGRF(g *flow.Graph) bool {
-	if resources := &g.Kernel.Resources; resources.Known {
-		return resources.Registers > smallGRF
-	}
-	limit := smallGRF * g.Kernel.Platform.RegisterSize()
-	return slices.ContainsFunc(g.AllAccesses(), func(access flow.Access) bool {
-		return access.Start < flow.AccBase && access.End() > limit && access.Traits&flow.Anywhere == 0
-	})
 }
 
 // settingDifferences lists the settings that differ. A name may occur several times.

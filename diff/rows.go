@@ -6,6 +6,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/diff/internal/match"
+	"github.com/xeisa/xeisa/internal/shape"
 )
 
 // rows lays both kernels out along the backbone of the pairing.
@@ -22,11 +23,11 @@ func (e *explainer) rows() []Row {
 	return e.appendGap(rows, from, match.Pair{A: int32(len(e.ToB)), B: int32(len(e.ToA))})
 }
 
-// appendGap lays out what lies between two pairs of the backbone. A step that
+// appendGap lays out what lies between two pairs of the backbone. An operation that
 // moved has its row where B has it.
 func (e *explainer) appendGap(rows []Row, from, to match.Pair) []Row {
 	for a, b := from.A, from.B; a < to.A || b < to.B; {
-		idleA, idleB := a < to.A && !e.A.IsStep(a), b < to.B && !e.B.IsStep(b)
+		idleA, idleB := a < to.A && !e.A.IsOp(a), b < to.B && !e.B.IsOp(b)
 		switch {
 		case a < to.A && e.ToB[a] != None:
 			a++
@@ -47,10 +48,10 @@ func (e *explainer) appendGap(rows []Row, from, to match.Pair) []Row {
 	return rows
 }
 
-// idleNoise is the noise that an instruction is, if it is not a step.
+// idleNoise is the noise that an instruction is, if it is not an operation.
 func idleNoise(o *form.Outline, i int32) Noise {
 	switch {
-	case o.IsStep(i):
+	case o.IsOp(i):
 		return 0
 	case o.Facts[i].Filler:
 		return NoiseFiller
@@ -73,7 +74,7 @@ func (e *explainer) idleRow(a, b int32) Row {
 
 // endsBlock reports whether nothing but filler follows instruction i in its block.
 func endsBlock(o *form.Outline, i int32) bool {
-	end := o.Blocks[o.Facts[i].Block].End
+	end := o.Graph.Blocks[o.Facts[i].Block].End
 	for i++; i < end && o.Facts[i].Filler; i++ {
 	}
 	return i == end
@@ -104,12 +105,12 @@ func encodingNoise(x, y *decode.Instruction) Noise {
 	return noise
 }
 
-func operandNoise(x, y *decode.Instruction, order form.Order) Noise {
+func operandNoise(x, y *decode.Instruction, order shape.Order) Noise {
 	var noise Noise
 	if x.Flag != y.Flag || x.Send != y.Send || !samePlace(&x.Dst, &y.Dst) {
 		noise |= NoiseRegisters
 	}
-	if order != form.Straight {
+	if order != shape.Straight {
 		noise |= NoiseSpelling
 	}
 	for from, to := range order {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/shape"
 )
 
 // explainShape says how two paired instructions differ in themselves, if they do.
@@ -16,14 +16,14 @@ func (e *explainer) explainShape(a, b int32) {
 	if ours, theirs := e.A.RelocationsOf(a), e.B.RelocationsOf(b); !slices.Equal(ours, theirs) {
 		e.note(a, b, ClassConstant, "relocation "+arrow(symbols(ours), symbols(theirs)))
 	}
-	if !form.Same(x, y, e.Orders[a]) {
+	if !shape.Same(x, y, e.Orders[a]) {
 		e.explainEdit(a, b)
 	}
 }
 
 func (e *explainer) explainEdit(a, b int32) {
 	x, y := &e.A.Code[a], &e.B.Code[b]
-	edit := edit{x: form.Shape(x), y: form.Shape(y)}
+	edit := edit{x: shape.Of(x), y: shape.Of(y)}
 	if edit.x.Dst.Type != edit.y.Dst.Type || edit.x.Src[0].Kind != edit.y.Src[0].Kind {
 		edit.x.Dst.Type, edit.y.Dst.Type = x.Dst.Type, y.Dst.Type // as written, for the reason
 	}
@@ -56,7 +56,7 @@ func isRetypedCopy(x, y *decode.Instruction) bool {
 	}
 	retyped := *x
 	retyped.Dst.Type, retyped.Src[0].Type = y.Dst.Type, y.Dst.Type
-	return form.Same(&retyped, y, form.Straight)
+	return shape.Same(&retyped, y, shape.Straight)
 }
 
 // edit is the difference between two shapes of one operation.

@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/defuse"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/shape"
 )
 
 // rewiring is an operand whose definitions do not correspond.
@@ -14,7 +15,7 @@ type rewiring struct {
 	a, b          int32
 	role, roleInA flow.Role
 	// lost are A's links that B lacks, and gained the reverse. kept counts the rest.
-	lost, gained []flow.Link
+	lost, gained []defuse.Link
 	kept         int
 }
 
@@ -22,8 +23,8 @@ type rewiring struct {
 // follows from a change of what they came from, or now come from.
 func (e *explainer) explainValues() {
 	var found []rewiring
-	for _, a := range e.A.Steps {
-		if b := e.ToB[a]; !e.Settled[a] && b != None && !form.Discards(&e.B.Code[b]) {
+	for _, a := range e.A.Ops {
+		if b := e.ToB[a]; b != None && !shape.Discards(&e.B.Code[b]) {
 			found = e.appendRewirings(found, a, b)
 		}
 	}
@@ -59,37 +60,34 @@ func (e *explainer) noteRewiring(r rewiring, reason string) {
 // was put to this use. Kernels read such bytes where they skip a load and mask
 // its result, and any new register allocation changes all of them at once.
 func (e *explainer) isLeftover(r rewiring) bool {
-	junkA, junkB := e.ChainsA.ReadsJunk(r.a, r.roleInA), e.ChainsB.ReadsJunk(r.b, r.role)
-	return junkA && len(r.lost) == 0 || junkB && len(r.gained) == 0 || r.kept > 0 && (junkA || junkB)
+	undefinedA, undefinedB := e.ChainsA.ReadsUndefined(r.a, r.roleInA), e.ChainsB.ReadsUndefined(r.b, r.role)
+	return undefinedA && len(r.lost) == 0 || undefinedB && len(r.gained) == 0 || r.kept > 0 && (undefinedA || undefinedB)
 }
 
 // inB gives the link of B that would correspond to a link into A's instruction a.
-func (e *explainer) inB(a int32, link flow.Link) flow.Link {
-	link.Route = link.ReadAs(e.Orders[a].Role(link.Reader()))
-	if link.Instr != flow.Entry {
+func (e *explainer) inB(a int32, link defuse.Link) defuse.Link {
+	link.Reader = e.Orders[a].Role(link.Reader)
+	if link.Instr != defuse.Entry {
 		if link.Instr = e.ToB[link.Instr]; link.Instr == None {
-			link.Instr = flow.Entry - 1
+			link.Instr = defuse.Entry - 1
 		}
 	}
 	return link
 }
 
 func (e *explainer) appendRewirings(found []rewiring, a, b int32) []rewiring {
-	ours, theirs := e.ChainsA.Feeds(a), e.ChainsB.Feeds(b)
-	if e.Orders[a] == form.Straight && e.SameLinks(ours, theirs) {
-		return found
-	}
+	ours, theirs := e.ChainsA.Defs(a), e.ChainsB.Defs(b)
 	var byRole [flow.Dst]rewiring
 	for _, link := range ours {
 		if other := e.inB(a, link); slices.Contains(theirs, other) {
-			byRole[other.Reader()].kept++
+			byRole[other.Reader].kept++
 		} else {
-			byRole[other.Reader()].lost = append(byRole[other.Reader()].lost, link)
+			byRole[other.Reader].lost = append(byRole[other.Reader].lost, link)
 		}
 	}
 	for _, other := range theirs {
-		if !slices.ContainsFunc(ours, func(link flow.Link) bool { return e.inB(a, link) == other }) {
-			byRole[other.Reader()].gained = append(byRole[other.Reader()].gained, other)
+		if !slices.ContainsFunc(ours, func(link defuse.Link) bool { return e.inB(a, link) == other }) {
+			byRole[other.Reader].gained = append(byRole[other.Reader].gained, other)
 		}
 	}
 	for role, r := range byRole {
@@ -112,21 +110,21 @@ func (e *explainer) isConsequence(r rewiring) bool {
 	if e.ofA[r.a] != 0 && e.changes[e.ofA[r.a]-1].Origins == 0 && (len(r.lost) == 0 || len(r.gained) == 0 || r.kept > 0) {
 		return true
 	}
-	return anyChanged(r.lost, e.ofA, e.ToB, e.ChainsB.Feeds(r.b), r.role) ||
-		anyChanged(r.gained, e.ofB, e.ToA, e.ChainsA.Feeds(r.a), r.roleInA)
+	return anyChanged(r.lost, e.ofA, e.ToB, e.ChainsB.Defs(r.b), r.role) ||
+		anyChanged(r.gained, e.ofB, e.ToA, e.ChainsA.Defs(r.a), r.roleInA)
 }
 
 // anyChanged reports whether one of the links is from a changed instruction. It
 // does not count if the other side reads it too, but in another role.
-func anyChanged(links []flow.Link, changeOf, partner []int32, otherFeeds []flow.Link, role flow.Role) bool {
-	return slices.ContainsFunc(links, func(link flow.Link) bool {
-		if link.Instr == flow.Entry || changeOf[link.Instr] == 0 {
+func anyChanged(links []defuse.Link, changeOf, partner []int32, otherDefs []defuse.Link, role flow.Role) bool {
+	return slices.ContainsFunc(links, func(link defuse.Link) bool {
+		if link.Instr == defuse.Entry || changeOf[link.Instr] == 0 {
 			return false
 		}
 		counterpart, elsewhere := partner[link.Instr], false
-		for _, other := range otherFeeds {
+		for _, other := range otherDefs {
 			if counterpart != None && other.Instr == counterpart {
-				if other.Reader() == role {
+				if other.Reader == role {
 					return true
 				}
 				elsewhere = true
@@ -139,7 +137,7 @@ func anyChanged(links []flow.Link, changeOf, partner []int32, otherFeeds []flow.
 func (e *explainer) describeRewiring(r rewiring) string {
 	operand := roleName(&e.B.Code[r.b], r.role)
 	if len(r.gained) == 0 {
-		if r.lost[0].Instr == flow.Entry {
+		if r.lost[0].Instr == defuse.Entry {
 			return operand + " is no longer an input of the kernel"
 		}
 		return operand + " no longer comes from " + mention(e.A, r.lost[0].Instr) + " of the old kernel"
@@ -147,9 +145,9 @@ func (e *explainer) describeRewiring(r rewiring) string {
 	source := r.gained[0].Instr
 	sameSource := len(r.lost) > 0 && e.inB(r.a, r.lost[0]).Instr == source
 	switch {
-	case source == flow.Entry && sameSource:
+	case source == defuse.Entry && sameSource:
 		return operand + " is another input of the kernel"
-	case source == flow.Entry:
+	case source == defuse.Entry:
 		return operand + " is now an input of the kernel"
 	case sameSource:
 		return operand + " now reads other bytes of " + mention(e.B, source)

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/hazard"
@@ -20,9 +19,6 @@ type exposure struct {
 // only if both kernels leave exactly the same unordered, so a hazard that has
 // gone is a change as well.
 func (e *explainer) explainWaits(proved bool) {
-	if !proved && e.sameHazards() {
-		return
-	}
 	theirs := &exposure{hazard.AnalyzeBeside(e.B.Graph, e.A.Graph), e.B, e.ToA, true}
 	if !proved && len(theirs.Findings) == 0 && len(theirs.OpenFences) == 0 {
 		return // changed already, and with nothing new to fear
@@ -42,13 +38,6 @@ func (e *explainer) explainWaits(proved bool) {
 	} else if !e.explainDoubt(theirs, ours) {
 		e.explainDoubt(ours, theirs)
 	}
-}
-
-// sameHazards reports whether the kernels are plainly exposed alike: each step
-// has kept its place, and the scoreboard cannot tell them apart.
-func (e *explainer) sameHazards() bool {
-	return len(e.ToA) == len(e.ToB) && !slices.ContainsFunc(e.A.Steps, func(a int32) bool { return e.ToB[a] != a }) &&
-		hazard.Alike(e.A.Graph, e.B.Graph)
 }
 
 func (e *explainer) noteHazard(x *exposure, i int32, reason string) {

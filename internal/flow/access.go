@@ -1,9 +1,6 @@
 package flow
 
-import (
-	"iter"
-	"math/bits"
-)
+import "iter"
 
 // An Address names one unit of thread state: a byte of a register, or a bit
 // of a flag register. Register n starts at n times the platform's register size.
@@ -91,13 +88,6 @@ func (a *Access) End() int { return int(a.Start) + int(a.Count-1)*int(a.Stride) 
 // need not be the start of a cell.
 func (a *Access) Mask(from int) uint64 {
 	start, size := int(a.Start)-from, int(a.Size)
-	if a.Count == 1 {
-		return spanMask(start, start+size)
-	}
-	if stride := a.Stride; stride <= CellSize && stride&(stride-1) == 0 && stride > a.Size {
-		runs := (1<<(size&63) - 1) * everyPowerOfTwo[bits.TrailingZeros16(stride)]
-		return bits.RotateLeft64(runs, start) & spanMask(start, a.End()-from)
-	}
 	var mask uint64
 	for n := a.Count; n > 0 && start < CellSize; n, start = n-1, start+int(a.Stride) {
 		mask |= spanMask(start, start+size)
@@ -105,27 +95,25 @@ func (a *Access) Mask(from int) uint64 {
 	return mask
 }
 
-// everyPowerOfTwo has, at n, a bit for each multiple of 1<<n.
-var everyPowerOfTwo = [...]uint64{
-	0xFFFFFFFFFFFFFFFF, 0x5555555555555555, 0x1111111111111111, 0x0101010101010101, 0x0001000100010001, 0x0000000100000001, 1,
-}
-
 // Cells yields each cell that the access touches, with the addresses in it.
 func (a *Access) Cells() iter.Seq2[int, uint64] {
 	return func(yield func(int, uint64) bool) {
-		const all = ^uint64(0)
-		end := uint(a.End())
-		for cell, mask := uint(a.Start)/CellSize, all<<(a.Start%CellSize); cell*CellSize < end; cell, mask = cell+1, all {
-			if a.Count > 1 {
-				mask = a.Mask(int(cell) * CellSize)
-			} else if left := end - cell*CellSize; left < CellSize {
-				mask &= 1<<left - 1
-			}
-			if mask != 0 && !yield(int(cell), mask) {
+		for cell := int(a.Start) / CellSize; cell*CellSize < a.End(); cell++ {
+			if mask := a.Mask(cell * CellSize); mask != 0 && !yield(cell, mask) {
 				return
 			}
 		}
 	}
+}
+
+// Overlaps reports whether two accesses share an address.
+func (a *Access) Overlaps(b *Access) bool {
+	for at, end := int(max(a.Start, b.Start)), min(a.End(), b.End()); at < end; at += CellSize {
+		if a.Mask(at)&b.Mask(at) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // spanMask has the bits from lo up to hi set, as far as they lie in 0 to 63.

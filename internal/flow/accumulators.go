@@ -22,7 +22,7 @@ func (t *tracer) accumulatorResult() {
 // of the destination.
 func (t *tracer) accumulator(role Role, traits Traits) {
 	const most = 4 // registers that any instruction's channels can fill
-	s, certain := t.destinationShape(), t.mirrorsDestination()
+	s, certain := t.destinationLayout(), t.mirrorsDestination()
 	if !certain {
 		traits |= doubt(role)
 	}
@@ -35,7 +35,7 @@ func (t *tracer) accumulator(role Role, traits Traits) {
 }
 
 // namedAccumulator adds the accesses to an acc or mme operand.
-func (t *tracer) namedAccumulator(role Role, o *decode.Operand, s *shape, traits Traits) {
+func (t *tracer) namedAccumulator(role Role, o *decode.Operand, s *layout, traits Traits) {
 	reg, offset := int(o.Reg), int(o.Offset)
 	if o.File == decode.FileAcc && reg < accumulators {
 		t.within(role, int(AccBase), accumulators*t.registerSize, reg*t.registerSize+offset, s, traits)
@@ -52,7 +52,7 @@ func (t *tracer) namedAccumulator(role Role, o *decode.Operand, s *shape, traits
 // extraPrecision adds the access to an integer's upper bits, which take up the
 // rest of a pair of accumulators. A read names them only if something else may
 // have been written there, so that unrelated uses of the pair stay unrelated.
-func (t *tracer) extraPrecision(role Role, o *decode.Operand, reg int, s *shape, traits Traits) {
+func (t *tracer) extraPrecision(role Role, o *decode.Operand, reg int, s *layout, traits Traits) {
 	pair, size := int(AccBase)+reg&^1*t.registerSize, t.registerSize
 	if role >= Dst && !o.Type.IsFloat() {
 		t.integerPairs |= 1 << (reg / 2)

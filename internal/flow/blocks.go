@@ -24,11 +24,12 @@ type control struct {
 	// the next block, and a ret nowhere.
 	local       [][]int32
 	calls       []int32 // the blocks that end in a call
-	sends       int
-	openReturns []bool // by block: its ret may go back to unknown code
+	openReturns []bool  // by block: its ret may go back to unknown code
 }
 
 // cutBlocks divides the code into blocks, and finds the roots and jump tables.
+// A block starts wherever execution can arrive from elsewhere, and after each
+// instruction from which it can leave.
 func cutBlocks(g *Graph) *control {
 	c := &control{Graph: g, marks: make([]mark, len(g.Code)+1)}
 	entries := c.markEntries()
@@ -75,9 +76,6 @@ func (c *control) markLeaders() {
 	var farthest int32 // where the last of the waiting channels resume
 	for i := range int32(len(c.Code)) {
 		in := &c.Code[i]
-		if in.Op == decode.Send {
-			c.sends++
-		}
 		switch {
 		case in.Op.IsBranch():
 			if farthest > i {
@@ -137,9 +135,6 @@ func (c *control) markFiller() {
 	dead := false // since an EOT or a ret, there has been no label, and only filler and waits
 	for i := range int32(len(c.Code)) {
 		facts := &c.Facts[i]
-		if !dead && facts.Effect < Branch && !facts.Filler {
-			continue
-		}
 		in := &c.Code[i]
 		dead = dead && c.marks[i]&labelled == 0
 		switch {

@@ -11,9 +11,8 @@ type tracer struct {
 	registerSize int
 	a0           addressRegister
 	hasScratch   bool
-	recent       [1 << recentBits]decodedSend // by a hash of the descriptors
-	spoiltPairs  uint8                        // of accumulators: since its last integer, the block has put something else there
-	integerPairs uint8                        // the block has put an integer there
+	spoiltPairs  uint8 // of accumulators: since its last integer, the block has put something else there
+	integerPairs uint8 // the block has put an integer there
 
 	at         int32
 	in         *decode.Instruction
@@ -21,37 +20,24 @@ type tracer struct {
 	read, kept Traits // of this instruction's reads and writes
 }
 
-// traceFootprints gives each instruction its accesses and its effect.
+// traceFootprints gives each instruction its accesses and its effect. Most of a
+// footprint follows from the instruction's own fields. Indirect operands and
+// descriptors in a0 depend on what a0 holds, so constants are followed into it,
+// from the start of each block, where nothing is known.
 func (c *control) traceFootprints() {
 	g := c.Graph
 	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize(), hasScratch: hasScratch(g.Kernel)}
-	t.accesses, g.Originals = make([]Access, 0, 2*len(g.Code)+c.sends), make([]int32, 0, len(g.Code))
-	seen := newSightings(len(g.Code))
-	g.messages = make([]message.Message, 1, 1+min(c.sends, len(t.recent)/2))
-	for b := range g.Blocks {
+	g.accesses, g.messages = make([]Access, 0, 4*len(g.Code)), make([]message.Message, 1)
+	for b, block := range g.Blocks {
 		t.a0.forget()
 		t.spoiltPairs, t.integerPairs = 0, 0
-		for i, end, openReturn := g.Blocks[b].Start, g.Blocks[b].End, c.openReturns[b]; i < end; i++ {
-			if last := seen.of(&g.Code[i]); *last != 0 && Repeats(&g.Code[i], &g.Code[*last-1]) {
-				g.Facts[i] = g.Facts[*last-1]
-				g.Facts[i].Block, *last = int32(b), i+1
-			} else if t.original(i, openReturn); g.standsAlone(i) {
-				*last = i + 1
-			}
+		for i := block.Start; i < block.End; i++ {
+			t.begin(i)
+			t.facts.firstAccess = int32(len(t.accesses))
+			t.instruction(c.openReturns[b])
+			t.facts.endAccess = int32(len(t.accesses))
+			t.trackAddresses()
 		}
-	}
-	g.countCopies()
-}
-
-// original traces an instruction that cannot take the footprint of an earlier one.
-func (t *tracer) original(i int32, openReturn bool) {
-	t.begin(i)
-	t.facts.Original, t.Originals = int32(len(t.Originals)), append(t.Originals, i)
-	t.facts.firstAccess = int32(len(t.accesses))
-	t.instruction(openReturn)
-	t.facts.endAccess = int32(len(t.accesses))
-	if t.a0.known != 0 || t.in.Dst.File == decode.FileA {
-		t.trackAddresses()
 	}
 }
 
@@ -162,15 +148,11 @@ func (t *tracer) arithmetic() {
 	if in.Op == decode.Mac || in.Op == decode.Mach || in.Op == decode.Macl {
 		t.accumulator(AccSrc, t.read)
 	}
-	if in.Src[0].Kind == decode.Indirect || in.Src[1].Kind == decode.Indirect || in.Dst.Kind == decode.Indirect {
-		t.pointers()
-	}
+	t.pointers()
 	if followsFloatMode(in) {
 		t.floatMode()
 	}
-	if !t.plainVector(Dst, &in.Dst, destinationStep(&in.Dst), t.kept) {
-		t.operand(Dst, &in.Dst, t.destinationShape(), t.kept)
-	}
+	t.operand(Dst, &in.Dst, t.destinationLayout(), t.kept)
 	if in.Op == decode.Math && in.Math == decode.MathIdiv {
 		t.everyRegister(Dst) // the remainder goes after the quotient
 	}
@@ -183,13 +165,7 @@ func (t *tracer) arithmetic() {
 
 func (t *tracer) source(role Role, o *decode.Operand) {
 	if o.Kind == decode.Direct || o.Kind == decode.Indirect {
-		t.sourceRegister(role, o)
-	}
-}
-
-func (t *tracer) sourceRegister(role Role, o *decode.Operand) {
-	if !t.plainVector(role, o, sourceStep(o.Region, t.in.ExecSize), t.read) {
-		t.operand(role, o, t.sourceShape(o), t.read)
+		t.operand(role, o, t.sourceLayout(o), t.read)
 	}
 }
 
@@ -229,15 +205,15 @@ func (t *tracer) systolic() {
 	if followsFloatMode(in) {
 		t.floatMode()
 	}
-	if isDummyDpas(in) {
+	if IsDummyDpas(in) {
 		t.kept |= Conditional
 	}
 	t.scalars(Dst, &in.Dst, rows*lanes*elementBytes(&in.Dst), t.kept)
 }
 
-// isDummyDpas recognises the dpas that IGC puts at the head of a chain to work
+// IsDummyDpas recognises the dpas that IGC puts at the head of a chain to work
 // round a hardware fault. The next one still reads the old value of its destination.
-func isDummyDpas(in *decode.Instruction) bool {
+func IsDummyDpas(in *decode.Instruction) bool {
 	return in.Options.Has(decode.Atomic) && isRegister(&in.Src[0], decode.FileNull) && in.Src[1].Reg == in.Src[2].Reg
 }
 
@@ -256,12 +232,10 @@ func (t *tracer) run(role Role, start, size int, traits Traits) {
 	}
 }
 
-// add appends an access of one run. Filling it in place is much faster than a copy.
+// add appends an access of one run.
 func (t *tracer) add(role Role, start, size int, traits Traits) *Access {
-	t.accesses = append(t.accesses, Access{})
-	a := &t.accesses[len(t.accesses)-1]
-	a.Start, a.Size, a.Count, a.Role, a.Traits = Address(start), uint16(size), 1, role, traits
-	return a
+	t.accesses = append(t.accesses, Access{Start: Address(start), Size: uint16(size), Count: 1, Role: role, Traits: traits})
+	return &t.accesses[len(t.accesses)-1]
 }
 
 // somewhere adds an access to an unknown part of a span.

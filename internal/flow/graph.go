@@ -1,5 +1,5 @@
-// Package flow finds a kernel's blocks and loops, the exact bytes that each
-// instruction touches, and which instructions feed which.
+// Package flow finds a kernel's blocks and loops, and the footprint of each
+// instruction: the exact bytes that it reads and writes.
 package flow
 
 import (
@@ -26,32 +26,21 @@ type Graph struct {
 	// Opaque lists the instructions whose effect on control flow is not
 	// understood, so that edges may be missing.
 	Opaque []Opacity
-	// Originals are instructions of which all others are repeats, with the same
-	// fields but for PC, the same footprint and the same message. In unrolled
-	// code they are about half, so work that depends on no more is done for them alone.
-	Originals []int32
 
-	copies   []int32 // of each original, itself included
 	accesses []Access
 	messages []message.Message // the first is empty, for all that is not a send
 }
 
 // Facts is what the graph knows of one instruction.
 type Facts struct {
-	Block    int32
-	Original int32 // in Originals
-	Effect   Effect
-	Spaces   Spaces // the memory that Effect concerns
+	Block  int32
+	Effect Effect
+	Spaces Spaces // the memory that Effect concerns
 	// Filler does nothing and guards nothing: nop outside a jump table,
 	// trailing zeros, and the hash that IGC leaves after the last EOT.
 	Filler bool
 
 	message, firstAccess, endAccess int32
-}
-
-// Like reports whether the facts of two instructions, of one graph or two, say the same.
-func (f Facts) Like(other Facts) bool {
-	return f.Block == other.Block && f.Effect == other.Effect && f.Spaces == other.Spaces && f.Filler == other.Filler
 }
 
 // Effect is what an instruction does beyond its footprint.
@@ -125,21 +114,27 @@ func (g *Graph) Accesses(i int32) []Access {
 	return g.accesses[facts.firstAccess:facts.endAccess]
 }
 
-// AllAccesses returns the footprints of the originals, one after another.
+// ReadsAndWrites returns the two parts of the footprint of instruction i.
+func (g *Graph) ReadsAndWrites(i int32) (reads, writes []Access) {
+	all, n := g.Accesses(i), 0
+	for n < len(all) && !all[n].IsWrite() {
+		n++
+	}
+	return all[:n], all[n:]
+}
+
+// AllAccesses returns the footprints of all instructions, one after another.
 func (g *Graph) AllAccesses() []Access { return g.accesses }
 
 // Message returns what send i asks for, using the descriptor in a0 where that
 // is a known constant. For any other instruction it is the zero Message.
 func (g *Graph) Message(i int32) *message.Message { return &g.messages[g.Facts[i].message] }
 
-// AllMessages returns what the sends ask for, in no order and with few repeats.
+// AllMessages returns what the sends ask for.
 func (g *Graph) AllMessages() []message.Message { return g.messages }
 
 // IndexAt returns the instruction that starts at pc.
 func (g *Graph) IndexAt(pc uint32) (int32, bool) {
-	if i := int(pc / fullSize); i < len(g.Code) && g.Code[i].PC == pc {
-		return int32(i), true
-	}
 	i := sort.Search(len(g.Code), func(i int) bool { return g.Code[i].PC >= pc })
 	return int32(i), i < len(g.Code) && g.Code[i].PC == pc
 }

@@ -85,7 +85,7 @@ func isWordOrDword(t decode.Type) bool {
 const pointerSize = 2
 
 // indirect adds the accesses to the registers that an operand points at.
-func (t *tracer) indirect(role Role, o *decode.Operand, s shape, traits Traits) {
+func (t *tracer) indirect(role Role, o *decode.Operand, s layout, traits Traits) {
 	pointer, known := t.a0.value(int(o.Offset), pointerSize)
 	start, size := int(pointer)+int(int16(o.Imm)), registers*t.registerSize
 	if known && t.pointerCount(o) == 1 && o.Region.Vertical != decode.VxH && start >= 0 && start+s.span() <= size {

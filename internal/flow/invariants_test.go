@@ -30,7 +30,6 @@ func checkGraph(t *testing.T, g *flow.Graph) {
 			checkAccesses(t, g, i)
 		}
 	}
-	checkRepeats(t, g)
 	if int(next) != len(g.Code) {
 		t.Errorf("the blocks cover %d of %d instructions", next, len(g.Code))
 	}

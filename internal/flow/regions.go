@@ -11,28 +11,28 @@ const (
 	flagBits      = 32
 )
 
-// A shape is the bytes of an operand, counted from its start: rows of elements.
-type shape struct {
+// A layout is the bytes of an operand, counted from its start: rows of elements.
+type layout struct {
 	size          int // of an element
 	width, stride int // elements in a row, and the distance between them
 	rows, pitch   int
 	lanes         bool // there is one row, and element n belongs to channel n
 }
 
-func block(size int) shape { return shape{size: size, width: 1, rows: 1} }
+func block(size int) layout { return layout{size: size, width: 1, rows: 1} }
 
-// vector is the shape of one element for each channel, step elements apart.
-func vector(size, channels, step int) shape {
+// vector is the layout of one element for each channel, step elements apart.
+func vector(size, channels, step int) layout {
 	if step == 0 && channels > 1 {
 		return block(size)
 	}
 	if channels == 1 {
 		step = 1
 	}
-	return shape{size: size, width: channels, stride: step * size, rows: 1, lanes: true}
+	return layout{size: size, width: channels, stride: step * size, rows: 1, lanes: true}
 }
 
-func (s *shape) span() int { return (s.rows-1)*s.pitch + (s.width-1)*s.stride + s.size }
+func (s *layout) span() int { return (s.rows-1)*s.pitch + (s.width-1)*s.stride + s.size }
 
 func destinationStep(o *decode.Operand) int {
 	if h := o.Region.Horizontal; h != decode.NoStride && o.Macro == decode.MacroNone {
@@ -41,7 +41,7 @@ func destinationStep(o *decode.Operand) int {
 	return 1
 }
 
-func (t *tracer) destinationShape() shape {
+func (t *tracer) destinationLayout() layout {
 	return vector(elementBytes(&t.in.Dst), int(t.in.ExecSize), destinationStep(&t.in.Dst))
 }
 
@@ -70,35 +70,35 @@ func sourceStep(r decode.Region, channels uint8) int {
 	return uneven
 }
 
-func (t *tracer) sourceShape(o *decode.Operand) shape {
+func (t *tracer) sourceLayout(o *decode.Operand) layout {
 	size, channels := elementBytes(o), int(t.in.ExecSize)
 	v, w, h := int(o.Region.Vertical), int(o.Region.Width), int(o.Region.Horizontal)
 	switch step := sourceStep(o.Region, t.in.ExecSize); {
 	case o.Macro != decode.MacroNone && channels != 1 && h != decode.NoStride:
-		return macroShape(size, channels, o.Region)
+		return macroLayout(size, channels, o.Region)
 	case step != uneven:
 		return vector(size, channels, step)
 	case w == decode.NoStride && h == 0:
 		// IGA and ngen disagree on the width of <v;0>, so cover both readings.
-		return shape{size: size, width: channels, stride: v * size, rows: 1}
+		return layout{size: size, width: channels, stride: v * size, rows: 1}
 	case w == decode.NoStride: // undefined
 		return block(((channels-1)*h + 1) * size)
 	}
 	rows := channels / w
 	switch {
 	case v == 0:
-		return shape{size: size, width: w, stride: h * size, rows: 1}
+		return layout{size: size, width: w, stride: h * size, rows: 1}
 	case h == 0:
-		return shape{size: size, width: rows, stride: v * size, rows: 1}
+		return layout{size: size, width: rows, stride: v * size, rows: 1}
 	case h == 1:
-		return shape{size: w * size, width: rows, stride: v * size, rows: 1}
+		return layout{size: w * size, width: rows, stride: v * size, rows: 1}
 	}
-	return shape{size: size, width: w, stride: h * size, rows: rows, pitch: v * size}
+	return layout{size: size, width: w, stride: h * size, rows: rows, pitch: v * size}
 }
 
-// macroShape is the shape of a math macro's source. That is packed; should its
-// region reach further, the shape covers that too.
-func macroShape(size, channels int, r decode.Region) shape {
+// macroLayout is the layout of a math macro's source. That is packed; should its
+// region reach further, the layout covers that too.
+func macroLayout(size, channels int, r decode.Region) layout {
 	last := channels - 1
 	if r.Vertical < decode.VxH && r.Width != decode.NoStride && r.Width != 0 {
 		w := int(r.Width)
@@ -109,28 +109,6 @@ func macroShape(size, channels int, r decode.Region) shape {
 	return vector(size, channels, 1)
 }
 
-// plainVector is the short way for most operands: a vector in the general
-// registers. For any other it adds nothing, and reports false.
-func (t *tracer) plainVector(role Role, o *decode.Operand, step int, traits Traits) bool {
-	if step == uneven || !isRegister(o, decode.FileGRF) || o.Macro != decode.MacroNone {
-		return false
-	}
-	start, size, channels := int(o.Reg)*t.registerSize+int(o.Offset), elementBytes(o), int(t.in.ExecSize)
-	if channels == 1 {
-		step = 1
-	}
-	span := (channels-1)*step*size + size
-	switch {
-	case start+span > registers*t.registerSize:
-		return false
-	case step == 0 || step == 1 && traits&Masked == 0:
-		t.add(role, start, span, traits)
-	default:
-		t.row(role, start, size, channels, step*size, true, traits)
-	}
-	return true
-}
-
 // scalars adds the access to an operand that is so many contiguous bytes.
 func (t *tracer) scalars(role Role, o *decode.Operand, size int, traits Traits) {
 	if o.Kind == decode.Direct || o.Kind == decode.Indirect {
@@ -139,7 +117,7 @@ func (t *tracer) scalars(role Role, o *decode.Operand, size int, traits Traits) 
 }
 
 // operand adds the accesses to a register operand.
-func (t *tracer) operand(role Role, o *decode.Operand, s shape, traits Traits) {
+func (t *tracer) operand(role Role, o *decode.Operand, s layout, traits Traits) {
 	switch {
 	case o.Kind == decode.Indirect:
 		t.indirect(role, o, s, traits)
@@ -154,9 +132,9 @@ func (t *tracer) operand(role Role, o *decode.Operand, s shape, traits Traits) {
 	}
 }
 
-// within adds the accesses to a shape at some offset in a register file. What
+// within adds the accesses to a layout at some offset in a register file. What
 // the hardware does past the end of a file is not defined.
-func (t *tracer) within(role Role, base, fileSize, offset int, s *shape, traits Traits) {
+func (t *tracer) within(role Role, base, fileSize, offset int, s *layout, traits Traits) {
 	if offset+s.span() > fileSize {
 		t.run(role, base+offset%fileSize, 1, traits|doubt(role))
 		t.somewhere(role, base, fileSize)
@@ -188,7 +166,7 @@ func (t *tracer) row(role Role, start, size, width, stride int, lanes bool, trai
 }
 
 // architectural adds the accesses to an operand outside the general registers.
-func (t *tracer) architectural(role Role, o *decode.Operand, s shape, traits Traits) {
+func (t *tracer) architectural(role Role, o *decode.Operand, s layout, traits Traits) {
 	reg, offset := int(o.Reg), int(o.Offset)
 	switch o.File {
 	case decode.FileAcc, decode.FileMME:

@@ -15,53 +15,25 @@ const longestAddress, longestData = 15, 32
 const endPayload = 32
 
 func (t *tracer) send() {
-	in, d := t.in, t.decodeSend()
-	t.facts.message = d.message
+	in := *t.in
+	in.Send = t.a0.resolve(in.Send)
+	t.facts.message, t.messages = int32(len(t.messages)), append(t.messages, in.Message())
 	m := t.Message(t.at)
 	t.facts.Effect, t.facts.Spaces = t.sendEffect(m)
 
-	t.addressPayload(m, d.src0)
-	t.dataPayload(m, d.src1)
+	t.addressPayload(m, m.Src0())
+	t.dataPayload(m, m.Src1())
 	t.predicate()
-	for _, d := range [...]decode.Descriptor{in.Send.Desc, in.Send.ExDesc} {
+	for _, d := range [...]decode.Descriptor{t.in.Send.Desc, t.in.Send.ExDesc} {
 		if d.InRegister {
 			s := block(4)
 			t.within(Descriptor, int(A0Base), CellSize, int(d.Offset), &s, 0)
 		}
 	}
-	t.result(m, d.dst)
+	t.result(m, m.Dst())
 	if in.Options.Has(decode.EOT) {
 		t.facts.Effect, t.facts.Spaces = End, AllSpaces
 	}
-}
-
-// A decodedSend is what a send's descriptors mean. Kernels repeat a few of them many times.
-type decodedSend struct {
-	fields          decode.SendFields
-	channels        uint8
-	message         int32 // 0 until it is decoded
-	src0, src1, dst message.Extent
-}
-
-const recentBits = 6
-
-// decodeSend decodes the message, with what is known of a0, unless a recent one was the same.
-func (t *tracer) decodeSend() *decodedSend {
-	const mixer = 0x9E3779B1
-	fields := &t.in.Send
-	if t.a0.known != 0 {
-		resolved := t.a0.resolve(*fields)
-		fields = &resolved
-	}
-	d := &t.recent[(fields.Desc.Value+fields.ExDesc.Value*mixer+uint32(t.in.ExecSize))*mixer>>(32-recentBits)]
-	if d.message == 0 || d.fields != *fields || d.channels != t.in.ExecSize {
-		in := *t.in
-		in.Send = *fields
-		m := in.Message()
-		*d = decodedSend{in.Send, in.ExecSize, int32(len(t.messages)), m.Src0(), m.Src1(), m.Dst()}
-		t.messages = append(t.messages, m)
-	}
-	return d
 }
 
 // resolve fills in the parts of a send that a0 is known to hold.
@@ -155,8 +127,8 @@ func isScattered(m *message.Message) bool {
 	return m.Op != message.OpLoadStrided && m.Op != message.OpStoreStrided && m.Op != message.OpLoadStatus
 }
 
-// laneShape is the shape of each run of e, if that has one element for each channel.
-func (t *tracer) laneShape(m *message.Message, e message.Extent) (shape, bool) {
+// laneLayout is the layout of each run of e, if that has one element for each channel.
+func (t *tracer) laneLayout(m *message.Message, e message.Extent) (layout, bool) {
 	lanes, size := min(int(m.Lanes), int(t.in.ExecSize)), m.Data.RegisterBytes()
 	complete := m.Vector == 1 || e.Runs >= int(m.Vector)
 	return vector(size, lanes, 1), isScattered(m) && complete && size >= 4 && e.Bytes == lanes*size
@@ -171,7 +143,7 @@ func (t *tracer) dataPayload(m *message.Message, e message.Extent) {
 	if e.Runs == 0 {
 		return
 	}
-	s, byLane := t.laneShape(m, e)
+	s, byLane := t.laneLayout(m, e)
 	if !byLane {
 		s = block(e.Bytes)
 	} else if m.Kind == message.KindStore {
@@ -193,7 +165,7 @@ func (t *tracer) result(m *message.Message, e message.Extent) {
 		t.upTo(Dst, o, longestData)
 		return
 	}
-	s, byLane := t.laneShape(m, e)
+	s, byLane := t.laneLayout(m, e)
 	traits, unsure := t.kept, t.kept|Conditional
 	if !byLane {
 		s = block(e.Bytes)
@@ -226,7 +198,7 @@ func fillsExtent(m *message.Message, e message.Extent) bool {
 }
 
 // payload adds the access to a part of a send's operand.
-func (t *tracer) payload(role Role, o *decode.Operand, offset int, s shape, traits Traits) {
+func (t *tracer) payload(role Role, o *decode.Operand, offset int, s layout, traits Traits) {
 	switch {
 	case s.size <= 0 || s.width <= 0 || isRegister(o, decode.FileNull) || o.Kind == decode.Absent:
 	case isRegister(o, decode.FileGRF):

@@ -23,7 +23,7 @@ func (f Finding) String() string {
 }
 
 func describe(g *flow.Graph, race Race) Finding {
-	first, last := sharedSpan(g, race)
+	first, last := race.sharedSpan()
 	return Finding{
 		Race:       race,
 		ProducerPC: g.Code[race.Producer].PC,
@@ -45,29 +45,19 @@ func waitText(wait decode.SWSB) string {
 	return "a token on the producer"
 }
 
-// sharedSpan gives the first and last address of the first two operands that race.
-func sharedSpan(g *flow.Graph, race Race) (first, last int) {
-	for _, early := range g.Accesses(race.Producer) {
-		for _, late := range g.Accesses(race.Consumer) {
-			if kind, ok := dependency(&early, &late); !ok || kind != race.Kind || !tracked(&early, kind) {
-				continue
-			}
-			first = -1
-			for cell, mask := range early.Cells() {
-				if mask &= late.Mask(cell * flow.CellSize); mask != 0 {
-					last = cell*flow.CellSize + bits.Len64(mask) - 1
-					if first < 0 {
-						first = cell*flow.CellSize + bits.TrailingZeros64(mask)
-					}
-				}
-			}
-			if first >= 0 {
-				return first, last
+// sharedSpan gives the first and last address that the race is for.
+func (r Race) sharedSpan() (first, last int) {
+	first = -1
+	for cell, mask := range r.early.Cells() {
+		if mask &= r.late.Mask(cell * flow.CellSize); mask != 0 {
+			last = cell*flow.CellSize + bits.Len64(mask) - 1
+			if first < 0 {
+				first = cell*flow.CellSize + bits.TrailingZeros64(mask)
 			}
 		}
 	}
-	// Two byte writes race for the words that they share.
-	accesses := g.Accesses(race.Consumer)
-	late := accesses[len(accesses)-1]
-	return int(late.Start), late.End() - 1
+	if first < 0 { // two byte writes race for the words that they share
+		return int(r.late.Start), r.late.End() - 1
+	}
+	return first, last
 }

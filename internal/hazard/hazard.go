@@ -1,9 +1,5 @@
 // Package hazard finds the dependencies of a kernel that no scoreboard wait
 // covers. docs/hazards.md gives the rules and their sources.
-//
-// Each instruction is followed along every path for as long as it may be in
-// flight. That is a few instructions in all but contrived code, and needs no
-// fixed point and no state kept per block.
 package hazard
 
 import (
@@ -51,6 +47,8 @@ type Race struct {
 	// Wait, placed before Consumer, would end the race. It is zero when
 	// Producer has no token to wait for.
 	Wait decode.SWSB
+
+	early, late *flow.Access // nil where no operand is shared
 }
 
 // OpenFence is a fence that may be incomplete when the barrier signal or wait,
@@ -101,7 +99,7 @@ func (s *search) report() Report {
 // tidyRaces keeps the most pressing race of each pair. It puts a consumer's
 // nearest producer first, whose wait is likely to cover the others.
 func tidyRaces(races []Race) []Race {
-	slices.SortFunc(races, func(a, b Race) int {
+	slices.SortStableFunc(races, func(a, b Race) int {
 		return cmp.Or(
 			cmp.Compare(a.Consumer, b.Consumer),
 			cmp.Compare(uint32(a.Consumer-a.Producer-1), uint32(b.Consumer-b.Producer-1)),
@@ -133,9 +131,9 @@ func (s *search) causes(races []Race) []Finding {
 			continue
 		}
 		findings = append(findings, describe(s.g, race))
-		s.amend(race.Consumer, func(late *step) { late.addWait(race.Wait) })
+		s.code[race.Consumer].waits.Add(race.Wait)
 		if race.Wait == (decode.SWSB{}) {
-			s.amend(race.Producer, (*step).forgetAccesses)
+			s.code[race.Producer].reads, s.code[race.Producer].writes = nil, nil
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Consumer, b.Consumer) })

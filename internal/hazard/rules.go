@@ -1,153 +1,126 @@
 package hazard
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
 // race finds the most pressing dependency of consumer on a producer in flight
 // that the hardware does not keep by itself.
-func (s *search) race(producer, consumer int32, reached milestones) (Race, bool) {
-	var best Race
-	found, inOrder := false, s.steps[producer].pipe.inOrder()
-	if s.steps[producer].steers && s.steps[consumer].pipe != noPipe {
-		best, found = Race{Kind: RAW, Producer: producer, Consumer: consumer, Doubtful: true}, true
-	}
-	earlier, later := s.g.Accesses(producer), s.g.Accesses(consumer)
-	for i := range earlier {
-		early := &earlier[i]
-		if !s.holds(producer, early, reached) {
-			continue
+func (s *search) race(producer, consumer int32, p progress) (best Race, found bool) {
+	x, y := &s.code[producer], &s.code[consumer]
+	offer := func(race Race) {
+		race.Producer, race.Consumer, race.Wait = producer, consumer, p.missingWait(x, race.Kind)
+		if !found || race.rank() < best.rank() {
+			best, found = race, true
 		}
-		start, end := int(early.Start), early.End()
-		for j := range later {
-			late := &later[j]
-			if int(late.Start) > end || start > late.End() {
-				continue
-			}
-			kind, ok := dependency(early, late)
-			// That the hardware holds a read back is known only for in-order writers.
-			mayBeHeld := !tracked(early, kind)
-			if !ok || mayBeHeld && inOrder || early.IsMacro() {
-				continue
-			}
-			race := Race{Kind: kind, Producer: producer, Consumer: consumer}
-			if !s.unordered(race, early, late) {
-				continue
-			}
-			race.Doubtful = mayBeHeld || (early.Traits|late.Traits)&flow.Anywhere != 0 ||
-				reached&likelyDone != 0 || reached&likelyRead != 0 && kind == WAR
-			if !found || race.rank() < best.rank() {
-				best, found = race, true
+	}
+	try := func(kind Kind, earlier, later []flow.Access) {
+		for i := range earlier {
+			for j := range later {
+				early, late := &earlier[i], &later[j]
+				if int(late.Start) <= early.End() && int(early.Start) <= late.End() && p.holds(x, early) && unordered(kind, x, y, early, late) {
+					offer(Race{Kind: kind, Doubtful: p.doubts(kind, early, late), early: early, late: late})
+				}
 			}
 		}
 	}
+	if x.steers() && y.pipe != arch.NoPipe {
+		offer(Race{Kind: RAW, Doubtful: true})
+	}
+	try(RAW, x.writes, y.reads)
+	try(WAW, x.writes, y.writes)
+	try(WAR, x.reads, y.writes)
 	return best, found
 }
 
-// steers reports whether an instruction writes state, such as the dispatch
-// mask, that may bear on any other without being its operand.
-func steers(in *decode.Instruction) bool {
-	return in.Dst.File == decode.FileSR || in.Dst.File == decode.FileCE || in.Dst.File == decode.FileCR && in.Dst.Offset != 0
+// missingWait is the wait that would end a race with the producer.
+func (p progress) missingWait(producer *instruction, kind Kind) decode.SWSB {
+	token := uint8(bits.TrailingZeros32(uint32(producer.token)))
+	switch {
+	case producer.pipe.InOrder():
+		return decode.SWSB{Pipe: decode.PipeFloat + decode.Pipe(producer.pipe), Distance: min(p.distance, arch.MaxDistance)}
+	case producer.token == 0:
+		return decode.SWSB{}
+	case kind == WAR:
+		return decode.SWSB{Mode: decode.TokenSrc, Token: token}
+	}
+	return decode.SWSB{Mode: decode.TokenDst, Token: token}
 }
 
 // holds reports whether a producer in flight may still be making an access.
-func (s *search) holds(producer int32, a *flow.Access, reached milestones) bool {
-	if s.steps[producer].pipe.inOrder() {
-		if reached&flagWritten != 0 && a.Role == flow.ConditionFlag {
-			return false
-		}
-		// A branch has read its operands once the next instruction is known,
-		// and what a call does to unknown registers is over when it returns.
-		return s.g.Facts[producer].Effect != flow.Branch || a.IsWrite() && a.Traits&flow.Anywhere == 0
+func (p progress) holds(producer *instruction, a *flow.Access) bool {
+	if !producer.pipe.InOrder() {
+		// Its predicate, descriptors and float mode go with it when it issues.
+		return a.IsWrite() || !p.has(sourcesRead) && a.Role <= flow.Src2
 	}
-	// Its predicate, descriptors and float mode go with it when it issues.
-	return a.IsWrite() || reached&sourcesRead == 0 && a.Role <= flow.Src2
+	if p.has(flagWritten) && a.Role == flow.ConditionFlag {
+		return false
+	}
+	// A branch has read its operands once the next instruction is known,
+	// and what a call does to unknown registers is over when it returns.
+	return producer.effect != flow.Branch || a.IsWrite() && a.Traits&flow.Anywhere == 0
+}
+
+// doubts reports whether a race rests on something that is not certain.
+func (p progress) doubts(kind Kind, early, late *flow.Access) bool {
+	return isHeldBack(kind, early) || (early.Traits|late.Traits)&flow.Anywhere != 0 || p.has(likelyDone) || p.has(likelyRead) && kind == WAR
+}
+
+// isHeldBack reports whether the dependency is a read of an accumulator, a flag
+// or a0, which the hardware holds back. That is known only for in-order writers.
+func isHeldBack(kind Kind, early *flow.Access) bool {
+	return kind == RAW && early.Start >= flow.AccBase && early.Start < flow.ControlBase
+}
+
+// unordered reports whether two accesses share bytes that the hardware does not
+// take in order. No code generator tracks hidden precision or the math macros' registers.
+func unordered(kind Kind, x, y *instruction, early, late *flow.Access) bool {
+	switch {
+	case (early.Traits|late.Traits)&flow.Hidden != 0, early.IsMacro(), isHeldBack(kind, early) && x.pipe.InOrder():
+		return false
+	case x.pipe != y.pipe:
+	case kind == WAR, primes(x, y):
+		return false
+	case kind == WAW && x.pipe.InOrder():
+		// An {Atomic} chain of byte writes is combined, not merged one by one.
+		return y.mergesBytes() && !x.Options.Has(decode.Atomic) && early.Start < flow.AccBase && shareWords(early, late)
+	}
+	return early.Overlaps(late)
+}
+
+// primes reports whether x is the dummy dpas that IGC puts at the head of a
+// chain on DG2, whose result y, the next dpas, is meant to miss.
+func primes(x, y *instruction) bool {
+	return x.pipe == arch.Systolic && x.Platform == decode.XeHPG && flow.IsDummyDpas(x.Instruction) &&
+		y.PC == x.PC+uint32(x.Size) && x.Dst == y.Dst
 }
 
 // holdsForFlag reports whether the hardware holds a branch back until the
 // producer has written its flag.
-func (s *search) holdsForFlag(producer, branch int32) bool {
-	return s.g.Facts[branch].Effect == flow.Branch && s.anyOverlap(producer, branch, func(early, late *flow.Access) bool {
+func holdsForFlag(producer, branch *instruction) bool {
+	return branch.effect == flow.Branch && anyOverlap(producer.writes, branch.reads, func(early, late *flow.Access) bool {
 		return early.Role == flow.ConditionFlag && late.Role == flow.PredicateFlag
 	})
 }
 
-// dependency gives the kind of two accesses' dependency, should they overlap.
-func dependency(early, late *flow.Access) (Kind, bool) {
-	switch {
-	case !early.IsWrite() && !late.IsWrite(), (early.Traits|late.Traits)&flow.Hidden != 0:
-		return 0, false
-	case !early.IsWrite():
-		return WAR, true
-	case late.IsWrite():
-		return WAW, true
-	}
-	return RAW, true
-}
-
-// tracked reports whether the dependency is the software's to keep. The hardware
-// holds back a read of an accumulator, a flag or a0 by itself, and no code
-// generator tracks the math macros' registers.
-func tracked(a *flow.Access, kind Kind) bool {
-	return !a.IsMacro() && (kind != RAW || a.Start < flow.AccBase || a.Start >= flow.ControlBase)
-}
-
-// unordered reports whether the accesses share bytes that their pipes do not
-// take in order.
-func (s *search) unordered(race Race, early, late *flow.Access) bool {
-	own := s.steps[race.Producer].pipe
-	if own == s.steps[race.Consumer].pipe {
-		switch {
-		case race.Kind == WAR, own == systolic && s.primes(race):
-			return false
-		case race.Kind == WAW && own.inOrder():
-			// An {Atomic} chain of byte writes is combined, not merged one by one.
-			return s.steps[race.Consumer].mergesBytes && !s.g.Code[race.Producer].Options.Has(decode.Atomic) &&
-				early.Start < flow.AccBase && shareWords(early, late)
-		}
-	}
-	return overlap(early, late)
-}
-
-// primes reports whether the producer is the dummy dpas that IGC puts at the
-// head of a chain on DG2, whose result the next dpas is meant to miss.
-func (s *search) primes(race Race) bool {
-	early, late := &s.g.Code[race.Producer], &s.g.Code[race.Consumer]
-	return early.Platform == decode.XeHPG && race.Consumer == race.Producer+1 && early.Options.Has(decode.Atomic) &&
-		early.Src[0].File == decode.FileNull && early.Dst == late.Dst && early.Src[1].Reg == early.Src[2].Reg
-}
-
 // touchesSource reports whether a later instruction of an out-of-order pipe
 // takes its turn at one of the producer's sources, and so comes after it.
-func (s *search) touchesSource(producer, follower int32) bool {
-	if !s.steps[producer].meetsAny(s.steps[follower].spans, sources) {
-		return false
+func touchesSource(producer, follower *instruction) bool {
+	isKnownSource := func(early, late *flow.Access) bool {
+		return early.Role <= flow.Src2 && early.Start < flow.AccBase && (early.Traits|late.Traits)&flow.Anywhere == 0
 	}
-	return s.anyOverlap(producer, follower, func(early, late *flow.Access) bool {
-		return early.Role <= flow.Src2 && (early.Traits|late.Traits)&flow.Anywhere == 0
+	return anyOverlap(producer.reads, follower.reads, isKnownSource) || anyOverlap(producer.reads, follower.writes, isKnownSource)
+}
+
+func anyOverlap(earlier, later []flow.Access, wanted func(early, late *flow.Access) bool) bool {
+	return slices.ContainsFunc(earlier, func(early flow.Access) bool {
+		return slices.ContainsFunc(later, func(late flow.Access) bool { return early.Overlaps(&late) && wanted(&early, &late) })
 	})
-}
-
-func (s *search) anyOverlap(i, j int32, wanted func(early, late *flow.Access) bool) bool {
-	earlier, later := s.g.Accesses(i), s.g.Accesses(j)
-	for m := range earlier {
-		for n := range later {
-			if early, late := &earlier[m], &later[n]; wanted(early, late) && overlap(early, late) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func overlap(a, b *flow.Access) bool {
-	for at, end := int(max(a.Start, b.Start)), min(a.End(), b.End()); at < end; at += flow.CellSize {
-		if a.Count == 1 && b.Count == 1 || a.Mask(at)&b.Mask(at) != 0 {
-			return true
-		}
-	}
-	return false
 }
 
 func shareWords(a, b *flow.Access) bool {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/defuse"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/plain"
@@ -21,7 +22,7 @@ import (
 // other lines.
 type canonical struct {
 	*Side
-	chains  *flow.Chains
+	chains  *defuse.Chains
 	names   []string         // of what each instruction writes
 	ordinal []int32          // how many instructions of the same name come before each
 	seen    map[string]int32 // how many of each name have been listed
@@ -49,7 +50,7 @@ func (s *Side) WriteCanonical(w *bufio.Writer) {
 
 func newCanonical(s *Side) *canonical {
 	code := s.Graph.Code
-	c := &canonical{Side: s, chains: flow.DefUse(s.Graph), names: make([]string, len(code)), ordinal: make([]int32, len(code)), seen: map[string]int32{}}
+	c := &canonical{Side: s, chains: defuse.Of(s.Graph), names: make([]string, len(code)), ordinal: make([]int32, len(code)), seen: map[string]int32{}}
 	for i := range code {
 		if !s.Graph.Facts[i].Filler {
 			c.names[i] = shapeName(&code[i])
@@ -149,15 +150,15 @@ func (c *canonical) valueName(i int32, role flow.Role, register string) string {
 	}
 	var writers []string
 	input := false
-	for _, link := range c.chains.Feeds(i) {
+	for _, link := range c.chains.Defs(i) {
 		switch {
-		case link.Reader() != role:
-		case link.Instr == flow.Entry:
+		case link.Reader != role:
+		case link.Instr == defuse.Entry:
 			input = true
-		case link.Shift() == 0:
+		case link.Shift == 0:
 			writers = append(writers, c.reference(link.Instr))
 		default:
-			writers = append(writers, c.reference(link.Instr)+"["+strconv.Itoa(int(link.Shift()))+"]")
+			writers = append(writers, c.reference(link.Instr)+"["+strconv.Itoa(int(link.Shift))+"]")
 		}
 	}
 	// Beside a writer, what is there on entry is junk that a payload has room for.

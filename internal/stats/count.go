@@ -6,6 +6,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/decode/message"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
@@ -20,14 +21,14 @@ type counter struct {
 	shapes           blockShapes // kept only if there is a prefetch to ask
 	hasBlockPrefetch bool
 	pending          inFlight
-	touchList
+	values
 }
 
 // count makes the one pass over the code, which also lists what liveness needs.
-func (s *Stats) count() *touchList {
+func (s *Stats) count() *values {
 	g, size := s.graph, s.graph.Kernel.Platform.RegisterSize()
 	c := &counter{Stats: s, registerShift: uint(bits.TrailingZeros(uint(size))), layout: layoutOf(g.Kernel.Platform)}
-	c.touchList = touchList{touches: make([]touch, 0, 4*len(g.Code)), ends: make([]int32, len(g.Blocks)+1), perRegister: size / dword}
+	c.values = values{accesses: make([]flow.Access, 0, 3*len(g.Code)), ends: make([]int32, 1, len(g.Code)+1), registerSize: size}
 	c.hasBlockPrefetch = slices.ContainsFunc(g.AllMessages(), isBlockPrefetch)
 	for b := range int32(len(g.Blocks)) {
 		block := &g.Blocks[b]
@@ -40,9 +41,8 @@ func (s *Stats) count() *touchList {
 		}
 		c.endChain()
 		c.leaveBlock(&c.pending, b)
-		c.ends[b+1] = int32(len(c.touches))
 	}
-	return &c.touchList
+	return &c.values
 }
 
 func (c *counter) instruction(i int32) {
@@ -61,7 +61,7 @@ func (c *counter) instruction(i int32) {
 		return
 	}
 	c.waits(in)
-	kind := pipe(in, facts.Effect)
+	kind := pipe(in)
 	switch kind {
 	case Dpas:
 		c.systolic(in)
@@ -86,7 +86,7 @@ const compactSize = 8
 
 // pipe returns the metric that counts an instruction by where it runs, or
 // Filler if it runs nowhere.
-func pipe(in *decode.Instruction, effect flow.Effect) Metric {
+func pipe(in *decode.Instruction) Metric {
 	switch in.Op {
 	case decode.Invalid:
 		return Undecodable
@@ -101,15 +101,10 @@ func pipe(in *decode.Instruction, effect flow.Effect) Metric {
 	case decode.Math:
 		return MathPipe
 	}
-	switch dst := in.Dst.Type; {
-	case effect == flow.Branch:
+	if in.Op.IsBranch() {
 		return Branches
-	case dst == decode.DF, in.Platform == decode.XeHPG && max(dst.Bits(), in.Src[0].Type.Bits(), in.Src[1].Type.Bits()) == 64:
-		return LongPipe
-	case dst.IsFloat():
-		return FloatPipe
 	}
-	return IntPipe
+	return [...]Metric{arch.FloatPipe: FloatPipe, arch.IntPipe: IntPipe, arch.LongPipe: LongPipe, arch.SharedMath: LongPipe}[arch.PipeOf(in)]
 }
 
 func (c *counter) arithmetic(in *decode.Instruction) {
@@ -182,7 +177,7 @@ func (c *counter) registers(i int32, used *operands) {
 		if a.IsWrite() {
 			c.write(i, &a)
 		} else {
-			c.read(start, end)
+			c.read(&a)
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package stats
 
 import (
-	"math/bits"
+	"slices"
 
 	"github.com/xeisa/xeisa/internal/flow"
 )
@@ -9,43 +9,35 @@ import (
 // livePasses bounds how often, on average, each instruction is looked at.
 const livePasses = 16
 
-// A liveSet is the dwords that hold a value that may still be read.
+// A liveSet is the bytes that hold a value that may still be read.
 type liveSet struct {
-	dwords
-	registers int // how many have such a dword
+	bytes     byteSet
+	registers int // how many have such a byte
 }
 
-// liveness works out what is live, from the end of the code upwards.
+// liveness is the usual backward analysis: a use makes its bytes live, a
+// definition ends that, and a block ends with what is live at the start of any
+// successor. It settles one stretch of code at a time, from the end upwards, so
+// that only the sets that a predecessor may still ask for are kept.
 type liveness struct {
-	*touchList
+	*values
 	graph  *flow.Graph
 	counts []uint16
-	tops   uint64 // the last bit of each register in a word
-	words  int    // of a set, up to the last that is in use
 	work   int
 
-	// entry has, by block, what is live at its start, for as long as a
-	// predecessor may ask. Then the set is spare, so that few are ever made.
-	entry   []*liveSet
-	spare   []*liveSet
+	entry   []*liveSet // by block: what is live at its start
 	settled []bool
 
-	unborn dwords // the registers of births[born:]
-	born   int
+	unwritten byteSet // the registers of firsts[written:]
+	written   int
 }
 
 // liveRegisters returns how many registers are live after each instruction.
-func liveRegisters(g *flow.Graph, list *touchList) []uint16 {
+func liveRegisters(g *flow.Graph, v *values) []uint16 {
 	l := liveness{
-		touchList: list, graph: g, counts: make([]uint16, len(g.Code)), born: len(list.births),
+		values: v, graph: g, counts: make([]uint16, len(g.Code)), written: len(v.firsts),
 		entry: make([]*liveSet, len(g.Blocks)), settled: make([]bool, len(g.Blocks)),
 		work: livePasses * (len(g.Code) + len(g.Blocks)),
-	}
-	for l.words = words; l.words > 0 && l.seen[l.words-1] == 0; {
-		l.words--
-	}
-	for top := l.perRegister - 1; top < 64; top += l.perRegister {
-		l.tops |= 1 << top
 	}
 	for last := int32(len(g.Blocks)) - 1; last >= 0; {
 		first := last // of a stretch that no backward edge leaves
@@ -78,122 +70,79 @@ func (l *liveness) settle(first, last int32) {
 	}
 }
 
-// release takes back the sets that only the given blocks still needed.
+// release drops the sets that only the given blocks still needed.
 func (l *liveness) release(first, last int32) {
 	for b := first; b <= last; b++ {
 		if len(l.graph.Blocks[b].Preds) == 0 {
-			l.replace(b, nil)
+			l.entry[b] = nil
 		}
 		for _, succ := range l.graph.Blocks[b].Succs {
 			if l.graph.Blocks[succ].Preds[0] == b {
-				l.replace(succ, nil)
+				l.entry[succ] = nil
 			}
 		}
 	}
-}
-
-func (l *liveness) replace(b int32, set *liveSet) {
-	if old := l.entry[b]; old != nil {
-		l.spare = append(l.spare, old)
-	}
-	l.entry[b] = set
 }
 
 // update recounts block b, and reports whether what is live at its start changed.
 func (l *liveness) update(b int32) bool {
-	block := &l.graph.Blocks[b]
-	live := l.joined(block.Succs)
-	if block.Loop < 0 {
-		l.dropUnborn(live, block.End)
-	}
-	l.rewind(live, l.touches[l.ends[b]:l.ends[b+1]], l.counts[block.Start:block.End])
-	old := l.entry[b]
-	l.replace(b, live)
-	if old == nil {
-		return live.registers > 0
-	}
-	return old.dwords != live.dwords
-}
-
-// joined returns a new set of what is live at the start of any of the blocks.
-func (l *liveness) joined(blocks []int32) *liveSet {
-	if len(l.spare) == 0 {
-		l.spare = append(l.spare, new(liveSet))
-	}
-	live, empty := l.spare[len(l.spare)-1], true
-	l.spare = l.spare[:len(l.spare)-1]
-	for _, b := range blocks {
-		switch set := l.entry[b]; {
-		case set == nil:
-		case empty:
-			*live, empty = *set, false
-		default:
-			l.unite(live, set)
-		}
-	}
-	if empty {
-		*live = liveSet{}
-	}
-	return live
-}
-
-func (l *liveness) unite(live, other *liveSet) {
-	for word, mask := range other.dwords[:l.words] {
-		if mask&^live.dwords[word] != 0 {
-			l.change(live, word, live.dwords[word]|mask)
-		}
-	}
-}
-
-// dropUnborn takes out the registers that are first written at instruction i
-// or later. A path may skip that write, but they hold nothing before it.
-func (l *liveness) dropUnborn(live *liveSet, i int32) {
-	for ; l.born > 0 && l.births[l.born-1].at >= i; l.born-- {
-		l.unborn[l.births[l.born-1].word()] |= l.births[l.born-1].mask()
-	}
-	for ; l.born < len(l.births) && l.births[l.born].at < i; l.born++ {
-		l.unborn[l.births[l.born].word()] &^= l.births[l.born].mask()
-	}
-	if l.born == len(l.births) {
-		return
-	}
-	for word, mask := range l.unborn[:l.words] {
-		if mask&live.dwords[word] != 0 {
-			l.change(live, word, live.dwords[word]&^mask)
-		}
-	}
-}
-
-func (l *liveness) change(live *liveSet, word int, mask uint64) {
-	live.registers += bits.OnesCount64(topsOf(mask, l.tops)) - bits.OnesCount64(topsOf(live.dwords[word], l.tops))
-	live.dwords[word] = mask
-}
-
-// rewind takes a set from the end of a block to its start, and fills in the counts on the way.
-func (l *liveness) rewind(live *liveSet, touches []touch, counts []uint16) {
-	count, tops, i := live.registers, l.tops, len(counts)
-	for n := len(touches) - 1; n >= 0; n-- {
-		t := touches[n]
-		if t&closes != 0 {
-			i--
-			counts[i] = uint16(count)
-		}
-		word := &live.dwords[t.word()]
-		before, after := *word, *word|t.mask()
-		if t&reads == 0 {
-			after = before &^ t.mask()
-		}
-		if after != before && t != closes {
-			change := bits.OnesCount64(topsOf(after, tops) ^ topsOf(before, tops))
-			if after < before {
-				change = -change
+	block, live := &l.graph.Blocks[b], new(liveSet)
+	for _, succ := range block.Succs {
+		if set := l.entry[succ]; set != nil {
+			for cell, mask := range &set.bytes {
+				live.bytes[cell] |= mask
 			}
-			*word, count = after, count+change
 		}
 	}
-	live.registers = count
+	if block.Loop < 0 {
+		l.dropUnwritten(&live.bytes, block.End)
+	}
+	for _, mask := range &live.bytes {
+		live.registers += l.registersIn(mask)
+	}
+	for i := block.End - 1; i >= block.Start; i-- {
+		l.counts[i] = uint16(live.registers)
+		for _, a := range slices.Backward(l.accesses[l.ends[i]:l.ends[i+1]]) {
+			l.rewind(live, &a)
+		}
+	}
+	old := l.entry[b]
+	l.entry[b] = live
+	return old == nil && live.registers > 0 || old != nil && *old != *live
 }
 
-// topsOf has the top bits of the registers that have a bit in mask: adding all ones
-// below a register's top bit carries into it if any of those is set.
-func topsOf(mask, tops uint64) uint64 { return (mask&^tops + ^tops | mask) & tops }
+// dropUnwritten takes out the registers that are first written at instruction i
+// or later. A path may skip that write, but they hold nothing before it.
+func (l *liveness) dropUnwritten(live *byteSet, i int32) {
+	for ; l.written > 0 && l.firsts[l.written-1].at >= i; l.written-- {
+		l.unwritten.add(&l.firsts[l.written-1].Access)
+	}
+	for ; l.written < len(l.firsts) && l.firsts[l.written].at < i; l.written++ {
+		l.unwritten.remove(&l.firsts[l.written].Access)
+	}
+	for cell, mask := range &l.unwritten {
+		live[cell] &^= mask
+	}
+}
+
+// rewind takes a set from after an access to before it.
+func (l *liveness) rewind(live *liveSet, a *flow.Access) {
+	for cell, mask := range a.Cells() {
+		before := live.bytes[cell] | mask
+		if a.IsWrite() {
+			before &^= mask
+		}
+		live.registers += l.registersIn(before) - l.registersIn(live.bytes[cell])
+		live.bytes[cell] = before
+	}
+}
+
+// registersIn counts the registers of one cell that have a byte in mask.
+func (l *liveness) registersIn(mask uint64) (n int) {
+	for ; mask != 0; mask >>= l.registerSize {
+		if mask<<(flow.CellSize-l.registerSize) != 0 {
+			n++
+		}
+	}
+	return n
+}

@@ -4,12 +4,13 @@ import (
 	"math/bits"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
 // inFlight is the loads whose results nothing has waited for yet.
 type inFlight struct {
-	tokens uint32
+	tokens arch.Tokens
 	loads  [32]int32 // by token
 }
 
@@ -17,7 +18,7 @@ type inFlight struct {
 // given the instructions in code order.
 func (s *Stats) followLoads(pending *inFlight, i int32) {
 	in := &s.graph.Code[i]
-	if tokens := awaited(in); tokens&pending.tokens != 0 {
+	if tokens := arch.WaitsOf(in).Results; tokens&pending.tokens != 0 {
 		s.settle(pending, tokens, i)
 	}
 	if in.SWSB.Mode == decode.TokenSet && s.graph.Facts[i].Effect == flow.Load {
@@ -46,15 +47,15 @@ func (s *Stats) goRound(pending *inFlight, loop int32) {
 	for _, b := range g.Loops[loop].Blocks {
 		for i := g.Blocks[b].Start; i < g.Blocks[b].End && pending.tokens != 0; i++ {
 			position++
-			s.settle(pending, awaited(&g.Code[i]), position)
+			s.settle(pending, arch.WaitsOf(&g.Code[i]).Results, position)
 		}
 	}
 }
 
 // settle records a wait for some tokens at a position in the code.
-func (s *Stats) settle(pending *inFlight, tokens uint32, position int32) {
+func (s *Stats) settle(pending *inFlight, tokens arch.Tokens, position int32) {
 	for tokens &= pending.tokens; tokens != 0; tokens &= tokens - 1 {
-		token := bits.TrailingZeros32(tokens)
+		token := bits.TrailingZeros32(uint32(tokens))
 		pending.tokens &^= 1 << token
 		load := pending.loads[token]
 		scope := s.scope(s.loopOf(load))
@@ -62,19 +63,4 @@ func (s *Stats) settle(pending *inFlight, tokens uint32, position int32) {
 		scope.totals[MeanWait] += int64(position - load)
 		scope.lower(NearestWait, int64(position-load))
 	}
-}
-
-// awaited returns the tokens whose results in waits for. Setting a token waits
-// for its last holder.
-func awaited(in *decode.Instruction) (tokens uint32) {
-	if in.SWSB.Mode == decode.TokenDst || in.SWSB.Mode == decode.TokenSet {
-		tokens = 1 << (in.SWSB.Token % 32)
-	}
-	switch {
-	case in.Sync != decode.SyncAllWr:
-		return tokens
-	case in.Src[0].Kind == decode.Immediate:
-		return tokens | uint32(in.Src[0].Imm)
-	}
-	return ^uint32(0)
 }

@@ -1,3 +1,5 @@
+// Package form is what the matcher and the proof share: the outline of a
+// kernel, and a pairing of two outlines. The proof trusts the outlines.
 package form
 
 import (
@@ -8,39 +10,39 @@ import (
 )
 
 // Outline is a kernel without its filler and waits. What remains are its
-// steps, and the blocks that have any are its parts.
+// operations, and the blocks that have any.
 type Outline struct {
 	*flow.Graph
-	Steps []int32
-	Parts []Part
-	// PartOf gives, for each block, the first part that running it leads to.
-	// That is len(Parts) where the code runs out.
-	PartOf []int32
+	Ops    []int32
+	Blocks []Block // in place of the graph's
+	// BlockOf gives, for each of the graph's blocks, the first of the outline's
+	// that running it leads to. That is len(Blocks) where the code runs out.
+	BlockOf []int32
 }
 
-// Part is a block that has steps.
-type Part struct {
-	Steps        []int32
-	Succs, Preds []int32 // parts, without repeats
-	Block        int32
+// Block is a block of the graph that has operations.
+type Block struct {
+	Ops          []int32
+	Succs, Preds []int32 // without repeats
+	Origin       int32   // among the graph's blocks
 }
 
-// Last returns the part's last step, which is its branch if it has one.
-func (p *Part) Last() int32 { return p.Steps[len(p.Steps)-1] }
+// Last returns the block's last operation, which is its branch if it has one.
+func (p *Block) Last() int32 { return p.Ops[len(p.Ops)-1] }
 
-// NewOutline finds the steps and parts of g.
+// NewOutline finds the operations and blocks of g.
 func NewOutline(g *flow.Graph) *Outline {
-	o := &Outline{Graph: g, Steps: make([]int32, 0, len(g.Code)), Parts: make([]Part, 0, len(g.Blocks)), PartOf: make([]int32, len(g.Blocks))}
+	o := &Outline{Graph: g, Ops: make([]int32, 0, len(g.Code)), Blocks: make([]Block, 0, len(g.Blocks)), BlockOf: make([]int32, len(g.Blocks))}
 	for b, block := range g.Blocks {
-		o.PartOf[b] = int32(len(o.Parts))
-		first := len(o.Steps)
+		o.BlockOf[b] = int32(len(o.Blocks))
+		first := len(o.Ops)
 		for i := block.Start; i < block.End; i++ {
-			if o.IsStep(i) {
-				o.Steps = append(o.Steps, i)
+			if o.IsOp(i) {
+				o.Ops = append(o.Ops, i)
 			}
 		}
-		if len(o.Steps) > first {
-			o.Parts = append(o.Parts, Part{Steps: o.Steps[first:], Block: int32(b)})
+		if len(o.Ops) > first {
+			o.Blocks = append(o.Blocks, Block{Ops: o.Ops[first:], Origin: int32(b)})
 		}
 	}
 	o.connect()
@@ -48,61 +50,44 @@ func NewOutline(g *flow.Graph) *Outline {
 }
 
 func (o *Outline) connect() {
-	succs := make([]int32, 0, 2*len(o.Parts))
-	lastPred, predCount := make([]int32, len(o.Parts)), make([]int32, len(o.Parts))
-	for p := range o.Parts {
-		first := len(succs)
-		for _, block := range o.Blocks[o.Parts[p].Block].Succs {
-			if next := o.PartOf[block]; int(next) < len(o.Parts) && lastPred[next] != int32(p)+1 {
-				lastPred[next], succs = int32(p)+1, append(succs, next)
-				predCount[next]++
+	for n := range int32(len(o.Blocks)) {
+		for _, succ := range o.Graph.Blocks[o.Blocks[n].Origin].Succs {
+			next := o.BlockOf[succ]
+			if int(next) == len(o.Blocks) {
+				continue
 			}
-		}
-		o.Parts[p].Succs = slices.Clip(succs[first:])
-	}
-	preds := make([]int32, len(succs))
-	for p, n := range predCount {
-		o.Parts[p].Preds, preds = preds[:0:n], preds[n:]
-	}
-	for p := range o.Parts {
-		for _, next := range o.Parts[p].Succs {
-			o.Parts[next].Preds = append(o.Parts[next].Preds, int32(p))
+			if preds := o.Blocks[next].Preds; len(preds) == 0 || preds[len(preds)-1] != n {
+				o.Blocks[n].Succs, o.Blocks[next].Preds = append(o.Blocks[n].Succs, next), append(preds, n)
+			}
 		}
 	}
 }
 
-// IsStep reports whether instruction i is neither filler nor a mere wait.
-func (o *Outline) IsStep(i int32) bool {
+// IsOp reports whether instruction i is neither filler nor a mere wait.
+func (o *Outline) IsOp(i int32) bool {
 	facts := &o.Facts[i]
 	return !facts.Filler && (facts.Effect != flow.Wait || o.Code[i].Options.Has(decode.Breakpoint))
 }
 
-// PartAt gives the part that running instruction i, or the end of the code, leads to.
-func (o *Outline) PartAt(i int32) int32 {
+// BlockAt gives the block that running instruction i, or the end of the code, leads to.
+func (o *Outline) BlockAt(i int32) int32 {
 	if int(i) >= len(o.Code) {
-		return int32(len(o.Parts))
+		return int32(len(o.Blocks))
 	}
-	return o.PartOf[o.Facts[i].Block]
+	return o.BlockOf[o.Facts[i].Block]
 }
 
-// Landing gives the part where source src of instruction i lands, if it is a label.
+// Landing gives the block where source src of instruction i lands, if it is a label.
 func (o *Outline) Landing(i int32, src int) (int32, bool) {
 	if o.Code[i].Src[src].Kind != decode.Label {
 		return 0, false
 	}
 	target, ok := o.Target(i, src)
-	return o.PartAt(target), ok
+	return o.BlockAt(target), ok
 }
 
 // RelocationsOf returns the relocations of instruction i, without their PC.
 func (o *Outline) RelocationsOf(i int32) []decode.Relocation {
-	if len(o.Kernel.Relocations) == 0 {
-		return nil
-	}
-	return o.findRelocations(i)
-}
-
-func (o *Outline) findRelocations(i int32) []decode.Relocation {
 	all, in := o.Kernel.Relocations, &o.Code[i]
 	first, _ := slices.BinarySearchFunc(all, in.PC, func(r decode.Relocation, pc uint32) int { return int(int64(r.PC) - int64(pc)) })
 	var own []decode.Relocation

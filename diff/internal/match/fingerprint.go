@@ -2,8 +2,8 @@ package match
 
 import (
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/shape"
 )
 
 // fingerprint is a digest of a shape that commuting its sources does not alter.
@@ -13,36 +13,21 @@ type fingerprint struct {
 	zone  int32
 }
 
-// recentPrints spares most of the work of a fingerprint, since kernels repeat themselves.
-type recentPrints [1 << 9]struct {
-	spelling uint64
-	fingerprint
-}
-
-func (r *recentPrints) of(in *decode.Instruction) *fingerprint {
-	spelling := form.Spelling(in)
-	recent := &r[spelling%uint64(len(r))]
-	if recent.spelling != spelling {
-		recent.spelling, recent.fingerprint = spelling, fingerprintOf(in)
-	}
-	return &recent.fingerprint
-}
-
 func fingerprintOf(in *decode.Instruction) fingerprint {
-	s := form.Shape(in)
+	s := shape.Of(in)
 	if flow.IsCopy(in) && in.Src[0].Kind != decode.Immediate {
 		// Compilers choose a copy's type to balance the pipes.
 		s.Dst.Type = decode.Type(in.Dst.Type.Bits())
 		s.Src[0].Type = s.Dst.Type
 	}
-	h := mix(form.Pack(uint8(s.Op), uint8(s.Math), uint8(s.Sync), s.Table, s.Depth, s.Repeat, s.ExecSize, s.FirstChannel), operandDigest(&s.Dst))
+	h := mix(pack(uint8(s.Op), uint8(s.Math), uint8(s.Sync), s.Table, s.Depth, s.Repeat, s.ExecSize, s.FirstChannel), operandDigest(&s.Dst))
 	h = mix(h, uint64(s.Options)|uint64(s.Predicate.Control)<<16|uint64(s.Condition)<<24|uint64(s.Send.Unit)<<32|uint64(uint8(s.Send.Src1Len))<<40)
 	h = mix(h, uint64(s.Send.Desc.Value)<<32|uint64(s.Send.ExDesc.Value^s.Send.ExOffset)^s.Raw[0]^s.Raw[1])
 	if s.Predicate.Invert {
 		h++
 	}
 	var print fingerprint
-	first, end := form.Commuting(in)
+	first, end := shape.Commuting(in)
 	for src := range s.Src {
 		place := src
 		if src >= first && src < end {
@@ -58,7 +43,14 @@ func fingerprintOf(in *decode.Instruction) fingerprint {
 
 func operandDigest(o *decode.Operand) uint64 {
 	return mix(o.Imm+uint64(o.Reg)<<48+uint64(o.Offset)<<56,
-		form.Pack(uint8(o.Kind), uint8(o.File), uint8(o.Type), uint8(o.Modifier), o.Region.Vertical, o.Region.Width, o.Region.Horizontal, uint8(o.Macro)))
+		pack(uint8(o.Kind), uint8(o.File), uint8(o.Type), uint8(o.Modifier), o.Region.Vertical, o.Region.Width, o.Region.Horizontal, uint8(o.Macro)))
+}
+
+func pack(bytes ...uint8) (packed uint64) {
+	for n, b := range bytes {
+		packed |= uint64(b) << (8 * n)
+	}
+	return packed
 }
 
 // mix combines two numbers into a digest. It has no seed, so that results repeat.

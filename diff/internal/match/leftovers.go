@@ -4,25 +4,26 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/defuse"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
-// looksDead reports whether step i has neither an effect nor a reader.
+// looksDead reports whether operation i has neither an effect nor a reader.
 func (s *side) looksDead(i int32) bool {
 	return s.Facts[i].Effect == flow.Pure && len(s.chains.Uses(i)) == 0
 }
 
-// pairKept pairs the steps that only give a predicated or masked write its old bytes.
+// pairKept pairs the operations that only give a predicated or masked write its old bytes.
 func (m *matcher) pairKept() {
-	for _, a := range slices.Backward(m.a.steps) {
+	for _, a := range slices.Backward(m.a.Ops) {
 		if m.ToB[a] != form.None {
-			m.pairNeighbours(a, (*flow.Chains).Kept, (*side).feedKey, m.link)
+			m.pairNeighbours(a, (*defuse.Chains).Kept, (*side).defKey, m.link)
 			m.spread()
 		}
 	}
 }
 
-// pairByOrder pairs the eligible steps of one kind that data flow could not tell apart.
+// pairByOrder pairs the eligible operations of one kind that data flow could not tell apart.
 func (m *matcher) pairByOrder(eligible func(*side, int32) bool) {
 	// Last first: stores keep their order, and spreading from them is rarely in doubt.
 	for _, p := range slices.Backward(m.alignGaps((*side).kind)) {
@@ -32,12 +33,12 @@ func (m *matcher) pairByOrder(eligible func(*side, int32) bool) {
 		}
 	}
 	waiting := map[uint64][]int32{}
-	for _, b := range m.b.freeSteps() {
+	for _, b := range m.b.freeOps() {
 		if eligible(m.b, b) {
 			waiting[m.b.kind(b)] = append(waiting[m.b.kind(b)], b)
 		}
 	}
-	for _, a := range slices.Backward(m.a.freeSteps()) {
+	for _, a := range slices.Backward(m.a.freeOps()) {
 		kind := m.a.kind(a)
 		for alike := waiting[kind]; len(alike) > 0 && m.ToB[a] == form.None && eligible(m.a, a); waiting[kind] = alike {
 			m.link(a, alike[len(alike)-1])
@@ -47,21 +48,14 @@ func (m *matcher) pairByOrder(eligible func(*side, int32) bool) {
 	}
 }
 
-// alignGaps aligns, by a key, the free steps between each two pairs of the backbone.
+// alignGaps aligns, by a key, the free operations between each two pairs of the backbone.
 func (m *matcher) alignGaps(key func(*side, int32) uint64) []Pair {
-	ours, theirs := m.a.freeSteps(), m.b.freeSteps()
+	ours, theirs := m.a.freeOps(), m.b.freeOps()
 	if len(ours) == 0 || len(theirs) == 0 {
 		return nil
 	}
 	var pairs []Pair
-	m.backbone = append(backbone(m.backbone[:0], m.Pairing), Pair{int32(len(m.A.Code)), int32(len(m.B.Code))})
-	for _, to := range m.backbone {
-		if len(ours) == 0 || len(theirs) == 0 {
-			break
-		}
-		if to.A < ours[0] && to.B < theirs[0] {
-			continue
-		}
+	for _, to := range append(Backbone(m.Pairing), Pair{int32(len(m.A.Code)), int32(len(m.B.Code))}) {
 		x, y := takeBefore(&ours, to.A), takeBefore(&theirs, to.B)
 		if len(x) == 0 || len(y) == 0 {
 			continue
@@ -73,19 +67,19 @@ func (m *matcher) alignGaps(key func(*side, int32) uint64) []Pair {
 	return pairs
 }
 
-// takeBefore cuts the steps before instruction end off the front of a list.
-func takeBefore(steps *[]int32, end int32) []int32 {
-	all, n := *steps, 0
+// takeBefore cuts the operations before instruction end off the front of a list.
+func takeBefore(ops *[]int32, end int32) []int32 {
+	all, n := *ops, 0
 	for n < len(all) && all[n] < end {
 		n++
 	}
-	*steps = all[n:]
+	*ops = all[n:]
 	return all[:n]
 }
 
-func (s *side) keys(steps []int32, key func(*side, int32) uint64) []uint64 {
-	keys := make([]uint64, len(steps))
-	for n, i := range steps {
+func (s *side) keys(ops []int32, key func(*side, int32) uint64) []uint64 {
+	keys := make([]uint64, len(ops))
+	for n, i := range ops {
 		keys[n] = key(s, i)
 	}
 	return keys

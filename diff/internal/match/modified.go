@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
-	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/defuse"
 )
 
-// pairModified pairs steps that differ in shape but seem to be one instruction, edited.
+// pairModified pairs operations that differ in shape but seem to be one instruction, edited.
 func (m *matcher) pairModified() {
 	for _, attempt := range []struct {
 		pair     func(key func(*side, int32) uint64)
@@ -19,7 +19,7 @@ func (m *matcher) pairModified() {
 		{m.pairByNeighbours, (*side).purpose},
 		{m.pairInGaps, (*side).operation},
 	} {
-		if len(m.a.freeSteps()) > 0 && len(m.b.freeSteps()) > 0 {
+		if len(m.a.freeOps()) > 0 && len(m.b.freeOps()) > 0 {
 			attempt.pair(func(s *side, i int32) uint64 { return mix(attempt.likeness(s, i), uint64(s.prints[i].zone)) })
 		}
 	}
@@ -31,30 +31,29 @@ func (m *matcher) pairInGaps(key func(*side, int32) uint64) {
 	}
 }
 
-// pairByNeighbours pairs free steps that have one key and feed the same operand
+// pairByNeighbours pairs free operations that have one key and feed the same operand
 // of a pair. Each new pair is looked at in turn, since it comes earlier.
 func (m *matcher) pairByNeighbours(key func(*side, int32) uint64) {
-	feedKey := func(s *side, _ int32, link flow.Link) uint64 {
-		return mix(key(s, link.Instr), uint64(link.Reader())<<16|uint64(uint16(link.Shift())))
+	defKey := func(s *side, _ int32, link defuse.Link) uint64 {
+		return mix(key(s, link.Instr), uint64(link.Reader)<<16|uint64(uint16(link.Shift)))
 	}
 	offer := func(a, b int32) {
 		if m.ToB[a] == form.None && m.ToA[b] == form.None {
 			m.Pair(a, b)
 		}
 	}
-	m.a.markNearFree()
-	for _, a := range slices.Backward(m.a.steps) {
-		if m.a.nearFree[a]&byFeed != 0 && m.ToB[a] != form.None {
-			m.pairNeighbours(a, (*flow.Chains).Feeds, feedKey, offer)
+	for _, a := range slices.Backward(m.a.Ops) {
+		if m.ToB[a] != form.None {
+			m.pairNeighbours(a, (*defuse.Chains).Defs, defKey, offer)
 		}
 	}
 }
 
-// pairStrays pairs steps across zones: those that were hoisted or sunk, and those
+// pairStrays pairs operations across zones: those that were hoisted or sunk, and those
 // that a label has passed. It returns their instructions of A.
 func (m *matcher) pairStrays() []int32 {
-	candidates := slices.Clone(m.a.freeSteps())
-	if len(candidates) == 0 || len(m.b.freeSteps()) == 0 {
+	candidates := slices.Clone(m.a.freeOps())
+	if len(candidates) == 0 || len(m.b.freeOps()) == 0 {
 		return nil
 	}
 	for _, s := range []*side{m.a, m.b} {
@@ -67,18 +66,18 @@ func (m *matcher) pairStrays() []int32 {
 	return slices.DeleteFunc(candidates, func(a int32) bool { return m.ToB[a] == form.None })
 }
 
-// looseKind is equal for steps that differ in no more than their sources and modifiers.
+// looseKind is equal for operations that differ in no more than their sources and modifiers.
 func (s *side) looseKind(i int32) uint64 {
 	in := &s.Code[i]
-	return mix(s.operation(i), form.Pack(in.ExecSize, uint8(in.Dst.Type), uint8(in.Src[0].Kind), uint8(in.Src[1].Kind), 0, 0, 0, 0))
+	return mix(s.operation(i), pack(in.ExecSize, uint8(in.Dst.Type), uint8(in.Src[0].Kind), uint8(in.Src[1].Kind)))
 }
 
-// operation is equal for steps that do the same, to whatever operands.
+// operation is equal for operations that do the same, to whatever operands.
 func (s *side) operation(i int32) uint64 {
 	return mix(uint64(s.Code[i].Op), uint64(s.Facts[i].Effect)<<8|uint64(s.Code[i].Send.Unit))
 }
 
-// purpose is equal for steps that give as many results, by whatever operation.
+// purpose is equal for operations that give as many results, by whatever operation.
 func (s *side) purpose(i int32) uint64 {
 	return mix(uint64(s.Code[i].ExecSize), uint64(s.Facts[i].Effect))
 }

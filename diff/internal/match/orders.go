@@ -4,26 +4,27 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
-	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/defuse"
+	"github.com/xeisa/xeisa/internal/shape"
 )
 
 // chooseOrders finds the pairs whose sources have traded places.
 func (m *matcher) chooseOrders() {
-	for _, a := range m.a.steps {
+	for _, a := range m.a.Ops {
 		b := m.ToB[a]
-		if m.settled[a] || b == form.None {
+		if b == form.None {
 			continue
 		}
-		orders := form.Orders(&m.A.Code[a])
+		orders := shape.Orders(&m.A.Code[a])
 		if len(orders) == 1 {
 			continue
 		}
-		best, perfect := m.fit(a, b, form.Straight)
+		best, perfect := m.fit(a, b, shape.Straight)
 		for _, order := range orders {
 			if perfect {
 				break
 			}
-			if fit, all := m.fit(a, b, order); fit > best && form.Same(&m.A.Code[a], &m.B.Code[b], order) {
+			if fit, all := m.fit(a, b, order); fit > best && shape.Same(&m.A.Code[a], &m.B.Code[b], order) {
 				best, perfect, m.Orders[a] = fit, all, order
 			}
 		}
@@ -31,15 +32,15 @@ func (m *matcher) chooseOrders() {
 }
 
 // fit scores how well a's sources, put in order, are b's, and reports whether they all are.
-func (m *matcher) fit(a, b int32, order form.Order) (score int, perfect bool) {
+func (m *matcher) fit(a, b int32, order shape.Order) (score int, perfect bool) {
 	for from, to := range order {
 		if m.a.prints[a].slots[from] != m.b.prints[b].slots[to] {
 			return -1, false
 		}
 	}
-	ours, theirs := m.a.chains.Feeds(a), m.b.chains.Feeds(b)
+	ours, theirs := m.a.chains.Defs(a), m.b.chains.Defs(b)
 	for _, link := range ours {
-		if link.Route = link.ReadAs(order.Role(link.Reader())); link.Instr != flow.Entry {
+		if link.Reader = order.Role(link.Reader); link.Instr != defuse.Entry {
 			if link.Instr = m.ToB[link.Instr]; link.Instr == form.None {
 				continue
 			}

@@ -14,17 +14,12 @@ import (
 type Pair struct{ A, B int32 }
 
 // Backbone returns the most pairs of p that are in the same order on both sides.
-func Backbone(p *form.Pairing) []Pair { return backbone(nil, p) }
-
-func backbone(room []Pair, p *form.Pairing) []Pair {
-	pairs, rising, last := slices.Grow(room, len(p.A.Steps)+1), true, int32(form.None)
+func Backbone(p *form.Pairing) []Pair {
+	pairs := make([]Pair, 0, len(p.A.Ops)+1)
 	for a, b := range p.ToB {
 		if b != form.None {
-			pairs, rising, last = append(pairs, Pair{int32(a), b}), rising && b > last, b
+			pairs = append(pairs, Pair{int32(a), b})
 		}
-	}
-	if rising {
-		return pairs
 	}
 	return increasing(pairs)
 }

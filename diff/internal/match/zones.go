@@ -6,19 +6,19 @@ import (
 	"github.com/xeisa/xeisa/diff/internal/form"
 )
 
-// assignZones divides both kernels into zones, outside which no step is paired.
-// Where the control flow is the same a zone is one part of each. Elsewhere it
-// takes in the parts that have no clear counterpart, and their neighbours.
+// assignZones divides both kernels into zones, outside which no operation is paired.
+// Where the control flow is the same a zone is one block of each. Elsewhere it
+// takes in the blocks that have no clear counterpart, and their neighbours.
 func (m *matcher) assignZones() {
 	ours, theirs := m.a.contents(), m.b.contents()
-	if parts := m.walkParts(ours, theirs); parts != nil {
-		for a, b := range parts {
+	if blocks := m.walkBlocks(ours, theirs); blocks != nil {
+		for a, b := range blocks {
 			m.a.setZone(int32(a), int32(a)+1, int32(a))
 			m.b.setZone(b, b+1, int32(a))
 		}
 		return
 	}
-	pairs := m.alignParts(ours, theirs)
+	pairs := m.alignBlocks(ours, theirs)
 	end := Pair{int32(len(ours)), int32(len(theirs))}
 	zone, closed := int32(0), true
 	for from, to := range gaps(pairs, end) {
@@ -39,60 +39,60 @@ func (m *matcher) assignZones() {
 }
 
 func (s *side) setZone(from, to, zone int32) {
-	for _, part := range s.Parts[from:to] {
-		for _, i := range part.Steps {
+	for _, block := range s.Blocks[from:to] {
+		for _, i := range block.Ops {
 			s.prints[i].zone = zone
 		}
 	}
 }
 
-// contents gives a digest of each part's shapes, whatever their order.
+// contents gives a digest of each block's shapes, whatever their order.
 func (s *side) contents() []uint64 {
-	digests := make([]uint64, len(s.Parts))
-	for n, part := range s.Parts {
-		for _, i := range part.Steps {
+	digests := make([]uint64, len(s.Blocks))
+	for n, block := range s.Blocks {
+		for _, i := range block.Ops {
 			digests[n] += s.prints[i].shape
 		}
 	}
 	return digests
 }
 
-// walkParts follows the edges of both kernels together, and gives B's part for
-// each of A's. It returns nil unless they have one control flow, and each part
+// walkBlocks follows the edges of both kernels together, and gives B's block for
+// each of A's. It returns nil unless they have one control flow, and each block
 // either keeps its place or its content.
-func (m *matcher) walkParts(ours, theirs []uint64) []int32 {
+func (m *matcher) walkBlocks(ours, theirs []uint64) []int32 {
 	if len(ours) != len(theirs) {
 		return nil
 	}
-	parts := slices.Repeat([]int32{form.None}, len(ours))
+	blocks := slices.Repeat([]int32{form.None}, len(ours))
 	taken := make([]bool, len(ours))
 	var pending []Pair
 	for first := range int32(len(ours)) {
-		if parts[first] == form.None {
+		if blocks[first] == form.None {
 			pending = append(pending, Pair{first, first})
 		}
 		for len(pending) > 0 {
 			p := pending[len(pending)-1]
 			pending = pending[:len(pending)-1]
-			if parts[p.A] == p.B {
+			if blocks[p.A] == p.B {
 				continue
 			}
-			x, y := m.A.Parts[p.A].Succs, m.B.Parts[p.B].Succs
-			if parts[p.A] != form.None || taken[p.B] || len(x) != len(y) || p.A != p.B && ours[p.A] != theirs[p.B] {
+			x, y := m.A.Blocks[p.A].Succs, m.B.Blocks[p.B].Succs
+			if blocks[p.A] != form.None || taken[p.B] || len(x) != len(y) || p.A != p.B && ours[p.A] != theirs[p.B] {
 				return nil
 			}
-			parts[p.A], taken[p.B] = p.B, true
+			blocks[p.A], taken[p.B] = p.B, true
 			for n := range x {
 				pending = append(pending, Pair{x[n], y[n]})
 			}
 		}
 	}
-	return parts
+	return blocks
 }
 
-// alignParts pairs parts in code order: those with a unique content first, then
+// alignBlocks pairs blocks in code order: those with a unique content first, then
 // the most alike between them.
-func (m *matcher) alignParts(ours, theirs []uint64) []Pair {
+func (m *matcher) alignBlocks(ours, theirs []uint64) []Pair {
 	m.table.reset(len(ours))
 	for n, content := range ours {
 		m.table.addA(content, int32(n))
@@ -121,10 +121,10 @@ func (m *matcher) alignParts(ours, theirs []uint64) []Pair {
 	return pairs
 }
 
-// maxWeighed bounds the pairs of parts whose likeness is weighed in one gap.
+// maxWeighed bounds the pairs of blocks whose likeness is weighed in one gap.
 const maxWeighed = 1 << 14
 
-// sketch counts a part's steps by a few bits of their shape.
+// sketch counts a block's operations by a few bits of their shape.
 type sketch struct {
 	content uint64
 	counts  [32]uint16
@@ -134,7 +134,7 @@ func (s *side) sketches(first int32, contents []uint64) []sketch {
 	sketches := make([]sketch, len(contents))
 	for n, content := range contents {
 		sketches[n].content = content
-		for _, i := range s.Parts[int(first)+n].Steps {
+		for _, i := range s.Blocks[int(first)+n].Ops {
 			sketches[n].counts[s.looseKind(i)>>59]++
 		}
 	}
@@ -155,7 +155,7 @@ func (s *sketch) likeness(other *sketch) int32 {
 // mostAlike returns the rising pairs whose likeness has the greatest sum.
 func mostAlike(ours, theirs []sketch) []Pair {
 	width := len(theirs) + 1
-	best := make([]int32, (len(ours)+1)*width) // for the parts from a and from b on
+	best := make([]int32, (len(ours)+1)*width) // for the blocks from a and from b on
 	for a := len(ours) - 1; a >= 0; a-- {
 		for b := len(theirs) - 1; b >= 0; b-- {
 			at := a*width + b

@@ -12,12 +12,12 @@ import (
 // A masked write leaves the bytes of disabled channels as they were. Those old
 // bytes do not matter to a masked read by the same channel, if the channel was
 // enabled at the write. So a claim about a byte may be limited to the runs in
-// which the byte's channel is enabled here, or waits for a certain part.
+// which the byte's channel is enabled here, or waits for a certain block.
 
 // when limits a claim to some runs. The zero value is every run.
 type when struct {
 	lanes lanes
-	// waitsFor is the part where the channel will be enabled again, or enabled.
+	// waitsFor is the block where the channel will be enabled again, or enabled.
 	waitsFor int32
 }
 
@@ -54,20 +54,20 @@ func (l lanes) agree(m lanes, cell int, mask uint64) uint64 {
 
 // channels says where channels can be disabled, and for how long.
 type channels struct {
-	// parks lists, for each part, the parts that its branch can leave channels waiting for.
+	// parks lists, for each block, the blocks that its branch can leave channels waiting for.
 	parks [][]int32
-	// waiting lists, for each part, the parts that channels can be waiting for while it runs.
+	// waiting lists, for each block, the blocks that channels can be waiting for while it runs.
 	waiting [][]int32
-	// parksAll is set for each part whose branch leaves no channel enabled.
+	// parksAll is set for each block whose branch leaves no channel enabled.
 	parksAll []bool
 	// tampered is set when the kernel writes its masks itself.
 	tampered bool
 }
 
 func traceChannels(o *form.Outline, work *budget) channels {
-	c := channels{parks: make([][]int32, len(o.Parts)), waiting: make([][]int32, len(o.Parts)), parksAll: make([]bool, len(o.Parts))}
+	c := channels{parks: make([][]int32, len(o.Blocks)), waiting: make([][]int32, len(o.Blocks)), parksAll: make([]bool, len(o.Blocks))}
 	var width uint8
-	for _, i := range o.Steps {
+	for _, i := range o.Ops {
 		in := &o.Code[i]
 		c.tampered = c.tampered || writesState(in)
 		if !in.Options.Has(decode.NoMask) {
@@ -75,15 +75,15 @@ func traceChannels(o *form.Outline, work *budget) channels {
 		}
 	}
 	var pending []int32
-	for n := range o.Parts {
-		c.parks[n], c.parksAll[n] = parkingPlaces(o, int32(n)), takesAll(&o.Code[o.Parts[n].Last()], width)
+	for n := range o.Blocks {
+		c.parks[n], c.parksAll[n] = parkingPlaces(o, int32(n)), takesAll(&o.Code[o.Blocks[n].Last()], width)
 		for _, place := range c.parks[n] {
-			for pending = append(pending[:0], o.Parts[n].Succs...); len(pending) > 0 && work.spend(); {
+			for pending = append(pending[:0], o.Blocks[n].Succs...); len(pending) > 0 && work.spend(); {
 				next := pending[len(pending)-1]
 				pending = pending[:len(pending)-1]
 				if next != place && !slices.Contains(c.waiting[next], place) {
 					c.waiting[next] = append(c.waiting[next], place)
-					pending = append(pending, o.Parts[next].Succs...)
+					pending = append(pending, o.Blocks[next].Succs...)
 				}
 			}
 		}
@@ -91,21 +91,21 @@ func traceChannels(o *form.Outline, work *budget) channels {
 	return c
 }
 
-// parkingPlaces lists where the channels that a part's branch disables can be
+// parkingPlaces lists where the channels that a block's branch disables can be
 // enabled again. Listing too many places can only make a proof fail.
-func parkingPlaces(o *form.Outline, part int32) []int32 {
-	branch := o.Parts[part].Last()
+func parkingPlaces(o *form.Outline, block int32) []int32 {
+	branch := o.Blocks[block].Last()
 	if o.Facts[branch].Effect != flow.Branch {
 		return nil
 	}
 	jip, _ := o.Landing(branch, 0)
 	uip, _ := o.Landing(branch, 1)
-	next := part + 1
+	next := block + 1
 	switch o.Code[branch].Op {
 	case decode.Jmpi, decode.Join, decode.Endif:
 		return nil
 	case decode.Goto:
-		if uip > part && jip > part {
+		if uip > block && jip > block {
 			return []int32{uip}
 		}
 		return []int32{uip, next}
@@ -118,7 +118,7 @@ func parkingPlaces(o *form.Outline, part int32) []int32 {
 	case decode.Cont, decode.Halt:
 		return []int32{uip}
 	}
-	return append([]int32{jip, uip, next}, o.Parts[part].Succs...)
+	return append([]int32{jip, uip, next}, o.Blocks[block].Succs...)
 }
 
 // takesAll reports whether in is a forward branch that each of width channels takes.
@@ -128,15 +128,15 @@ func takesAll(in *decode.Instruction, width uint8) bool {
 		int64(in.Src[0].Imm) > 0 && int64(in.Src[1].Imm) > 0
 }
 
-// before appends what w, holding at the start of part, can have been just
+// before appends what w, holding at the start of block, can have been just
 // before the branch that ends pred.
-func (c *channels) before(earlier []when, w when, pred, part int32) []when {
+func (c *channels) before(earlier []when, w when, pred, block int32) []when {
 	if w.always() {
 		return append(earlier, w)
 	}
 	place := w.waitsFor
 	if place == enabled {
-		place = part
+		place = block
 	}
 	if w.waitsFor == enabled && !c.parksAll[pred] || slices.Contains(c.parks[pred], place) {
 		earlier = append(earlier, when{w.lanes, enabled})

@@ -8,9 +8,9 @@ import (
 )
 
 // holdsOnEntry checks a claim where execution may begin. Inputs compare by
-// position, and any junk matches any other.
+// position, and any undefined byte matches any other.
 func (v *prover) holdsOnEntry(c *claim) bool {
-	switch kind := v.starts[c.part].kind; {
+	switch kind := v.starts[c.block].kind; {
 	case kind == noEntry || c.shift == 0:
 		return true
 	case kind == callEntry:
@@ -19,7 +19,7 @@ func (v *prover) holdsOnEntry(c *claim) bool {
 	return c.mask&(v.writesA.Inputs(int(c.cellA))|c.toA(v.writesB.Inputs(int(c.cellB)))) == 0
 }
 
-// start says how execution can come to a part.
+// start says how execution can come to a block.
 type start struct {
 	kind  entryKind
 	preds []int32
@@ -34,21 +34,21 @@ const (
 )
 
 func findStarts(o *form.Outline) []start {
-	starts := make([]start, len(o.Parts)+1)
+	starts := make([]start, len(o.Blocks)+1)
 	for n, root := range o.Roots {
 		kind := threadEntry
 		if n > 0 && o.Kernel.Entries[n-1].Function {
 			kind = callEntry
 		}
-		starts[o.PartOf[root]].kind = max(starts[o.PartOf[root]].kind, kind)
+		starts[o.BlockOf[root]].kind = max(starts[o.BlockOf[root]].kind, kind)
 	}
-	callsUnknown := slices.ContainsFunc(o.Parts, func(part form.Part) bool {
-		in := &o.Code[part.Last()]
+	callsUnknown := slices.ContainsFunc(o.Blocks, func(block form.Block) bool {
+		in := &o.Code[block.Last()]
 		return in.Op == decode.Calla || in.Op == decode.Call && in.Src[0].Kind != decode.Label
 	})
-	for n, part := range o.Parts {
-		starts[n].preds = part.Preds
-		if len(part.Preds) > 0 || starts[n].kind != noEntry {
+	for n, block := range o.Blocks {
+		starts[n].preds = block.Preds
+		if len(block.Preds) > 0 || starts[n].kind != noEntry {
 			continue
 		}
 		// Code is not excused for looking unreachable.

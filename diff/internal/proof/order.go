@@ -8,11 +8,24 @@ import (
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
-// Crossing is two steps of A that must keep their order, and do not in B.
+// sameOrder confirms that effects keep their order within each block. Effects
+// conflict if one writes a resource that the other uses. Going through A in
+// order, an effect has crossed another if the counterpart of one that it
+// conflicts with, and that came before it, comes after its own.
+func (p *proof) sameOrder() Outcome {
+	for _, block := range p.A.Blocks {
+		if crossed := Crossings(p.Pairing, block.Ops); len(crossed) > 0 {
+			return p.failAt(OtherOrder, crossed[0].Late)
+		}
+	}
+	return passed
+}
+
+// Crossing is two operations of A that must keep their order, and do not in B.
 type Crossing struct{ Early, Late int32 }
 
-// Steps are ordered as if they read and wrote these resources: the three kinds
-// of memory; the thread's own state, which every step reads; and the way that
+// Operations are ordered as if they read and wrote these resources: the three kinds
+// of memory; the thread's own state, which every operation reads; and the way that
 // the execution mask works, which those without (W) read.
 const (
 	resourceCount = 5
@@ -20,17 +33,14 @@ const (
 	maskMode      = threadState << 1
 )
 
-// Crossings finds the effects among the given steps of A whose counterparts
-// come in another order. Unpaired steps are passed over.
-func Crossings(p *form.Pairing, steps []int32) []Crossing {
-	if keepOrder(p, steps) {
-		return nil
-	}
+// Crossings finds the effects among the given operations of A whose counterparts
+// come in another order. Unpaired operations are passed over.
+func Crossings(p *form.Pairing, ops []int32) []Crossing {
 	var crossings []Crossing
 	// For each resource, the counterpart that comes last in B among its writers and its users so far.
 	lastWriter := [resourceCount]int32{form.None, form.None, form.None, form.None, form.None}
 	lastUser := lastWriter
-	for _, a := range steps {
+	for _, a := range ops {
 		b := p.ToB[a]
 		if b == form.None {
 			continue
@@ -51,19 +61,6 @@ func Crossings(p *form.Pairing, steps []int32) []Crossing {
 		}
 	}
 	return crossings
-}
-
-// keepOrder reports whether no two of the steps have changed places.
-func keepOrder(p *form.Pairing, steps []int32) bool {
-	last := int32(form.None)
-	for _, a := range steps {
-		if b := p.ToB[a]; b > last {
-			last = b
-		} else if b != form.None {
-			return false
-		}
-	}
-	return true
 }
 
 func resources(o *form.Outline, i int32) (reads, writes flow.Spaces) {

@@ -1,139 +1,71 @@
-// Package proof decides whether a pairing shows two kernels to compute the
-// same. It trusts the footprints and edges of package flow and the shapes of
-// package form, and nothing that the matcher did. docs/equivalence.md states
-// what it assumes.
+// Package proof checks whether a pairing shows two kernels to compute the same.
+// It trusts the footprints and edges of package flow, the shapes of package
+// shape and the scoreboard rules of package hazard, and nothing that the matcher
+// did. docs/equivalence.md states what it assumes.
 //
-// The proof has four parts: paired steps have one shape; parts and branches
-// correspond; effects keep their order; and each byte that is read comes, on
-// every path, from paired writes.
+// The argument is an induction over a run of both kernels. If paired operations have
+// one shape and read the same values, they write the same values, and paired
+// branches go to corresponding blocks. If effects also keep their order and are
+// waited for alike, loads see the same memory and stores leave the same.
 package proof
 
 import (
-	"slices"
-
-	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
-// Gap is the place where a proof fails.
-type Gap struct {
-	Kind GapKind
+// Outcome is the result of a check. Its zero value has not passed.
+type Outcome struct {
+	Passed bool
+	// The rest says where a check failed.
+	Kind Failure
 	A, B int32     // the instruction in each kernel, or form.None
 	Role flow.Role // of A's read, for OtherValue
-	// Why explains an UnknownFlow.
-	Why string
+	Why  string    // for UnknownFlow
 }
 
-// GapKind is the way in which a proof fails.
-type GapKind uint8
+var passed = Outcome{Passed: true}
 
-// The kinds of gap.
+// Failure is the way in which a check fails.
+type Failure uint8
+
+// The failures, in the order of the checks.
 const (
-	OtherShape GapKind = iota
+	OtherShape Failure = iota
 	OtherFlow
 	UnknownFlow
 	OtherOrder
 	OtherValue
 	OutOfWork
+	OtherWaits
+	OtherResources
 )
 
-// Check returns nil if the pairing proves its kernels equivalent, given that
-// each waits for its own dependencies, and otherwise the first gap.
-func Check(p *form.Pairing) *Gap {
-	if gap := checkShapes(p); gap != nil {
-		return gap
-	}
-	parts, gap := checkFlow(p)
-	if gap != nil {
-		return gap
-	}
-	for _, part := range p.A.Parts {
-		if crossed := Crossings(p, part.Steps); len(crossed) > 0 {
-			return gapAt(p, OtherOrder, crossed[0].Late)
-		}
-	}
-	return checkValues(p, parts)
+type proof struct {
+	*form.Pairing
+	blocks []int32 // B's block for each of A's, and for the end of the code; found by sameFlow
 }
 
-func gapAt(p *form.Pairing, kind GapKind, a int32) *Gap { return &Gap{Kind: kind, A: a, B: p.ToB[a]} }
-
-// checkShapes confirms that steps are paired one to one, with their like.
-func checkShapes(p *form.Pairing) *Gap {
-	for _, b := range p.B.Steps {
-		if a := p.ToA[b]; a == form.None || p.ToB[a] != b || !p.A.IsStep(a) {
-			return &Gap{Kind: OtherShape, A: form.None, B: b}
-		}
-	}
-	for _, a := range p.A.Steps {
-		if b := p.ToB[a]; b == form.None || p.ToA[b] != a || !p.B.IsStep(b) || !sameStep(p, a, b) {
-			return gapAt(p, OtherShape, a)
-		}
-	}
-	return nil
+// Equivalent proves that the kernels of a pairing compute the same. Each check
+// may rely on those before it.
+func Equivalent(pairing *form.Pairing) Outcome {
+	p := &proof{Pairing: pairing}
+	return all(p.sameShapes, p.sameFlow, p.sameOrder, p.sameValues, p.sameWaits, p.sameResources)
 }
 
-func sameStep(p *form.Pairing, a, b int32) bool {
-	x, y := &p.A.Code[a], &p.B.Code[b]
-	relocations := p.A.RelocationsOf(a)
-	if x.Platform != y.Platform || !form.Same(x, y, p.Orders[a]) || !slices.Equal(relocations, p.B.RelocationsOf(b)) {
-		return false
-	}
-	// A patched immediate has another value than the one that its shape was taken from.
-	for i := range x.Src {
-		if len(relocations) > 0 && x.Src[i].Kind == decode.Immediate && x.Src[i] != y.Src[i] {
-			return false
+// all passes if every check does.
+func all(checks ...func() Outcome) Outcome {
+	for _, check := range checks {
+		if outcome := check(); !outcome.Passed {
+			return outcome
 		}
 	}
-	ours, theirs := p.A.Accesses(a), p.B.Accesses(b)
-	if len(ours) != len(theirs) || p.A.Facts[a].Effect != p.B.Facts[b].Effect || p.A.Facts[a].Spaces != p.B.Facts[b].Spaces {
-		return false
-	}
-	if p.Orders[a] == form.Straight && flow.SameAccesses(ours, theirs) {
-		return true
-	}
-	// What a step writes in unknown places may depend on where its result is, as a callee's return does.
-	pinned := slices.ContainsFunc(ours, func(a flow.Access) bool { return a.IsWrite() && a.Traits&flow.Anywhere != 0 })
-	for n, access := range ours {
-		other, ok := counterpart(ours, theirs, n, p.Orders[a])
-		if !access.IsWrite() && selfOverlap(x, ours, access) != selfOverlap(y, theirs, other) {
-			return false
-		}
-		if access.Traits&flow.Anywhere == 0 && !(pinned && access.Role == flow.Dst) {
-			access.Start = other.Start
-		}
-		if access.Role = other.Role; !ok || access != other {
-			return false
-		}
-	}
-	return true
+	return passed
 }
 
-// selfOverlap gives 1 + how far into the destination's first half a source's second
-// half ends, or 0 if they are apart. An instruction that is wider than a register
-// may run in two passes, of which the second then reads what the first wrote.
-func selfOverlap(in *decode.Instruction, accesses []flow.Access, read flow.Access) int {
-	at := slices.IndexFunc(accesses, func(a flow.Access) bool { return a.Role == flow.Dst })
-	if at < 0 || in.Op == decode.Send || in.Op == decode.Sendc || read.Traits&flow.Anywhere != 0 {
-		return 0
-	}
-	dst := accesses[at]
-	written, span := dst.End()-int(dst.Start), read.End()-int(read.Start)
-	if max(written, span) <= in.Platform.RegisterSize() || int(read.Start)+span/2 >= int(dst.Start)+written/2 || read.End() <= int(dst.Start) {
-		return 0
-	}
-	return 1 + read.End() - int(dst.Start)
-}
+func (p *proof) failAt(kind Failure, a int32) Outcome { return Outcome{Kind: kind, A: a, B: p.ToB[a]} }
 
-// counterpart gives the access among theirs that plays the part of ours[n].
-func counterpart(ours, theirs []flow.Access, n int, order form.Order) (flow.Access, bool) {
-	role := order.Role(ours[n].Role)
-	if order != form.Straight {
-		n -= slices.IndexFunc(ours, func(a flow.Access) bool { return a.Role == ours[n].Role })
-		first := slices.IndexFunc(theirs, func(a flow.Access) bool { return a.Role == role })
-		if n += first; first < 0 || n >= len(theirs) {
-			return flow.Access{}, false
-		}
-	}
-	return theirs[n], theirs[n].Role == role
+// passIf is the outcome of a check that concerns no one instruction.
+func passIf(holds bool, otherwise Failure) Outcome {
+	return Outcome{Passed: holds, Kind: otherwise, A: form.None, B: form.None}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/shape"
 )
 
 // A claim says that some addresses of A hold, at some point, the same as some
@@ -14,9 +15,9 @@ import (
 // holds by induction.
 type claim struct {
 	place
-	mask uint64 // within A's cell
-	when when
-	part int32 // of A
+	mask  uint64 // within A's cell
+	when  when
+	block int32 // of A
 	// endA and endB are the positions after the last writes to consider.
 	endA, endB int32
 	reader     int32
@@ -45,40 +46,36 @@ func shiftLeft(mask uint64, n int32) uint64 {
 }
 
 type prover struct {
-	*form.Pairing
-	parts            []int32
-	inDoubt          *flow.CellSet // no claim is made about any other
+	*proof
 	writesA, writesB *flow.Writes
 	exitsA, exitsB   exits
 	channels         channels
-	starts           []start // by part
+	starts           []start // by block
 	work             budget
 
-	pending []claim // still to be carried within their part
-	arrived []claim // at the start of their part
-	atPart  memory
-	atWrite memory
+	pending []claim // still to be carried within their block
+	arrived []claim // at the start of their block
+	atBlock visited
+	atWrite visited
 }
 
-func checkValues(p *form.Pairing, parts []int32) *Gap {
-	v := &prover{Pairing: p, parts: parts, inDoubt: cellsInDoubt(p)}
-	v.writesA, v.writesB = flow.IndexWrites(p.A.Graph, v.inDoubt), flow.IndexWrites(p.B.Graph, v.inDoubt)
+// sameValues confirms that each byte that is read holds the same in both kernels.
+func (p *proof) sameValues() Outcome {
+	v := &prover{proof: p, writesA: flow.IndexWrites(p.A.Graph, 0), writesB: flow.IndexWrites(p.B.Graph, 0)}
 	v.work, v.starts = budgetFor(p.A), findStarts(p.A)
 	v.channels = traceChannels(p.A, &v.work)
 	v.exitsA, v.exitsB = newExits(p.A, v.writesA), newExits(p.B, v.writesB)
-	v.atPart, v.atWrite = newMemory(len(p.A.Parts)), newMemory(v.writesA.Len())
-	v.arrived = make([]claim, 0, 2*len(p.A.Steps))
-	cursor := v.writesA.Cursor()
-	for a := range int32(len(p.A.Code)) {
-		if p.A.IsStep(a) && !form.Discards(&p.A.Code[a]) {
-			v.claimReads(a, cursor)
+	v.atBlock, v.atWrite = newVisited(len(p.A.Blocks)), newVisited(v.writesA.Len())
+	v.arrived = make([]claim, 0, 2*len(p.A.Ops))
+	for _, a := range p.A.Ops {
+		if !shape.Discards(&p.A.Code[a]) {
+			v.claimReads(a)
 		}
-		v.writesA.Pass(cursor, a)
-		if gap := v.carryPending(); gap != nil {
-			return gap
+		if outcome := v.carryPending(); !outcome.Passed {
+			return outcome
 		}
 	}
-	// Taking one place at a time keeps the memory of settled claims small.
+	// Taking one place at a time keeps the record of settled claims small.
 	claims := v.arrived
 	order := make([]uint64, len(claims))
 	for n, c := range claims {
@@ -89,54 +86,40 @@ func checkValues(p *form.Pairing, parts []int32) *Gap {
 	for n, entry := range order {
 		c := claims[uint32(entry)]
 		if n == 0 || c.place != claims[uint32(order[n-1])].place {
-			v.atPart.forget()
+			v.atBlock.forget()
 			v.exitsA.focus(int(c.cellA))
 			v.exitsB.focus(int(c.cellB))
 		}
-		if gap := v.carryAcrossParts(c); gap != nil {
-			return gap
+		if outcome := v.carryAcrossBlocks(c); !outcome.Passed {
+			return outcome
 		}
 	}
 	if v.work < 0 {
-		return &Gap{Kind: OutOfWork, A: form.None, B: form.None}
+		return Outcome{Kind: OutOfWork, A: form.None, B: form.None}
 	}
-	return nil
-}
-
-// cellsInDoubt leaves out the cells that both kernels use alike and in the same
-// order. Each claim about those would hold.
-func cellsInDoubt(p *form.Pairing) *flow.CellSet {
-	for n, a := range p.A.Steps {
-		if p.ToB[a] != p.B.Steps[n] {
-			return flow.AllCells()
-		}
-	}
-	return p.Disturbed(0)
+	return passed
 }
 
 // claimReads makes the claims of instruction a and its counterpart.
-func (v *prover) claimReads(a int32, cursor *flow.Cursor) {
+func (v *prover) claimReads(a int32) {
 	b := v.ToB[a]
 	ours, theirs := v.A.Accesses(a), v.B.Accesses(b)
 	for n, read := range ours {
-		if read.IsWrite() || !v.inDoubt.Meets(&read) {
+		if read.IsWrite() {
 			continue
 		}
 		other, _ := counterpart(ours, theirs, n, v.Orders[a])
-		c := claim{part: v.A.PartAt(a), reader: a, role: read.Role}
+		c := claim{block: v.A.BlockAt(a), reader: a, role: read.Role}
 		c.shift = int32(other.Start) - int32(read.Start)
 		if own := lanesOf(&read, 0); own.size != 0 && !v.channels.tampered {
 			c.when = when{own, enabled}
 		}
 		for cell, mask := range read.Cells() {
-			if !v.inDoubt[cell] {
-				continue
-			}
 			// The counterpart of one cell may lie across two.
 			first := (int32(cell)*flow.CellSize + c.shift + flow.CellSize) / flow.CellSize
 			for c.cellA, c.cellB = int32(cell), first-1; c.cellB <= first; c.cellB++ {
 				if c.mask = c.toA(c.toB(mask)); c.mask != 0 {
-					c.endA, c.endB = cursor[cell], v.writesB.Seek(int(c.cellB), b)
+					c.endA, c.endB = v.writesA.Seek(cell, a), v.writesB.Seek(int(c.cellB), b)
 					v.pending = append(v.pending, c)
 				}
 			}
@@ -144,26 +127,26 @@ func (v *prover) claimReads(a int32, cursor *flow.Cursor) {
 	}
 }
 
-// carryPending carries each pending claim back to the start of its part.
-func (v *prover) carryPending() *Gap {
+// carryPending carries each pending claim back to the start of its block.
+func (v *prover) carryPending() Outcome {
 	for len(v.pending) > 0 && v.work.spend() {
 		c := v.pending[len(v.pending)-1]
 		v.pending = v.pending[:len(v.pending)-1]
 		if !v.carry(&c) {
-			return v.gap(c)
+			return v.fail(c)
 		}
 	}
-	return nil
+	return passed
 }
 
-func (v *prover) gap(c claim) *Gap {
-	return &Gap{Kind: OtherValue, A: c.reader, B: v.ToB[c.reader], Role: c.role}
+func (v *prover) fail(c claim) Outcome {
+	return Outcome{Kind: OtherValue, A: c.reader, B: v.ToB[c.reader], Role: c.role}
 }
 
 // carry takes a claim past the last write that touches it. It reports false if
 // the claim cannot hold.
 func (v *prover) carry(c *claim) bool {
-	floorA, floorB := v.A.Parts[c.part].Steps[0], v.B.Parts[v.parts[c.part]].Steps[0]
+	floorA, floorB := v.A.Blocks[c.block].Ops[0], v.B.Blocks[v.blocks[c.block]].Ops[0]
 	lastA := v.writesA.Last(int(c.cellA), c.mask, floorA, c.endA)
 	if lastA >= 0 {
 		// What the write does not touch goes on alone.
@@ -193,7 +176,7 @@ func (v *prover) carry(c *claim) bool {
 		return lastA < 0 && lastB < 0
 	}
 	ours, theirs := v.writesA.At(lastA), v.writesB.At(lastB)
-	write, other := v.writesA.Access(lastA), v.writesB.Access(lastB)
+	write, other := ours.Access, theirs.Access
 	if v.ToB[ours.Instr] != theirs.Instr || ours.Ordinal != theirs.Ordinal || int32(other.Start)-int32(write.Start) != c.shift {
 		return false
 	}
@@ -212,7 +195,7 @@ func (v *prover) spared(c *claim, writes *flow.Writes, position, shift int32) ui
 	if !c.when.waiting() {
 		return 0
 	}
-	return c.when.lanes.agree(lanesOf(writes.Access(position), int(shift)), int(c.cellA), c.mask)
+	return c.when.lanes.agree(lanesOf(writes.At(position).Access, int(shift)), int(c.cellA), c.mask)
 }
 
 // replaced gives the addresses of a claim that a write is sure to replace.
@@ -228,24 +211,24 @@ func replaced(c *claim, write *flow.Access, shift int32) uint64 {
 	return c.when.lanes.agree(lanesOf(write, int(shift)), int(c.cellA), c.mask)
 }
 
-// carryAcrossParts settles a claim about the start of a part.
-func (v *prover) carryAcrossParts(first claim) *Gap {
+// carryAcrossBlocks settles a claim about the start of a block.
+func (v *prover) carryAcrossBlocks(first claim) Outcome {
 	for v.arrived = append(v.arrived[:0], first); len(v.arrived) > 0 && v.work.spend(); {
 		c := v.arrived[len(v.arrived)-1]
 		v.arrived = v.arrived[:len(v.arrived)-1]
-		if c.mask &^= v.atPart.recall(c.part, &c); c.mask == 0 {
+		if c.mask &^= v.atBlock.recall(c.block, &c); c.mask == 0 {
 			continue
 		}
-		v.atPart.remember(c.part, &c)
+		v.atBlock.remember(c.block, &c)
 		if !v.holdsOnEntry(&c) {
-			return v.gap(c)
+			return v.fail(c)
 		}
 		next := c
-		for _, pred := range v.starts[c.part].preds {
-			next.part = pred
-			next.endA, next.endB = v.exitsA.ends[pred], v.exitsB.ends[v.parts[pred]]
+		for _, pred := range v.starts[c.block].preds {
+			next.block = pred
+			next.endA, next.endB = v.exitsA.ends[pred], v.exitsB.ends[v.blocks[pred]]
 			var room [2]when
-			for _, next.when = range v.channels.before(room[:0], c.when, pred, c.part) {
+			for _, next.when = range v.channels.before(room[:0], c.when, pred, c.block) {
 				if next.endA == 0 && next.endB == 0 {
 					v.arrived = append(v.arrived, next)
 				} else {
@@ -253,9 +236,9 @@ func (v *prover) carryAcrossParts(first claim) *Gap {
 				}
 			}
 		}
-		if gap := v.carryPending(); gap != nil {
-			return gap
+		if outcome := v.carryPending(); !outcome.Passed {
+			return outcome
 		}
 	}
-	return nil
+	return passed
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/defuse"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
@@ -81,7 +82,7 @@ func describeSide(s *report.Side) sideData {
 }
 
 func (d *sideData) addInstructions(s *report.Side) {
-	g, chains := s.Graph, flow.DefUse(s.Graph)
+	g, chains := s.Graph, defuse.Of(s.Graph)
 	for i := range int32(len(g.Code)) {
 		text := s.Text(i)
 		d.PC, d.Text = append(d.PC, g.Code[i].PC), append(d.Text, text)
@@ -147,10 +148,10 @@ func skip(text string, at int, passed []byte) int {
 	return at
 }
 
-func feedsOf(chains *flow.Chains, i int32) []int32 {
+func feedsOf(chains *defuse.Chains, i int32) []int32 {
 	var links [][3]int32
-	for _, feed := range chains.Feeds(i) {
-		if link := [3]int32{int32(feed.Reader()), feed.Instr, int32(feed.Wrote())}; !slices.Contains(links, link) {
+	for _, feed := range chains.Defs(i) {
+		if link := [3]int32{int32(feed.Reader), feed.Instr, int32(feed.Writer)}; !slices.Contains(links, link) {
 			links = append(links, link)
 		}
 	}

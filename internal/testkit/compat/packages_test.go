@@ -69,7 +69,7 @@ const (
 	decoder   = "decode decode/message "
 	code      = decoder + "internal/arch "
 	platforms = "xehpg xehpc xe2 "
-	results   = code + "diff internal/compare internal/flow internal/hazard internal/catalog internal/stats "
+	results   = code + "diff internal/compare internal/defuse internal/shape internal/flow internal/hazard internal/catalog internal/stats "
 	// These import nothing else of ours, and any package that has a rule but "" may use them.
 	helpers = "internal/parallel internal/plain"
 )
@@ -93,10 +93,13 @@ var mayImport = map[string]string{
 	"internal/flow":       code,
 	"internal/hazard":     code + "internal/flow",
 	"internal/stats":      code + "internal/flow",
-	"diff":                code + "internal/flow internal/hazard diff/internal/form diff/internal/match diff/internal/proof",
-	"diff/internal/form":  code + "internal/flow",
-	"diff/internal/match": code + "internal/flow diff/internal/form",
-	"diff/internal/proof": code + "internal/flow diff/internal/form", // never the matcher that it checks
+	"internal/defuse":     code + "internal/flow",
+	"internal/shape":      code + "internal/flow",
+	"analyze":             code + "internal/flow internal/hazard internal/stats",
+	"diff":                code + "internal/flow internal/shape internal/defuse internal/hazard diff/internal/form diff/internal/match diff/internal/proof",
+	"diff/internal/form":  code + "internal/flow internal/shape",
+	"diff/internal/match": code + "internal/flow internal/shape internal/defuse diff/internal/form",
+	"diff/internal/proof": code + "internal/flow internal/shape internal/hazard diff/internal/form", // never the matcher that it checks, nor its chains
 	"internal/compare":    code + "diff internal/flow internal/catalog internal/stats",
 
 	"internal/report":      results,

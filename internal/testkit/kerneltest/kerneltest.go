@@ -164,13 +164,3 @@ func must(tb testing.TB, err error) {
 		tb.Fatal(err)
 	}
 }
-
-// WithoutRepeats returns a copy of k in which bits that mean nothing make each instruction unlike all others.
-func WithoutRepeats(k *decode.Kernel) *decode.Kernel {
-	unique := *k
-	unique.Instructions = slices.Clone(k.Instructions)
-	for i := range unique.Instructions {
-		unique.Instructions[i].Stray[0] = uint64(i)
-	}
-	return &unique
-}

@@ -1,4 +1,4 @@
-package form
+package shape
 
 import (
 	"github.com/xeisa/xeisa/decode"
@@ -84,11 +84,7 @@ func Orders(in *decode.Instruction) []Order {
 
 // Same reports whether a and b have one shape once a's sources are put in order.
 func Same(a, b *decode.Instruction, order Order) bool {
-	return order == Straight && (flow.Repeats(a, b) || renamed(a, b)) || sameShape(a, b, order)
-}
-
-func sameShape(a, b *decode.Instruction, order Order) bool {
-	x, y := Shape(a), Shape(b)
+	x, y := Of(a), Of(b)
 	if order != Straight {
 		first, end := Commuting(a)
 		otherFirst, otherEnd := Commuting(b)

@@ -1,4 +1,4 @@
-package proof_test
+package diff_test
 
 import (
 	"flag"
@@ -12,16 +12,13 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/decode/message"
-	"github.com/xeisa/xeisa/diff/internal/form"
-	"github.com/xeisa/xeisa/diff/internal/match"
-	"github.com/xeisa/xeisa/diff/internal/proof"
-	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/diff"
 )
 
 var programs = flag.Int("programs", 5000, "how many random programs to edit, prove and run")
 
 // TestProvedProgramsStoreTheSame edits random programs without regard to their
-// meaning. Whenever the checker accepts an edit, running both must agree.
+// meaning. Whenever the differ accepts an edit, running both must agree.
 func TestProvedProgramsStoreTheSame(t *testing.T) {
 	proved, differed := 0, 0
 	parameters := gopter.DefaultTestParametersWithSeed(1)
@@ -31,7 +28,7 @@ func TestProvedProgramsStoreTheSame(t *testing.T) {
 		w := &writer{Rand: rand.New(rand.NewSource(seed))}
 		a := w.program()
 		b := w.edit(a)
-		accepted := proof.Check(match.Propose(outline(a), outline(b)).Pairing) == nil
+		accepted := diff.Kernels(kernel(a), kernel(b)).Verdict != diff.Changed
 		for state := range int64(6) {
 			if !slices.Equal(run(a, state), run(b, state)) {
 				differed++
@@ -53,11 +50,26 @@ func TestProvedProgramsStoreTheSame(t *testing.T) {
 	}
 }
 
-func outline(code []decode.Instruction) *form.Outline {
-	for i := range code {
-		code[i].PC, code[i].Size, code[i].Platform = uint32(16*i), 16, decode.Xe2
+// kernel makes each instruction wait for all before it, so that only values decide.
+func kernel(code []decode.Instruction) *decode.Kernel {
+	k := &decode.Kernel{Platform: decode.Xe2}
+	wait := decode.Instruction{Op: decode.Sync, Sync: decode.SyncAllWr, ExecSize: 1, SWSB: decode.SWSB{Pipe: decode.PipeAll, Distance: 1}}
+	for _, in := range code {
+		if in.Op == decode.Send {
+			in.SWSB.Mode = decode.TokenSet
+		}
+		for n := range in.Src {
+			if in.Src[n].Kind == decode.Label {
+				in.Src[n].Imm = 2*in.Src[n].Imm - 16
+			}
+		}
+		k.Instructions = append(k.Instructions, wait, in)
 	}
-	return form.NewOutline(flow.Build(&decode.Kernel{Platform: decode.Xe2, Instructions: code}))
+	for i := range k.Instructions {
+		in := &k.Instructions[i]
+		in.PC, in.Size, in.Platform = uint32(16*i), 16, decode.Xe2
+	}
+	return k
 }
 
 const channels = 16

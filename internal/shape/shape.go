@@ -1,17 +1,16 @@
-// Package form says what is left of a kernel once its noise is set aside: the
-// shape of each instruction, and the outline of its blocks. The matcher and the
-// checker share it, and the proof trusts it.
-package form
+// Package shape says what an instruction is without its registers. The differ's
+// proof trusts it: two instructions of one shape compute the same from the same operands.
+package shape
 
 import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
-// Shape returns the instruction without its place, its encoding, its waits and
+// Of returns the instruction without its place, its encoding, its waits and
 // the names of its registers. It clears what is known to be noise, so a field
 // that it does not know of counts as meaning.
-func Shape(in *decode.Instruction) (s decode.Instruction) {
+func Of(in *decode.Instruction) (s decode.Instruction) {
 	s = *in
 	s.PC, s.Platform = 0, 0
 	if in.Op == decode.Invalid {

@@ -1,4 +1,4 @@
-package proof_test
+package diff_test
 
 import (
 	"encoding/binary"

@@ -1,46 +1,55 @@
-package flow
+package defuse
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/xeisa/xeisa/internal/flow"
+)
 
 // A version is the content of a cell at some point: the position of the last
-// write to it, or merged(b) for whatever reaches the start of block b.
+// write to it, or phi(b) for whatever reaches the start of block b.
 type version = int32
 
-func merged(block int32) version { return ^block }
+func phi(block int32) version { return ^block }
 
 // versions has the version of every cell at the start and end of every block. A block
 // writes few cells, so blocks share the pages in which they are alike.
 type versions struct {
-	blocks        []Block
+	blocks        []flow.Block
 	starts, exits [][pageCount]int32 // by block: its pages
 	pages         []page
-	opaque        []bool // by block: every cell starts as merged
+	allPhis       []bool // by block: it is a root, or a loop may come back to it
 }
 
 const (
 	pageSize  = 16
-	pageCount = (Cells + pageSize - 1) / pageSize
+	pageCount = (flow.Cells + pageSize - 1) / pageSize
 )
 
 type page [pageSize]version
 
-func findVersions(g *Graph, w *Writes) *versions {
+func findVersions(g *flow.Graph, w *flow.Writes) *versions {
 	v := &versions{
 		blocks: g.Blocks, starts: make([][pageCount]int32, len(g.Blocks)), exits: make([][pageCount]int32, len(g.Blocks)),
-		pages: make([]page, 0, 6*len(g.Blocks)), opaque: make([]bool, len(g.Blocks)),
+		pages: make([]page, 0, 6*len(g.Blocks)), allPhis: make([]bool, len(g.Blocks)),
 	}
 	for _, root := range g.Roots {
-		v.opaque[root] = true
+		v.allPhis[root] = true
+	}
+	written := make([][]int32, len(g.Blocks))
+	for position := range int32(w.Len()) {
+		b := g.Facts[w.At(position).Instr].Block
+		written[b] = append(written[b], position)
 	}
 	done := make([]bool, len(g.Blocks))
-	for _, b := range g.predecessorsFirst() {
+	for _, b := range predecessorsFirst(g) {
 		preds := g.Blocks[b].Preds
-		v.opaque[b] = v.opaque[b] || len(preds) == 0 || slices.ContainsFunc(preds, func(p int32) bool { return !done[p] })
+		v.allPhis[b] = v.allPhis[b] || len(preds) == 0 || slices.ContainsFunc(preds, func(p int32) bool { return !done[p] })
 		v.merge(b)
 		v.starts[b] = v.exits[b]
 		own := int32(len(v.pages))
-		for _, position := range w.between(g.Blocks[b].Start, g.Blocks[b].End) {
-			cell := w.list[position].cell
+		for _, position := range written[b] {
+			cell := w.At(position).Cell
 			v.ownPage(b, int(cell/pageSize), own)[cell%pageSize] = position
 		}
 		done[b] = true
@@ -51,8 +60,8 @@ func findVersions(g *Graph, w *Writes) *versions {
 // merge gives block b the versions that it starts with.
 func (v *versions) merge(b int32) {
 	own := int32(len(v.pages))
-	if v.opaque[b] {
-		v.pages = append(v.pages, page(slices.Repeat([]version{merged(b)}, pageSize)))
+	if v.allPhis[b] {
+		v.pages = append(v.pages, page(slices.Repeat([]version{phi(b)}, pageSize)))
 		for n := range v.exits[b] {
 			v.exits[b][n] = own
 		}
@@ -68,7 +77,7 @@ func (v *versions) merge(b int32) {
 			ours := v.ownPage(b, n, own)
 			for cell, other := range &v.pages[theirs] {
 				if ours[cell] != other {
-					ours[cell] = merged(b)
+					ours[cell] = phi(b)
 				}
 			}
 		}
@@ -92,7 +101,7 @@ func (v *versions) in(pages *[pageCount]int32, cell uint) version {
 }
 
 // predecessorsFirst orders the blocks so that only a loop's back edges lead backwards.
-func (g *Graph) predecessorsFirst() []int32 {
+func predecessorsFirst(g *flow.Graph) []int32 {
 	type frame struct{ block, next int32 }
 	order := make([]int32, 0, len(g.Blocks))
 	seen := make([]bool, len(g.Blocks))

@@ -1,89 +1,88 @@
-package hazard
+package arch
 
 import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/decode/message"
-	"github.com/xeisa/xeisa/internal/flow"
 )
 
-// A pipe is where an instruction executes.
-type pipe uint8
+// A Pipe is where an instruction executes.
+type Pipe uint8
 
-// The in-order pipes come first, in the order of decode's.
+// The in-order pipes come first, in the order of decode's. Instructions in the
+// others are tracked by a token.
 const (
-	floatPipe pipe = iota
-	intPipe
-	longPipe
-	mathPipe
-	noPipe
-	sharedMath // out of order, on xehpg
-	systolic
+	FloatPipe Pipe = iota
+	IntPipe
+	LongPipe
+	MathPipe
+	NoPipe
+	SharedMath // math on xehpg, and Meteor Lake's :df arithmetic
+	Systolic
 	firstUnit // a send's pipe is firstUnit plus its unit
+
+	InOrderPipes = int(NoPipe)
 )
 
-const inOrderPipes = int(noPipe)
+// InOrder reports whether the pipe's instructions are waited for by distance.
+func (p Pipe) InOrder() bool { return p < NoPipe }
 
-func (p pipe) inOrder() bool { return p < noPipe }
+// depths has the distance in its own pipe at which an instruction has finished.
+var depths = [InOrderPipes]uint8{FloatPipe: 11, IntPipe: 11, LongPipe: 15, MathPipe: 19}
 
-// depth is the distance in its own pipe at which an instruction has finished.
-var depth = [inOrderPipes]uint8{floatPipe: 11, intPipe: 11, longPipe: 15, mathPipe: 19}
-
-// maxDistance is the longest distance that a wait can state.
-const maxDistance = 7
-
-func pipeOf(in *decode.Instruction, effect flow.Effect) pipe {
+// PipeOf returns the pipe that executes in.
+func PipeOf(in *decode.Instruction) Pipe {
 	switch in.Op {
 	case decode.Invalid, decode.Illegal, decode.Nop, decode.Sync, decode.Halt:
-		return noPipe
+		return NoPipe
 	case decode.Send, decode.Sendc:
 		return unitPipe(in)
 	case decode.Dpas, decode.Dpasw:
-		return systolic
+		return Systolic
 	case decode.Math:
 		if in.Platform == decode.XeHPG {
-			return sharedMath
+			return SharedMath
 		}
-		return mathPipe
+		return MathPipe
 	}
 	switch {
-	case effect == flow.Branch:
-		return intPipe
+	case in.Op.IsBranch():
+		return IntPipe
 	case in.Platform != decode.XeHPG:
 		if in.Op == decode.Srnd {
-			return floatPipe
+			return FloatPipe
 		}
-	case in.SWSB.Mode == decode.TokenSet: // Meteor Lake's df arithmetic
-		return sharedMath
+	case in.SWSB.Mode == decode.TokenSet:
+		return SharedMath
 	case in.Src[0].Type.Bits() == 64 || in.Src[1].Type.Bits() == 64 || in.Src[2].Type.Bits() == 64:
-		return longPipe
+		return LongPipe
 	}
 	return typePipe(in.Dst.Type, in.Platform)
 }
 
-func typePipe(t decode.Type, platform decode.Platform) pipe {
+func typePipe(t decode.Type, platform decode.Platform) Pipe {
 	switch {
 	case t == decode.DF || platform == decode.XeHPG && t.Bits() == 64:
-		return longPipe
+		return LongPipe
 	case t.IsFloat():
-		return floatPipe
+		return FloatPipe
 	}
-	return intPipe
+	return IntPipe
 }
 
 // unitPipe tells shared local memory, which the older data ports reach by a
 // surface index, from the rest of their messages.
-func unitPipe(in *decode.Instruction) pipe {
+func unitPipe(in *decode.Instruction) Pipe {
 	const slmSurface = 0xFE
 	unit := in.Send.Unit
 	if (unit == message.UnitDC0 || unit == message.UnitDC1) && uint8(in.Send.Desc.Value) == slmSurface {
 		unit = message.UnitSLM
 	}
-	return firstUnit + pipe(unit)
+	return firstUnit + Pipe(unit)
 }
 
 // inferredPipe is the pipe that a plain @n counts in: that of the sources' types.
-func inferredPipe(in *decode.Instruction) pipe {
-	inferred := floatPipe
+func inferredPipe(in *decode.Instruction) Pipe {
+	inferred := FloatPipe
 	for i := range in.Src {
 		if t := in.Src[i].Type; t != decode.TypeNone {
 			inferred = max(inferred, typePipe(t, in.Platform))

@@ -1,0 +1,48 @@
+package proof
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// sameResources confirms that the kernels ask the same of the hardware and the
+// driver. Of raw code only one thing can be told: whether it goes past r127.
+func (p *proof) sameResources() Outcome {
+	a, b := p.A.Kernel, p.B.Kernel
+	x, y := a.Resources, b.Resources
+	same := a.Platform == b.Platform && slices.EqualFunc(a.Entries, b.Entries, SameRole) && NeedsLargeGRF(p.A.Graph) == NeedsLargeGRF(p.B.Graph)
+	if !x.SpillKnown || !y.SpillKnown {
+		x.Spill, x.SpillKnown = y.Spill, y.SpillKnown
+	}
+	return passIf(same && (x.Known != y.Known || reflect.DeepEqual(normalized(x), normalized(y))), OtherResources)
+}
+
+// normalized puts the settings in order of their names, and makes empty lists nil.
+func normalized(r decode.Resources) decode.Resources {
+	byName := func(a, b decode.Setting) int { return cmp.Compare(a.Name, b.Name) }
+	r.Arguments = slices.SortedStableFunc(slices.Values(r.Arguments), byName)
+	r.Settings = slices.SortedStableFunc(slices.Values(r.Settings), byName)
+	r.Data = slices.Collect(slices.Values(r.Data))
+	return r
+}
+
+// SameRole reports whether two entries serve the same. The loader finds them by name.
+func SameRole(a, b decode.Entry) bool { return a.Function == b.Function && a.Name == b.Name }
+
+// smallGRF is the number of registers that a thread has by default.
+const smallGRF = 128
+
+// NeedsLargeGRF reports whether a kernel is given, or as raw code uses, more than 128 registers.
+func NeedsLargeGRF(g *flow.Graph) bool {
+	if resources := &g.Kernel.Resources; resources.Known {
+		return resources.Registers > smallGRF
+	}
+	limit := smallGRF * g.Kernel.Platform.RegisterSize()
+	return slices.ContainsFunc(g.AllAccesses(), func(access flow.Access) bool {
+		return access.Start < flow.AccBase && access.End() > limit && access.Traits&flow.Anywhere == 0
+	})
+}
