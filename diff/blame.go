@@ -1,11 +1,11 @@
 package diff
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/xeisa/xeisa/internal/defuse"
+	"github.com/xeisa/xeisa/internal/reason"
 )
 
 // manyReaders is how many rewired operands make their common definition the cause.
@@ -20,10 +20,7 @@ const (
 	linkMoved // to other bytes of the same definition
 )
 
-var shiftPhrases = [...]string{
-	linkLost: "its result no longer goes to %d operands", linkGained: "its result now goes to %d more operands",
-	linkMoved: "%d operands now read other bytes of its result",
-}
+var shiftKinds = [...]reason.Kind{linkLost: reason.UsesLost, linkGained: reason.UsesGained, linkMoved: reason.UsesShifted}
 
 // blameDefinitions reports a definition in place of the many readers that it
 // gained or lost, as when its destination has changed.
@@ -31,21 +28,21 @@ func (e *explainer) blameDefinitions(found []rewiring) {
 	if len(found) < manyReaders {
 		return
 	}
-	counts := make([][len(shiftPhrases)]int32, len(e.ToB)) // by instruction of A
+	counts := make([][len(shiftKinds)]int32, len(e.ToB)) // by instruction of A
 	for _, r := range found {
 		for def, how := range e.shifts(r) {
 			counts[def][how]++
 		}
 	}
 	for _, r := range found {
-		blamed, most, phrase := int32(None), int32(manyReaders-1), ""
+		blamed, most, kind := int32(None), int32(manyReaders-1), reason.Kind{}
 		for def, how := range e.shifts(r) {
 			if counts[def][how] > most {
-				blamed, most, phrase = def, counts[def][how], shiftPhrases[how]
+				blamed, most, kind = def, counts[def][how], shiftKinds[how]
 			}
 		}
 		if blamed != None && !e.isConsequence(r) {
-			e.note(blamed, e.ToB[blamed], ClassDataflow, fmt.Sprintf(phrase+", first %s of %s", most, roleName(&e.B.Code[r.b], r.role), mention(e.B, r.b)))
+			e.note(blamed, e.ToB[blamed], ClassDataflow, reason.Reason{Kind: kind, Count: int(most), Operand: operandOf(&e.B.Code[r.b], r.role), Other: mention(e.B, r.b)})
 		}
 	}
 }

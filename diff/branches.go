@@ -1,11 +1,11 @@
 package diff
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/internal/reason"
 )
 
 // explainBranches compares paired branches by where they land.
@@ -22,7 +22,7 @@ func (e *explainer) explainBranches() {
 			ours, known := e.A.Landing(a, src)
 			if theirs, alsoKnown := e.B.Landing(b, src); known && alsoKnown && !e.sameCut(cutsA[ours], cutsB[theirs]) {
 				target, _ := e.B.Target(b, src)
-				e.noteControl(a, b, "now goes to "+placeName(e.B, target))
+				e.noteControl(a, b, goesTo(e.B, target))
 				before := e.blockOfPartner(cutsA[ours])
 				passed[min(before, theirs)]++
 				passed[max(before, theirs)+1]--
@@ -32,7 +32,7 @@ func (e *explainer) explainBranches() {
 		if len(ours) == len(theirs) && !slices.EqualFunc(ours, theirs, func(x, y int32) bool {
 			return e.A.Code[x].PC-e.A.Code[a].PC == e.B.Code[y].PC-e.B.Code[b].PC
 		}) {
-			e.noteControl(a, b, "the entries of its jump table lie at other distances")
+			e.noteControl(a, b, reason.Reason{Kind: reason.JumpTable})
 		}
 	}
 	for n := 1; n < len(passed); n++ {
@@ -40,21 +40,21 @@ func (e *explainer) explainBranches() {
 	}
 	for _, a := range e.Strays {
 		if b := e.ToB[a]; passed[e.B.BlockAt(b)] == 0 {
-			e.note(a, b, ClassControl, describeMove(loopDepth(e.A, a), loopDepth(e.B, b)))
+			e.note(a, b, ClassControl, reason.Reason{Kind: kindOfMove(loopDepth(e.A, a), loopDepth(e.B, b))})
 		}
 	}
 }
 
-func (e *explainer) noteControl(a, b int32, reason string) {
+func (e *explainer) noteControl(a, b int32, why reason.Reason) {
 	e.rewired = true
-	e.note(a, b, ClassControl, reason)
+	e.note(a, b, ClassControl, why)
 }
 
-func placeName(o *form.Outline, i int32) string {
+func goesTo(o *form.Outline, i int32) reason.Reason {
 	if int(i) == len(o.Code) {
-		return "the end of the code"
+		return reason.Reason{Kind: reason.TargetAtEnd}
 	}
-	return fmt.Sprintf("%#x", o.Code[i].PC)
+	return reason.Reason{Kind: reason.Target, Other: reason.Instruction{PC: o.Code[i].PC}}
 }
 
 func loopDepth(o *form.Outline, i int32) int32 {
@@ -64,14 +64,14 @@ func loopDepth(o *form.Outline, i int32) int32 {
 	return 0
 }
 
-func describeMove(before, after int32) string {
+func kindOfMove(before, after int32) reason.Kind {
 	switch {
 	case after < before:
-		return "moved out of a loop"
+		return reason.MovedOutOfLoop
 	case after > before:
-		return "moved into a loop"
+		return reason.MovedIntoLoop
 	}
-	return "moved to another block"
+	return reason.MovedToBlock
 }
 
 // A cut is the start of a block, told by the paired operations around it.

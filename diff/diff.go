@@ -15,14 +15,19 @@ import (
 	"github.com/xeisa/xeisa/diff/internal/match"
 	"github.com/xeisa/xeisa/diff/internal/proof"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/reason"
 )
 
 // Kernels compares kernel a with kernel b. The result depends on nothing else,
 // and whether they are proved the same does not depend on which comes first.
-func Kernels(a, b *decode.Kernel) *Result { return Graphs(flow.Build(a), flow.Build(b)) }
+func Kernels(a, b *decode.Kernel) *Result {
+	result, _ := Graphs(flow.Build(a), flow.Build(b))
+	return result
+}
 
 // Graphs is Kernels for the packages of this module, which have the graphs at hand.
-func Graphs(a, b *flow.Graph) *Result {
+// It also returns each change's Reason as values.
+func Graphs(a, b *flow.Graph) (*Result, []reason.List) {
 	proposal, outcome := prove(form.NewOutline(a), form.NewOutline(b))
 	e := newExplainer(proposal)
 	if !outcome.Passed {

@@ -1,13 +1,14 @@
 package diff
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
+	"slices"
 
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/diff/internal/match"
 	"github.com/xeisa/xeisa/diff/internal/proof"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/reason"
 )
 
 // explainer gathers the root causes of a difference, at most one an instruction.
@@ -15,6 +16,7 @@ type explainer struct {
 	match.Proposal
 	backbone []match.Pair
 	changes  []Change
+	reasons  []reason.List // of each change
 	// ofA and ofB give 1 + the index of each instruction's change.
 	ofA, ofB []int32
 	// rewired is set once control flow is known to differ.
@@ -28,7 +30,7 @@ func newExplainer(p match.Proposal) *explainer {
 
 // note records a change of instruction a, b or both, or with neither, of the
 // whole kernel. It adds to what is already said of them.
-func (e *explainer) note(a, b int32, classes Classes, reason string) *Change {
+func (e *explainer) note(a, b int32, classes Classes, why ...reason.Reason) *Change {
 	var n int32
 	if a != None {
 		n = e.ofA[a]
@@ -36,7 +38,7 @@ func (e *explainer) note(a, b int32, classes Classes, reason string) *Change {
 		n = e.ofB[b]
 	}
 	if n == 0 {
-		e.changes = append(e.changes, Change{A: a, B: b})
+		e.changes, e.reasons = append(e.changes, Change{A: a, B: b}), append(e.reasons, nil)
 		n = int32(len(e.changes))
 		if a != None {
 			e.ofA[a] = n
@@ -47,10 +49,8 @@ func (e *explainer) note(a, b int32, classes Classes, reason string) *Change {
 	}
 	change := &e.changes[n-1]
 	change.Classes |= classes
-	if change.Reason == "" {
-		change.Reason = reason
-	} else if !strings.Contains(change.Reason, reason) {
-		change.Reason += "; " + reason
+	if said := &e.reasons[n-1]; slices.ContainsFunc(why, func(r reason.Reason) bool { return !slices.Contains(*said, r) }) {
+		*said = append(*said, why...)
 	}
 	return change
 }
@@ -74,14 +74,14 @@ func (e *explainer) explain(failure proof.Outcome) {
 func (e *explainer) explainCode(failure proof.Outcome) {
 	for _, a := range e.A.Ops {
 		if b := e.ToB[a]; b == None {
-			e.noteUnpaired(e.A, a, None, "removed")
+			e.noteUnpaired(e.A, a, None, reason.EffectRemoved)
 		} else if failure.Kind == proof.OtherShape {
 			e.explainShape(a, b)
 		}
 	}
 	for _, b := range e.B.Ops {
 		if e.ToA[b] == None {
-			e.noteUnpaired(e.B, None, b, "added")
+			e.noteUnpaired(e.B, None, b, reason.EffectAdded)
 		}
 	}
 	e.explainBranches()
@@ -93,14 +93,15 @@ func (e *explainer) explainCode(failure proof.Outcome) {
 	e.markNumerics()
 }
 
-func (e *explainer) noteUnpaired(o *form.Outline, a, b int32, fate string) {
-	i, reason := max(a, b), ""
+func (e *explainer) noteUnpaired(o *form.Outline, a, b int32, fate reason.Kind) {
+	i := max(a, b)
 	class := classOf(o, i)
-	if name := effectName(o, i); name != "" {
-		reason = name + " " + fate
-	}
 	e.rewired = e.rewired || class == ClassControl
-	e.note(a, b, class, reason)
+	if name := effectName(o, i); name != "" {
+		e.note(a, b, class, reason.Reason{Kind: fate, Subject: name})
+	} else {
+		e.note(a, b, class)
+	}
 }
 
 // classOf gives the class of an instruction's coming, going or moving.
@@ -122,53 +123,56 @@ func effectName(o *form.Outline, i int32) string {
 	}[o.Facts[i].Effect]
 }
 
-// mention refers to an instruction in a reason: "the load at 0x4a0".
-func mention(o *form.Outline, i int32) string {
-	name := effectName(o, i)
-	if name == "" {
-		name = o.Code[i].Op.String()
-	}
-	return fmt.Sprintf("the %s at %#x", name, o.Code[i].PC)
+// mention refers to an instruction in a reason.
+func mention(o *form.Outline, i int32) reason.Instruction {
+	return reason.Instruction{Name: cmp.Or(effectName(o, i), o.Code[i].Op.String()), PC: o.Code[i].PC}
 }
+
+// notProved goes before a reason that names no difference, only a doubt.
+var notProved = reason.Reason{Kind: reason.NotProved}
 
 func (e *explainer) explainFailure(failure proof.Outcome) {
 	switch failure.Kind {
 	case proof.OtherShape:
-		e.note(failure.A, failure.B, ClassOperation, "not proved: it matters which registers its operands are in")
+		e.note(failure.A, failure.B, ClassOperation, notProved, reason.Reason{Kind: reason.RegistersMatter})
 	case proof.OtherFlow:
-		e.note(failure.A, failure.B, ClassControl, "control flow or its layout differs")
+		e.note(failure.A, failure.B, ClassControl, reason.Reason{Kind: reason.OtherFlow})
 	case proof.UnknownFlow:
-		e.note(failure.A, failure.B, ClassControl, "not proved: "+failure.Why)
+		e.note(failure.A, failure.B, ClassControl, notProved, reason.Reason{Kind: reason.UnknownFlow, Subject: failure.Why})
 	case proof.OtherOrder:
-		e.note(failure.A, failure.B, ClassMemory, "effects come in another order")
+		e.note(failure.A, failure.B, ClassMemory, reason.Reason{Kind: reason.OtherOrder})
 	case proof.OtherValue:
-		change := e.note(failure.A, failure.B, ClassDataflow, "not proved: some bytes of "+roleName(&e.B.Code[failure.B], failure.Role)+" may have another origin")
+		change := e.note(failure.A, failure.B, ClassDataflow, notProved, reason.Reason{Kind: reason.OtherOrigin, Operand: operandOf(&e.B.Code[failure.B], failure.Role)})
 		change.Origins |= originsOf(failure.Role)
 	case proof.OutOfWork:
 		e.CutShort = true
-		e.note(None, None, ClassDataflow, "not proved: the bound on work was reached")
+		e.note(None, None, ClassDataflow, notProved, reason.Reason{Kind: reason.OutOfWork})
 	default:
-		e.note(failure.A, failure.B, ClassOperation, "not proved")
+		e.note(failure.A, failure.B, ClassOperation, notProved)
 	}
 }
 
-func (e *explainer) result(verdict Verdict, rows []Row) *Result {
+func (e *explainer) result(verdict Verdict, rows []Row) (*Result, []reason.List) {
 	r := &Result{Verdict: verdict, Rows: rows, NewHazard: e.newHazard, Changes: make([]Change, 0, len(e.changes))}
-	for _, change := range e.changes {
+	var reasons []reason.List
+	add := func(n int) {
+		change := e.changes[n]
+		change.Reason = e.reasons[n].String()
+		r.Changes, reasons = append(r.Changes, change), append(reasons, e.reasons[n])
+		r.count(change)
+	}
+	for n, change := range e.changes {
 		if change.A == None && change.B == None {
-			r.Changes = append(r.Changes, change)
+			add(n)
 		}
 	}
 	for n := range r.Rows {
 		row := &r.Rows[n]
 		if row.Change != None {
-			r.Changes = append(r.Changes, e.changes[row.Change])
+			add(int(row.Change))
 			row.Change = int32(len(r.Changes) - 1)
 		}
 		r.SetAside.add(row.Noise)
-	}
-	for _, change := range r.Changes {
-		r.count(change)
 	}
 	switch {
 	case verdict != Changed:
@@ -177,7 +181,7 @@ func (e *explainer) result(verdict Verdict, rows []Row) *Result {
 		r.Numerics = NumericsChanged
 	}
 	r.CutShort = e.CutShort && verdict == Changed
-	return r
+	return r, reasons
 }
 
 func (r *Result) count(change Change) {

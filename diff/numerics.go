@@ -2,12 +2,12 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/defuse"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/reason"
 	"github.com/xeisa/xeisa/internal/shape"
 )
 
@@ -98,23 +98,8 @@ func isBitwise(in *decode.Instruction) bool {
 	return false
 }
 
-// controlBits is what the bits of cr0.0 mean, when set and when clear.
-var controlBits = [...]struct {
-	mask       uint64
-	set, clear string
-}{
-	{0x40000000, "bf16, tf32 and 8-bit float denormals now kept", "bf16, tf32 and 8-bit float denormals now flushed"},
-	{0x400, "hf denormals now kept", "hf denormals now flushed"},
-	{0x80, "f denormals now kept", "f denormals now flushed"},
-	{0x40, "df denormals now kept", "df denormals now flushed"},
-	{0x30, "rounding mode changed", "rounding mode changed"},
-	{0x1000, "float to int now rounds as IEEE", "float to int no longer rounds as IEEE"},
-	{0x1, "alternate float mode now on", "alternate float mode now off"},
-	{0x4, "single program flow now on", "single program flow now off"},
-}
-
-// floatModeChange gives the meaning of a changed constant that goes into cr0.0, or "".
-func floatModeChange(x, y *decode.Instruction) string {
+// floatModeChange gives the meaning of a changed constant that goes into cr0.0, if that is what it is.
+func floatModeChange(x, y *decode.Instruction) reason.List {
 	src := 1
 	if x.Op == decode.Mov {
 		src = 0
@@ -123,17 +108,7 @@ func floatModeChange(x, y *decode.Instruction) string {
 	after, alsoOK := shape.IntegerValue(&y.Src[src])
 	if x.Dst.File != decode.FileCR || x.Dst.Offset != 0 || x.Dst != y.Dst || x.Op != y.Op || x.Op != decode.Mov && x.Op != decode.Or && x.Op != decode.And ||
 		!ok || !alsoOK || x.Src[src].Kind != decode.Immediate || y.Src[src].Kind != decode.Immediate {
-		return ""
+		return nil
 	}
-	var meanings []string
-	for _, bit := range controlBits {
-		switch {
-		case uint64(before^after)&bit.mask == 0:
-		case uint64(after)&bit.mask != 0:
-			meanings = append(meanings, bit.set)
-		default:
-			meanings = append(meanings, bit.clear)
-		}
-	}
-	return strings.Join(meanings, ", ")
+	return reason.ControlBits(uint64(before), uint64(after))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/xeisa/xeisa/diff/internal/proof"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/reason"
 )
 
 // explainOrder reports effects that changed places, each by the one that moved.
@@ -22,16 +23,16 @@ func (e *explainer) explainOrder() {
 			if blamed[c.Early] || blamed[c.Late] {
 				continue
 			}
-			mover, passed, way := c.Late, c.Early, "moved before "
+			mover, passed, way := c.Late, c.Early, reason.MovedBefore
 			if stayed[c.Late] && !stayed[c.Early] || stayed[c.Late] == stayed[c.Early] && e.A.Facts[c.Late].Effect > e.A.Facts[c.Early].Effect {
-				mover, passed, way = c.Early, c.Late, "moved after "
+				mover, passed, way = c.Early, c.Late, reason.MovedAfter
 			}
 			class := ClassMemory
 			if e.A.Facts[mover].Effect >= flow.Volatile || e.A.Facts[passed].Effect >= flow.Volatile {
 				class = ClassControl
 			}
 			blamed[mover] = true
-			e.note(mover, e.ToB[mover], class, way+mention(e.B, e.ToB[e.barrierOr(passed, mover, block.Ops)]))
+			e.note(mover, e.ToB[mover], class, reason.Reason{Kind: way, Other: mention(e.B, e.ToB[e.barrierOr(passed, mover, block.Ops)])})
 		}
 	}
 }

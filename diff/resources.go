@@ -9,30 +9,31 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/proof"
+	"github.com/xeisa/xeisa/internal/reason"
 )
 
 // explainResources compares what lies outside the instructions.
 func (e *explainer) explainResources() {
 	a, b := e.A.Kernel, e.B.Kernel
 	if a.Platform != b.Platform {
-		e.noteResource("platform " + arrow(a.Platform.String(), b.Platform.String()))
+		e.noteResource(setting("platform", a.Platform.String(), b.Platform.String()))
 	}
 	if !slices.EqualFunc(a.Entries, b.Entries, proof.SameRole) {
-		e.note(None, None, ClassControl, "entry points "+arrow(entryNames(a), entryNames(b)))
+		e.note(None, None, ClassControl, setting("entry points", entryNames(a), entryNames(b)))
 	}
 	x, y := &a.Resources, &b.Resources
 	if x.Known && y.Known {
 		e.compareCounts(x, y)
 	} else if before, after := proof.NeedsLargeGRF(e.A.Graph), proof.NeedsLargeGRF(e.B.Graph); after && !before {
-		e.noteResource("now needs more than 128 registers")
+		e.noteResource(reason.Reason{Kind: reason.NowLargeGRF})
 	} else if before && !after {
-		e.noteResource("no longer needs more than 128 registers")
+		e.noteResource(reason.Reason{Kind: reason.NoLongerLargeGRF})
 	}
 	if x.Known != y.Known {
 		return // raw code says nothing to compare with
 	}
 	if differences := settingDifferences(x.Arguments, y.Arguments); len(differences) > 0 {
-		e.noteResource("argument layout: " + abridge(differences))
+		e.noteResource(abridge(reason.ArgumentLayout, differences)...)
 	}
 	for _, difference := range settingDifferences(x.Settings, y.Settings) {
 		e.noteResource(difference)
@@ -52,11 +53,15 @@ func (e *explainer) compareCounts(x, y *decode.Resources) {
 	e.compareCount("private bytes", x.Private, y.Private)
 }
 
-func (e *explainer) noteResource(reason string) { e.note(None, None, ClassResources, reason) }
+func (e *explainer) noteResource(why ...reason.Reason) { e.note(None, None, ClassResources, why...) }
+
+func setting(name, before, after string) reason.Reason {
+	return reason.Reason{Kind: reason.Setting, Subject: name, Before: reason.Name(before), After: reason.Name(after)}
+}
 
 func (e *explainer) compareCount(name string, before, after int) {
 	if before != after {
-		e.noteResource(fmt.Sprintf("%s %d -> %d", name, before, after))
+		e.noteResource(reason.Reason{Kind: reason.Setting, Subject: name, Before: reason.Number(before), After: reason.Number(after)})
 	}
 }
 
@@ -69,11 +74,11 @@ func entryNames(k *decode.Kernel) string {
 }
 
 // settingDifferences lists the settings that differ. A name may occur several times.
-func settingDifferences(before, after []decode.Setting) []string {
+func settingDifferences(before, after []decode.Setting) (differences reason.List) {
 	if slices.Equal(before, after) {
 		return nil
 	}
-	var names, differences []string
+	var names []string
 	values := map[string]*[2][]string{}
 	for side, settings := range [][]decode.Setting{before, after} {
 		for _, s := range settings {
@@ -85,25 +90,26 @@ func settingDifferences(before, after []decode.Setting) []string {
 	}
 	for _, name := range names {
 		if v := values[name]; !slices.Equal(v[0], v[1]) {
-			differences = append(differences, name+" "+arrow(strings.Join(v[0], ", "), strings.Join(v[1], ", ")))
+			differences = append(differences, setting(name, strings.Join(v[0], ", "), strings.Join(v[1], ", ")))
 		}
 	}
 	return differences
 }
 
-func abridge(items []string) string {
+// abridge puts the first differences under a topic, and counts the rest.
+func abridge(topic reason.Kind, differences reason.List) reason.List {
 	const shown = 2
-	if len(items) <= shown {
-		return strings.Join(items, "; ")
+	if rest := len(differences) - shown; rest > 0 {
+		differences = append(differences[:shown], reason.Reason{Kind: reason.MoreSettings, Count: rest})
 	}
-	return fmt.Sprintf("%s; and %d more", strings.Join(items[:shown], "; "), len(items)-shown)
+	return append(reason.List{{Kind: topic}}, differences...)
 }
 
 func (e *explainer) compareData(before, after []decode.Data) {
 	if slices.EqualFunc(before, after, func(x, y decode.Data) bool { return x.Name == y.Name && bytes.Equal(x.Bytes, y.Bytes) }) {
 		return
 	}
-	e.noteResource("data differs: " + abridge(settingDifferences(summarize(before), summarize(after))))
+	e.noteResource(abridge(reason.DataDiffers, settingDifferences(summarize(before), summarize(after)))...)
 }
 
 // summarize stands a size and a checksum in for each block of data.

@@ -3,10 +3,13 @@ package diff
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/reason"
 	"github.com/xeisa/xeisa/internal/shape"
 )
 
@@ -14,7 +17,7 @@ import (
 func (e *explainer) explainShape(a, b int32) {
 	x, y := &e.A.Code[a], &e.B.Code[b]
 	if ours, theirs := e.A.RelocationsOf(a), e.B.RelocationsOf(b); !slices.Equal(ours, theirs) {
-		e.note(a, b, ClassConstant, "relocation "+arrow(symbols(ours), symbols(theirs)))
+		e.note(a, b, ClassConstant, setting("relocation", symbols(ours), symbols(theirs)))
 	}
 	if !shape.Same(x, y, e.Orders[a]) {
 		e.explainEdit(a, b)
@@ -29,24 +32,24 @@ func (e *explainer) explainEdit(a, b int32) {
 	}
 	switch {
 	case x.Op == decode.Invalid || y.Op == decode.Invalid:
-		edit.say(ClassOperation, "undecodable word")
+		edit.say(ClassOperation, reason.Reason{Kind: reason.Undecodable})
 	case x.Op != y.Op:
-		edit.say(classOf(e.B, b), arrow(x.Op.String(), y.Op.String()))
+		edit.say(classOf(e.B, b), reason.Reason{Kind: reason.Operation, Before: named(x.Op), After: named(y.Op)})
 	case isRetypedCopy(x, y):
-		edit.say(ClassType, "copies its bits as "+y.Dst.Type.String())
+		edit.say(ClassType, reason.Reason{Kind: reason.RetypedCopy, After: named(y.Dst.Type)})
 	default:
 		edit.compareOperation(classOf(e.B, b))
 		edit.compareOperands()
 		edit.compareMessages(e, a, b)
 	}
-	if modes := floatModeChange(x, y); modes != "" {
-		edit.reasons = []string{modes}
+	if modes := floatModeChange(x, y); len(modes) > 0 {
+		edit.reasons = modes
 	}
 	if edit.classes == 0 {
-		edit.say(ClassOperation, "bits that another platform reads")
+		edit.say(ClassOperation, reason.Reason{Kind: reason.ForeignBits})
 	}
 	e.rewired = e.rewired || x.Op != y.Op && edit.classes&ClassControl != 0
-	e.note(a, b, edit.classes, strings.Join(edit.reasons, ", "))
+	e.note(a, b, edit.classes, edit.reasons...)
 }
 
 // isRetypedCopy reports whether x and y copy the same bits, and differ only in what they call them.
@@ -63,24 +66,15 @@ func isRetypedCopy(x, y *decode.Instruction) bool {
 type edit struct {
 	x, y    decode.Instruction
 	classes Classes
-	reasons []string
+	reasons reason.List
 }
 
-func (d *edit) say(class Classes, reason string) {
+func (d *edit) say(class Classes, why reason.Reason) {
 	d.classes |= class
-	if reason != "" && !slices.Contains(d.reasons, reason) {
-		d.reasons = append(d.reasons, reason)
-	}
+	d.reasons = append(d.reasons, why)
 }
 
-func arrow(before, after string) string { return orNone(before) + " -> " + orNone(after) }
-
-func orNone(s string) string {
-	if s == "" {
-		return "none"
-	}
-	return s
-}
+func named(v fmt.Stringer) reason.Value { return reason.Name(v.String()) }
 
 func symbols(relocations []decode.Relocation) string {
 	var names []string
@@ -102,76 +96,83 @@ var optionNames = [...]struct {
 func (d *edit) compareOperation(class Classes) {
 	x, y := &d.x, &d.y
 	if x.Math != y.Math {
-		d.say(ClassOperation, "math function "+arrow(x.Math.String(), y.Math.String()))
+		d.say(ClassOperation, reason.Reason{Kind: reason.Field, Subject: "math function", Before: named(x.Math), After: named(y.Math)})
 	}
 	if x.Sync != y.Sync || x.Table != y.Table || x.Depth != y.Depth || x.Repeat != y.Repeat {
-		d.say(class, "")
+		d.classes |= class
 	}
 	if x.ExecSize != y.ExecSize {
-		d.say(class, fmt.Sprintf("%d -> %d channels", x.ExecSize, y.ExecSize))
+		d.say(class, reason.Reason{Kind: reason.ExecSize, Before: reason.Number(int(x.ExecSize)), After: reason.Number(int(y.ExecSize))})
 	} else if x.FirstChannel != y.FirstChannel {
-		d.say(class, "other channels")
+		d.say(class, reason.Reason{Kind: reason.FirstChannel})
 	}
 	if x.Condition != y.Condition {
-		d.say(ClassOperation, "condition "+arrow(x.Condition.String(), y.Condition.String()))
+		d.say(ClassOperation, reason.Reason{Kind: reason.Field, Subject: "condition", Before: named(x.Condition), After: named(y.Condition)})
 	}
 	switch {
 	case x.Predicate == y.Predicate:
 	case x.Predicate.Control == y.Predicate.Control:
-		d.say(ClassControl, "predicate inverted")
+		d.say(ClassControl, reason.Reason{Kind: reason.PredicateInverted})
 	case x.Predicate.Control == decode.PredicateNone || y.Predicate.Control == decode.PredicateNone:
-		d.say(ClassControl, "predicate "+addedOrRemoved(y.Predicate.Control != decode.PredicateNone))
+		d.say(ClassControl, option("predicate", y.Predicate.Control != decode.PredicateNone))
 	default:
-		d.say(ClassControl, "predicate combines its flags otherwise")
+		d.say(ClassControl, reason.Reason{Kind: reason.PredicateControl})
 	}
 	for _, o := range optionNames {
 		if x.Options.Has(o.option) != y.Options.Has(o.option) {
-			d.say(class, o.name+" "+addedOrRemoved(y.Options.Has(o.option)))
+			d.say(class, option(o.name, y.Options.Has(o.option)))
 		}
 	}
 }
 
-func addedOrRemoved(present bool) string {
+func option(name string, present bool) reason.Reason {
 	if present {
-		return "added"
+		return reason.Reason{Kind: reason.OptionAdded, Subject: name}
 	}
-	return "removed"
+	return reason.Reason{Kind: reason.OptionRemoved, Subject: name}
+}
+
+func modifier(name string, operand reason.Operand, present bool) reason.Reason {
+	if present {
+		return reason.Reason{Kind: reason.ModifierAdded, Subject: name, Operand: operand}
+	}
+	return reason.Reason{Kind: reason.ModifierRemoved, Subject: name, Operand: operand}
 }
 
 func (d *edit) compareOperands() {
-	d.compareOperand("dst", &d.x.Dst, &d.y.Dst)
-	for n, name := range [...]string{"src0", "src1", "src2"} {
-		d.compareOperand(name, &d.x.Src[n], &d.y.Src[n])
+	d.compareOperand(reason.Dst, &d.x.Dst, &d.y.Dst)
+	for n, operand := range [...]reason.Operand{reason.Src0, reason.Src1, reason.Src2} {
+		d.compareOperand(operand, &d.x.Src[n], &d.y.Src[n])
 	}
 }
 
-func (d *edit) compareOperand(name string, x, y *decode.Operand) {
+func (d *edit) compareOperand(operand reason.Operand, x, y *decode.Operand) {
 	switch {
 	case *x == *y:
 	case x.Kind == decode.Immediate && y.Kind == decode.Immediate:
 		if x.Type != y.Type && (x.Imm == y.Imm || x.Type.IsFloat() || y.Type.IsFloat()) {
-			d.say(ClassType, "")
+			d.classes |= ClassType
 		} else {
-			d.say(ClassConstant, "")
+			d.classes |= ClassConstant
 		}
 	case y.Kind == decode.Immediate:
-		d.say(ClassConstant, name+" is now a constant")
+		d.say(ClassConstant, reason.Reason{Kind: reason.NowConstant, Operand: operand})
 	case x.Kind == decode.Immediate:
-		d.say(ClassConstant, name+" is no longer a constant")
+		d.say(ClassConstant, reason.Reason{Kind: reason.NoLongerConstant, Operand: operand})
 	case x.Type != y.Type:
-		d.say(ClassType, name+" "+arrow(x.Type.String(), y.Type.String()))
+		d.say(ClassType, reason.Reason{Kind: reason.Type, Operand: operand, Before: named(x.Type), After: named(y.Type)})
 	case x.Modifier&decode.Negate != y.Modifier&decode.Negate:
-		d.say(ClassOperation, "negation of "+name+" "+addedOrRemoved(y.Modifier&decode.Negate != 0))
+		d.say(ClassOperation, modifier("negation", operand, y.Modifier&decode.Negate != 0))
 	case x.Modifier != y.Modifier:
-		d.say(ClassOperation, "(abs) of "+name+" "+addedOrRemoved(y.Modifier&decode.Abs != 0))
+		d.say(ClassOperation, modifier("(abs)", operand, y.Modifier&decode.Abs != 0))
 	case x.Region != y.Region && x.File == y.File:
-		d.say(ClassDataflow, name+" has another region")
+		d.say(ClassDataflow, reason.Reason{Kind: reason.Region, Operand: operand})
 	case y.Kind == decode.Direct && y.File == decode.FileNull:
-		d.say(ClassDataflow, name+" is now null")
+		d.say(ClassDataflow, reason.Reason{Kind: reason.NowNull, Operand: operand})
 	case x.Kind == decode.Direct && x.File == decode.FileNull:
-		d.say(ClassDataflow, name+" is no longer null")
+		d.say(ClassDataflow, reason.Reason{Kind: reason.NoLongerNull, Operand: operand})
 	default:
-		d.say(ClassDataflow, name+" is another kind of register")
+		d.say(ClassDataflow, reason.Reason{Kind: reason.RegisterFile, Operand: operand})
 	}
 }
 
@@ -183,14 +184,22 @@ func (d *edit) compareMessages(e *explainer, a, b int32) {
 		return
 	}
 	ours, theirs := e.A.Code[a].Message().Fields(), e.B.Code[b].Message().Fields()
-	named := 0
+	said := 0
 	for n, field := range ours {
-		if field != theirs[n] && named < maxFields {
-			d.say(ClassMemory, field.Name+" "+arrow(field.Value, theirs[n].Value))
-			named++
+		if field != theirs[n] && said < maxFields {
+			d.say(ClassMemory, reason.Reason{Kind: reason.Field, Subject: field.Name, Before: valueOf(field), After: valueOf(theirs[n])})
+			said++
 		}
 	}
-	if named == 0 {
-		d.say(ClassMemory, "other descriptor bits")
+	if said == 0 {
+		d.say(ClassMemory, reason.Reason{Kind: reason.DescriptorBits})
 	}
+}
+
+// valueOf tells a message's sizes and lengths from its named choices.
+func valueOf(field message.Field) reason.Value {
+	if n, err := strconv.Atoi(field.Value); err == nil {
+		return reason.Number(n)
+	}
+	return reason.Name(field.Value)
 }

@@ -1,12 +1,12 @@
 package diff
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/defuse"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/reason"
 	"github.com/xeisa/xeisa/internal/shape"
 )
 
@@ -47,13 +47,12 @@ func (e *explainer) explainValues() {
 		e.noteRewiring(leftovers[0], e.describeRewiring(leftovers[0]))
 	} else if len(leftovers) > 1 {
 		r := leftovers[0]
-		e.noteRewiring(r, fmt.Sprintf("%s and %d later operands may be read unwritten, and then hold other leftovers",
-			roleName(&e.B.Code[r.b], r.role), len(leftovers)-1))
+		e.noteRewiring(r, reason.Reason{Kind: reason.UndefinedUses, Operand: operandOf(&e.B.Code[r.b], r.role), Count: len(leftovers) - 1})
 	}
 }
 
-func (e *explainer) noteRewiring(r rewiring, reason string) {
-	e.note(r.a, r.b, ClassDataflow, reason).Origins |= originsOf(r.role)
+func (e *explainer) noteRewiring(r rewiring, why reason.Reason) {
+	e.note(r.a, r.b, ClassDataflow, why).Origins |= originsOf(r.role)
 }
 
 // isLeftover reports whether r concerns only what a register held before it
@@ -134,34 +133,34 @@ func anyChanged(links []defuse.Link, changeOf, partner []int32, otherDefs []defu
 	})
 }
 
-func (e *explainer) describeRewiring(r rewiring) string {
-	operand := roleName(&e.B.Code[r.b], r.role)
+func (e *explainer) describeRewiring(r rewiring) reason.Reason {
+	operand := operandOf(&e.B.Code[r.b], r.role)
 	if len(r.gained) == 0 {
 		if r.lost[0].Instr == defuse.Entry {
-			return operand + " is no longer an input of the kernel"
+			return reason.Reason{Kind: reason.NoLongerInput, Operand: operand}
 		}
-		return operand + " no longer comes from " + mention(e.A, r.lost[0].Instr) + " of the old kernel"
+		return reason.Reason{Kind: reason.LostDefinition, Operand: operand, Other: mention(e.A, r.lost[0].Instr)}
 	}
 	source := r.gained[0].Instr
 	sameSource := len(r.lost) > 0 && e.inB(r.a, r.lost[0]).Instr == source
 	switch {
 	case source == defuse.Entry && sameSource:
-		return operand + " is another input of the kernel"
+		return reason.Reason{Kind: reason.OtherInput, Operand: operand}
 	case source == defuse.Entry:
-		return operand + " is now an input of the kernel"
+		return reason.Reason{Kind: reason.NowInput, Operand: operand}
 	case sameSource:
-		return operand + " now reads other bytes of " + mention(e.B, source)
+		return reason.Reason{Kind: reason.OtherBytes, Operand: operand, Other: mention(e.B, source)}
 	}
-	return operand + " now comes from " + mention(e.B, source)
+	return reason.Reason{Kind: reason.NewDefinition, Operand: operand, Other: mention(e.B, source)}
 }
 
-func roleName(in *decode.Instruction, role flow.Role) string {
+func operandOf(in *decode.Instruction, role flow.Role) reason.Operand {
 	if (in.Op == decode.Send || in.Op == decode.Sendc) && role <= flow.Src1 {
-		return [...]string{"the address payload", "the data payload"}[role]
+		return [...]reason.Operand{reason.AddressPayload, reason.DataPayload}[role]
 	}
-	return [...]string{
-		flow.Src0: "src0", flow.Src1: "src1", flow.Src2: "src2", flow.PredicateFlag: "the predicate", flow.AccSrc: "the accumulator",
-		flow.Descriptor: "the descriptor", flow.Pointer: "the indirect address", flow.FloatMode: "the float mode",
+	return [...]reason.Operand{
+		flow.Src0: reason.Src0, flow.Src1: reason.Src1, flow.Src2: reason.Src2, flow.PredicateFlag: reason.Predicate, flow.AccSrc: reason.Accumulator,
+		flow.Descriptor: reason.Descriptor, flow.Pointer: reason.IndirectAddress, flow.FloatMode: reason.FloatMode,
 	}[role]
 }
 

@@ -1,10 +1,10 @@
 package diff
 
 import (
-	"fmt"
-
+	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/hazard"
+	"github.com/xeisa/xeisa/internal/reason"
 )
 
 // exposure is what one kernel leaves unordered, beside its pairing with the other.
@@ -34,18 +34,18 @@ func (e *explainer) explainWaits(proved bool) {
 	}
 	if ours.Incomplete || theirs.Incomplete {
 		e.CutShort, e.newHazard = true, true
-		e.note(None, None, ClassHazard, "not proved: the bound on work was reached while following waits")
+		e.note(None, None, ClassHazard, notProved, reason.Reason{Kind: reason.OutOfWorkOnWaits})
 	} else if !e.explainDoubt(theirs, ours) {
 		e.explainDoubt(ours, theirs)
 	}
 }
 
-func (e *explainer) noteHazard(x *exposure, i int32, reason string) {
+func (e *explainer) noteHazard(x *exposure, i int32, why ...reason.Reason) {
 	if x.isB {
 		e.newHazard = true
-		e.note(x.partner[i], i, ClassHazard, reason)
+		e.note(x.partner[i], i, ClassHazard, why...)
 	} else {
-		e.note(i, x.partner[i], ClassHazard, reason)
+		e.note(i, x.partner[i], ClassHazard, why...)
 	}
 }
 
@@ -79,18 +79,28 @@ func (e *explainer) explainFindings(x, other *exposure) {
 		}
 		reported[f.Producer] = true
 		if x.isB {
-			e.noteHazard(x, f.Consumer, fmt.Sprintf("%v hazard on %s: needs %s for %s", f.Kind, f.Bytes, f.Missing, mention(x.Outline, f.Producer)))
+			e.noteHazard(x, f.Consumer, x.needs(f))
 		} else {
 			mended = append(mended, f)
 		}
 	}
 	if len(mended) > 0 {
-		f, others := mended[0], ""
+		f, kind := mended[0], reason.HazardMended
 		if len(mended) > 1 {
-			others = fmt.Sprintf(" (and %d more)", len(mended)-1)
+			kind = reason.HazardsMended
 		}
-		e.noteHazard(x, f.Consumer, fmt.Sprintf("%v hazard mended%s: now waits for %s", f.Kind, others, mention(other.Outline, x.partner[f.Producer])))
+		e.noteHazard(x, f.Consumer, reason.Reason{Kind: kind, Subject: f.Kind.String(), Count: len(mended) - 1, Other: mention(other.Outline, x.partner[f.Producer])})
 	}
+}
+
+// needs gives the reason for a finding. Tokens are allocated like registers,
+// so which one is needed does not tell two hazards apart.
+func (x *exposure) needs(f hazard.Finding) reason.Reason {
+	r := reason.Reason{Kind: reason.NeedsToken, Subject: f.Kind.String(), Bytes: f.Bytes, Token: f.Missing, Other: mention(x.Outline, f.Producer)}
+	if f.Wait.Mode == decode.TokenNone {
+		r.Kind, r.Token, r.After = reason.NeedsOtherWait, "", reason.Name(f.Missing)
+	}
+	return r
 }
 
 // explainDoubt reports the first race that only x has, though it is no finding.
@@ -98,11 +108,11 @@ func (e *explainer) explainDoubt(x, other *exposure) bool {
 	shared := x.shared(other)
 	for _, race := range x.Races {
 		if !shared(race) {
-			kernel := "old"
+			kind := reason.OldMayNotWait
 			if x.isB {
-				kernel = "new"
+				kind = reason.NewMayNotWait
 			}
-			e.noteHazard(x, race.Consumer, fmt.Sprintf("not proved: the %s kernel may not wait for %s (%v)", kernel, mention(x.Outline, race.Producer), race.Kind))
+			e.noteHazard(x, race.Consumer, notProved, reason.Reason{Kind: kind, Subject: race.Kind.String(), Other: mention(x.Outline, race.Producer)})
 			return true
 		}
 	}
@@ -123,9 +133,9 @@ func (e *explainer) explainFences(x, other *exposure) {
 		}
 		reported[f.Fence] = true
 		if x.isB {
-			e.noteHazard(x, f.At, "no longer waits for "+mention(x.Outline, f.Fence))
+			e.noteHazard(x, f.At, reason.Reason{Kind: reason.NoLongerWaits, Other: mention(x.Outline, f.Fence)})
 		} else {
-			e.noteHazard(x, f.At, "now waits for "+mention(other.Outline, fence))
+			e.noteHazard(x, f.At, reason.Reason{Kind: reason.NowWaits, Other: mention(other.Outline, fence)})
 		}
 	}
 }

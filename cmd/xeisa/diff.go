@@ -48,12 +48,10 @@ Exit status: 0 identical or equivalent; 1 changed, or whatever --fail-on names; 
 type differ struct {
 	session
 	layout report.Layout
-	gate   gate
+	gate   compare.Gate
 
-	series   *compare.Series
-	pairs    int // of all steps
-	inFolder bool
-	outcome  report.Comparison
+	comparison *compare.Comparison
+	several    bool // pairs
 }
 
 // How many lines of hunks a kernel gets unless unfolded: alone, and among others.
@@ -62,7 +60,7 @@ const linesAlone, linesAmongOthers = 400, 40
 func (d *differ) define(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Var(&d.gate, "fail-on", "exit 1 on any in `LIST`: changed (the default), any, numerics, hazards, spills, registers, none, or a limit on a figure's growth such as instructions=5% or movs=0")
-	command.Offer(cmd, "fail-on", conditionNames()...)
+	command.Offer(cmd, "fail-on", compare.ConditionNames()...)
 	flags.BoolVar(&d.layout.Strict, "strict", false, "show what was set aside too")
 	flags.BoolVar(&d.layout.Unfold, "unfold", false, "show every change, figure and kernel, however many are alike")
 	flags.BoolVar(&d.layout.Brief, "brief", false, "show no hunks; of several kernels, only the table")
@@ -82,106 +80,79 @@ func (d *differ) run(paths []string) error {
 	if err := d.open(paths, catalog.Options{Related: true}); err != nil || len(d.errs) > 0 {
 		return err
 	}
-	d.series = compare.MatchSeries(d.set.Inputs)
-	d.pairs = len(slices.Concat(d.series.Steps...))
-	d.outcome = report.Comparison{Paths: paths, Tracks: d.series.Tracks}
+	d.comparison = compare.New(d.set.Inputs, d.gate)
+	d.several = d.comparison.Size() > 1
 	d.chooseLayout()
 	err := d.write(d.writeReport)
 	d.noteSources(false)
-	d.noteFailures(d.outcome.Failures)
-	if len(d.gate) == 0 {
-		return command.Outcome(report.Verdict(d.outcome.Entries()) == compare.Changed, err)
-	}
-	return command.Outcome(len(d.outcome.Failures) > 0, err)
+	d.noteFailures(d.comparison.Failures)
+	return command.Outcome(d.comparison.Fails(), err)
 }
 
 // writeReport streams JSON, which is never folded. The other formats start
 // with a summary, and so wait for the last kernel.
 func (d *differ) writeReport(w *bufio.Writer) error {
-	c := &d.outcome
+	c, details := d.comparison, func(p *report.Pair) string { return p.Details(d.layout, d.several) }
 	switch d.format {
 	case "json":
 		d.streaming()
 		document := report.NewDocument(w)
-		for object := range compareAll(d, func(p *report.Pair, step int) []byte { return p.JSON(step, d.layout) }) {
+		for object := range compareAll(d, func(p *report.Pair) []byte { return p.JSON(d.layout) }) {
 			if err := document.Add(object); err != nil {
 				return err
 			}
 		}
-		c.CloseJSON(document)
+		report.CloseJSON(document, c)
 	case "markdown":
-		c.WriteMarkdown(w, slices.Collect(compareAll(d, d.details)))
+		report.WriteMarkdown(w, c, slices.Collect(compareAll(d, details)))
 	case "html":
-		page.WriteDiff(w, c, slices.Collect(compareAll(d, func(p *report.Pair, _ int) []byte { return page.Diff(p, d.layout) })))
+		page.WriteDiff(w, c, slices.Collect(compareAll(d, func(p *report.Pair) []byte { return page.Diff(p, d.layout) })))
 	default:
-		c.WriteText(w, slices.Collect(compareAll(d, d.details)), d.layout)
+		report.WriteText(w, c, slices.Collect(compareAll(d, details)), d.layout)
 	}
 	return nil
 }
 
 func (d *differ) chooseLayout() {
-	d.inFolder = slices.ContainsFunc(d.set.Inputs, func(in *catalog.Input) bool { return in.Folder })
 	if d.layout.Colour = d.colour(); d.toTerminal() {
 		d.layout.Width = command.Width(d.cmd.OutOrStdout())
 	}
 	switch {
-	case d.format == "markdown" && (d.pairs > 1 || !d.layout.Unfold):
+	case d.format == "markdown" && (d.several || !d.layout.Unfold):
 		d.layout.MaxLines = report.CommentLines
 	case d.format == "markdown":
 		d.layout.MaxLines = 4 * report.CommentLines
 	case d.layout.Unfold || d.layout.Strict:
-	case d.pairs > 1:
+	case d.several:
 		d.layout.MaxLines = linesAmongOthers
 	default:
 		d.layout.MaxLines = linesAlone
 	}
 }
 
-// details is a pair's text, or nothing if its row in the table says all.
-func (d *differ) details(p *report.Pair, _ int) string {
-	saysAll := d.layout.Brief || p.Pairing.DuplicateOf != nil || p.Status == compare.Identical && (!d.layout.Strict || p.Result.SetAside.Filler == 0)
-	if d.pairs > 1 && saysAll {
-		return ""
-	}
-	return p.Text(d.layout)
-}
-
-// compareAll compares and renders the pairs on all cores. It yields what
-// render makes of each, in order, and fills the outcome in.
-func compareAll[T any](d *differ, render func(p *report.Pair, step int) T) iter.Seq[T] {
-	type compared struct {
-		entry    *report.Entry
-		failures []report.Failure
-		rendered T
-	}
+// compareAll runs the comparison, and yields what render makes of each pair.
+func compareAll[T any](d *differ, render func(*report.Pair) T) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		defer d.progress.clear()
-		c, done := &d.outcome, 0
-		c.Steps = make([][]*report.Entry, len(d.series.Steps))
-		for step, pairs := range d.series.Steps {
-			for one := range compare.Each(pairs, func(r *compare.Result) compared {
-				p := report.NewPair(r, d.inFolder, d.sources)
-				return compared{p.Keep(), d.gate.failures(p), render(p, step)}
-			}) {
-				c.Steps[step], c.Failures = append(c.Steps[step], one.entry), append(c.Failures, one.failures...)
-				d.fail(one.entry.Err)
-				done++
-				if d.progress.show("comparing", done, d.pairs); !yield(one.rendered) {
-					return
-				}
+		done := 0
+		for outcome, rendered := range compare.Run(d.comparison, func(r *compare.Result) T { return render(report.NewPair(r, d.sources)) }) {
+			d.fail(outcome.Err)
+			done++
+			if d.progress.show("comparing", done, d.comparison.Size()); !yield(rendered) {
+				return
 			}
 		}
 	}
 }
 
 // noteFailures says why the gate is shut.
-func (d *differ) noteFailures(failures []report.Failure) {
+func (d *differ) noteFailures(failures []compare.Failure) {
 	const most = 10
 	for n, f := range failures {
 		if n == most {
 			d.note("and " + plain.Count(len(failures)-n, "more failure"))
 			return
 		}
-		d.note("fails on " + f.Condition + ": " + f.Kernel + ": " + f.Why)
+		d.note("fails on " + f.Condition + ": " + report.PairTitle(f.Outcome.Pair) + ": " + report.Why(f))
 	}
 }

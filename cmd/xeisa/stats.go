@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,8 +11,8 @@ import (
 
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
+	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/report"
-	"github.com/xeisa/xeisa/internal/stats"
 )
 
 func statsCommand() *cobra.Command {
@@ -44,14 +43,15 @@ type counter struct {
 
 // counted is what is kept of one kernel.
 type counted struct {
-	row  *report.StatsRow
+	rank compare.Rank
+	row  report.StatsRow
 	text string
 }
 
 func (c *counter) define(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.sortBy, "sort", nil, "order kernels by `KEYS`: name, or figures such as instructions, spills or peak_live, the largest first")
-	command.Offer(cmd, "sort", append(metricKeys(), "name")...)
+	command.Offer(cmd, "sort", append(compare.FigureKeys(), "name")...)
 	flags.BoolVar(&c.byLine, "by-line", false, "count instructions and spills by source line, or by heuristic region for ngen's kernels")
 	flags.BoolVar(&c.unfold, "unfold", false, "show all figures of every kernel and loop")
 	c.defineOutput(cmd, "text", "json")
@@ -60,7 +60,7 @@ func (c *counter) define(cmd *cobra.Command) {
 }
 
 func (c *counter) run(paths []string) error {
-	order, err := parseOrder(c.sortBy)
+	order, err := compare.ParseOrder(c.sortBy)
 	if err != nil {
 		return command.Usagef("--sort: %v", err)
 	}
@@ -70,7 +70,7 @@ func (c *counter) run(paths []string) error {
 	titles, colour := c.titles(), c.colour()
 	detailed := c.unfold || c.byLine || len(c.kernels()) == 1 || len(paths) == 1 && !c.set.Inputs[0].Folder
 	all := eachKernel(&c.session, "counting", func(side *report.Side) counted {
-		one := counted{row: side.StatsRow(titles[side.Kernel], order.metrics)}
+		one := counted{rank: order.Rank(titles[side.Kernel], side.Stats()), row: side.StatsRow(titles[side.Kernel], order.Metrics)}
 		switch {
 		case c.format == "json":
 			one.text = string(side.StatsJSON(c.byLine))
@@ -86,7 +86,7 @@ func (c *counter) run(paths []string) error {
 		return command.Trouble
 	}
 	if len(c.sortBy) > 0 || c.format == "text" && !c.byLine {
-		slices.SortStableFunc(all, func(a, b counted) int { return order.compare(a.row, b.row) })
+		slices.SortStableFunc(all, func(a, b counted) int { return a.rank.Compare(b.rank) })
 	}
 	return c.write(func(w *bufio.Writer) error {
 		c.writeAll(w, all, order)
@@ -94,8 +94,8 @@ func (c *counter) run(paths []string) error {
 	})
 }
 
-func (c *counter) writeAll(w *bufio.Writer, all []counted, order order) {
-	var rows []*report.StatsRow
+func (c *counter) writeAll(w *bufio.Writer, all []counted, order compare.Order) {
+	var rows []report.StatsRow
 	var texts []string
 	for _, one := range all {
 		if rows = append(rows, one.row); one.text != "" {
@@ -107,7 +107,7 @@ func (c *counter) writeAll(w *bufio.Writer, all []counted, order order) {
 		return
 	}
 	if len(rows) > 1 && !c.byLine {
-		texts = slices.Insert(texts, 0, report.StatsTable(rows, order.metrics, c.colour()))
+		texts = slices.Insert(texts, 0, report.StatsTable(rows, order.Metrics, c.colour()))
 	}
 	w.WriteString(strings.Join(texts, "\n"))
 }
@@ -127,38 +127,4 @@ func (c *counter) titles() map[*catalog.Kernel]string {
 		}
 	}
 	return titles
-}
-
-// order is the value of --sort: figures, the largest first, and then perhaps the name.
-type order struct {
-	metrics []stats.Metric
-	byName  bool
-}
-
-func parseOrder(keys []string) (order, error) {
-	if len(keys) == 0 {
-		return order{metrics: []stats.Metric{stats.DpasMACs, stats.OtherMACs, stats.Instructions}}, nil
-	}
-	var o order
-	for _, key := range keys {
-		if key = strings.ToLower(key); key == "name" || key == "kernel" {
-			o.byName = true
-			continue
-		}
-		metric, err := parseMetric(key)
-		if err != nil {
-			return o, err
-		}
-		if !o.byName {
-			o.metrics = append(o.metrics, metric)
-		}
-	}
-	return o, nil
-}
-
-func (o order) compare(a, b *report.StatsRow) int {
-	if c := slices.Compare(b.Values, a.Values); c != 0 || !o.byName {
-		return c
-	}
-	return cmp.Compare(a.Title, b.Title)
 }

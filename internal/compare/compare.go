@@ -1,19 +1,19 @@
-// Package compare pairs the kernels of two inputs, or of a series, and
-// compares each pair.
+// Package compare decides all that concerns more than one pair of
+// instructions: which kernels of two inputs belong together, which changes have
+// one cause, what matters most, and whether a gate is passed.
 //
-// Match decides the pairs and keeps nothing decoded. Each then compares them
-// on all cores and hands the results over in order, a few at a time.
+// New decides the pairs and keeps nothing decoded. Run then compares them on all
+// cores and hands the results over in order, a few at a time.
 package compare
 
 import (
 	"cmp"
-	"iter"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
-	"github.com/xeisa/xeisa/internal/parallel"
+	"github.com/xeisa/xeisa/internal/reason"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
@@ -28,6 +28,9 @@ type Pair struct {
 	// need not be shown twice. For an added or removed kernel it is a pair
 	// that holds a copy of it.
 	DuplicateOf *Pair
+
+	Step     int  // of its comparison, counted from 0
+	InFolder bool // one of its comparison's inputs is a folder
 }
 
 // Kernel returns B, or A if there is no B.
@@ -63,20 +66,22 @@ func (s Status) String() string {
 	return [...]string{"identical", "equivalent", "changed", "added", "removed", "unreadable"}[s]
 }
 
-// Verdict is the status of a whole comparison whose pairs have, so far, the
-// verdict s, once a pair with status next is counted in. Start with Identical.
-func (s Status) Verdict(next Status) Status { return min(max(s, next), Changed) }
-
 // Result is the comparison of a pair. It holds both kernels decoded, so do not keep many.
 type Result struct {
-	*Pair
-	Status Status
-	// Err says why the status is Unreadable. Then the rest is empty.
-	Err error
+	Outcome
 
 	Before, After Side         // of A and of B; empty where the pair has none
 	Diff          *diff.Result // nil unless there are both
 	Moved         []stats.Move // the figures that differ, most important first
+	// Reasons and Likeness have an element for each of Diff.Changes.
+	Reasons  []reason.List
+	Likeness []Likeness
+}
+
+// NothingNew says that the pair's code need not be shown: it is that of an
+// earlier pair, or identical. If strict, filler that differs is worth showing.
+func (r *Result) NothingNew(strict bool) bool {
+	return r.DuplicateOf != nil || r.Status == Identical && !(strict && r.Diff.SetAside.Filler > 0)
 }
 
 // Side is one kernel of a result.
@@ -85,35 +90,29 @@ type Side struct {
 	Stats *stats.Stats // nil in an identical pair
 }
 
-// Each compares the pairs on all cores and yields, in the pairs' order, what
-// use makes of each result. It runs use on those cores too.
-func Each[R any](pairs []*Pair, use func(*Result) R) iter.Seq[R] {
-	return parallel.Map(pairs, func(p *Pair) R { return use(p.Compare()) })
-}
-
-// Results is Each with the results as they are.
-func Results(pairs []*Pair) iter.Seq[*Result] { return parallel.Map(pairs, (*Pair).Compare) }
-
 // Compare decodes and compares the pair, anew on each call.
 func (p *Pair) Compare() *Result {
 	a, b, err := decodeBoth(p.A, p.B)
 	if err != nil {
-		return &Result{Pair: p, Status: Unreadable, Err: err}
+		return &Result{Outcome: Outcome{Pair: p, Status: Unreadable, Err: err}}
 	}
 	if a != nil && b != nil && (p.A.Format == catalog.Raw || p.B.Format == catalog.Raw) {
 		// Raw code lacks these because nothing records them, not because they changed.
 		a.Entries, a.Relocations, b.Entries, b.Relocations = nil, nil, nil, nil
 	}
-	r := &Result{Pair: p, Before: sideOf(a), After: sideOf(b)}
+	r := &Result{Outcome: Outcome{Pair: p}, Before: sideOf(a), After: sideOf(b)}
 	switch {
 	case a == nil:
 		r.Status = Added
 	case b == nil:
 		r.Status = Removed
 	default:
-		r.Diff = diff.Graphs(r.Before.Graph, r.After.Graph)
-		p.compareContainers(r.Diff, a, b)
-		r.Status = statusOf(r.Diff.Verdict)
+		r.Diff, r.Reasons = diff.Graphs(r.Before.Graph, r.After.Graph)
+		r.compareContainers(a, b)
+		d := r.Diff
+		r.Status, r.Classes, r.NewHazard = statusOf(d.Verdict), d.Classes, d.NewHazard
+		r.Added, r.Removed, r.Modified = d.Added, d.Removed, d.Modified
+		r.groupChanges()
 	}
 	if r.Status != Identical {
 		r.addFigures()
@@ -122,44 +121,46 @@ func (p *Pair) Compare() *Result {
 }
 
 // compareContainers withdraws a good verdict for what two decoded kernels do not show.
-func (p *Pair) compareContainers(result *diff.Result, a, b *decode.Kernel) {
+func (r *Result) compareContainers(a, b *decode.Kernel) {
 	switch {
-	case result.Verdict == diff.Changed || p.A.Format == catalog.Raw || p.B.Format == catalog.Raw:
+	case r.Diff.Verdict == diff.Changed || r.A.Format == catalog.Raw || r.B.Format == catalog.Raw:
 	case a.Resources.Known != b.Resources.Known:
-		withdraw(result, diff.ClassResources, diff.NumericsUnproved, "only one of the two binaries describes the kernel's resources")
-	case p.A.Library != nil || p.B.Library != nil:
-		p.compareLibraries(result)
+		r.withdraw(diff.ClassResources, diff.NumericsUnproved, reason.Reason{Kind: reason.ResourcesUnstated})
+	case r.A.Library != nil || r.B.Library != nil:
+		r.compareLibraries()
 	}
 }
 
-func withdraw(result *diff.Result, classes diff.Classes, numerics diff.Numerics, reason string) {
+func (r *Result) withdraw(classes diff.Classes, numerics diff.Numerics, why reason.Reason) {
 	if numerics == diff.NumericsChanged {
 		classes |= diff.ClassNumerics
 	}
-	result.Verdict, result.Numerics, result.Classes = diff.Changed, numerics, classes
-	result.Changes = append(result.Changes, diff.Change{A: diff.None, B: diff.None, Classes: classes, Reason: reason})
+	r.Diff.Verdict, r.Diff.Numerics, r.Diff.Classes = diff.Changed, numerics, classes
+	r.Diff.Changes = append(r.Diff.Changes, diff.Change{A: diff.None, B: diff.None, Classes: classes, Reason: why.String()})
+	r.Reasons = append(r.Reasons, reason.List{why})
 }
 
 // compareLibraries withdraws a good verdict if a function that the kernels
 // may call has changed. The details are in the libraries' own pair.
-func (p *Pair) compareLibraries(result *diff.Result) {
-	a, b, _ := decodeBoth(p.A.Library, p.B.Library)
+func (r *Result) compareLibraries() {
+	a, b, _ := decodeBoth(r.A.Library, r.B.Library)
 	numerics := diff.NumericsUnproved
 	if a != nil && b != nil {
 		called := diff.Kernels(a, b)
 		if called.Verdict != diff.Changed {
-			result.Verdict = min(result.Verdict, called.Verdict)
+			r.Diff.Verdict = min(r.Diff.Verdict, called.Verdict)
 			return
 		}
 		numerics = called.Numerics
 	}
-	withdraw(result, diff.ClassControl, numerics, "the functions that it may call changed; they are in "+cmp.Or(p.B.Library, p.A.Library).Name)
+	r.withdraw(diff.ClassControl, numerics, reason.Reason{Kind: reason.Callees, Subject: cmp.Or(r.B.Library, r.A.Library).Name})
 }
 
 func (r *Result) addFigures() {
-	for _, side := range [...]*Side{&r.Before, &r.After} {
+	for n, side := range [...]*Side{&r.Before, &r.After} {
 		if side.Graph != nil {
 			side.Stats = stats.Of(side.Graph)
+			r.Instructions[n], r.Spills[n] = int(side.Stats.Value(stats.Instructions)), int(side.Stats.Value(stats.Spills))
 		}
 	}
 	if r.Diff == nil {

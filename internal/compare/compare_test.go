@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/parallel"
 	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
 
@@ -80,7 +82,7 @@ func summary(r *Result) string {
 
 func TestPairing(t *testing.T) {
 	fill, relu, gather := kernel(t, "fill"), kernel(t, "relu"), kernel(t, "gather")
-	junk := bytes.Repeat([]byte{0xff}, 256)
+	garbage := bytes.Repeat([]byte{0xff}, 256)
 	program := loadtest.Sample(t, "bare_saxpy_xehpg_22.43.gen")
 	for name, c := range map[string]struct {
 		a, b files
@@ -119,23 +121,27 @@ func TestPairing(t *testing.T) {
 			"monday/k.1>friday/k.5 changed; monday/k.0>friday/k.6 identical",
 		},
 		"one broken dump": {
-			files{dump("k", 0): fill, dump("k", 1): gather}, files{dump("k", 0): junk, dump("k", 1): fill},
+			files{dump("k", 0): fill, dump("k", 1): gather}, files{dump("k", 0): garbage, dump("k", 1): fill},
 			"k.1>k.0 unreadable; k.0>k.1 identical",
 		},
 		"a broken program": {
-			files{"p.bin": program, "k.bin": fill}, files{"p.bin": junk, "k.bin": fill},
+			files{"p.bin": program, "k.bin": fill}, files{"p.bin": garbage, "k.bin": fill},
 			"k>k identical; p:saxpy>p unreadable",
 		},
 	} {
-		got := strings.Join(slices.Collect(Each(matchPaths(t, loadtest.Folder(t, c.a), loadtest.Folder(t, c.b)), summary)), "; ")
+		got := strings.Join(slices.Collect(each(matchPaths(t, loadtest.Folder(t, c.a), loadtest.Folder(t, c.b)), summary)), "; ")
 		if got != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", name, got, c.want)
 		}
 	}
 }
 
+func each[T any](pairs []*Pair, use func(*Result) T) iter.Seq[T] {
+	return parallel.Map(pairs, func(p *Pair) T { return use(p.Compare()) })
+}
+
 func statuses(pairs []*Pair) string {
-	return strings.Join(slices.Collect(Each(pairs, func(r *Result) string { return r.Status.String() })), " ")
+	return strings.Join(slices.Collect(each(pairs, func(r *Result) string { return r.Status.String() })), " ")
 }
 
 func TestFiles(t *testing.T) {
@@ -189,7 +195,7 @@ func TestSeries(t *testing.T) {
 		paths = append(paths, loadtest.Folder(t, step))
 	}
 	var got []string
-	for _, track := range MatchSeries(loadtest.Open(t, catalog.Options{Related: true}, paths...).Inputs).Tracks {
+	for _, track := range New(loadtest.Open(t, catalog.Options{Related: true}, paths...).Inputs, nil).Tracks {
 		first := slices.IndexFunc(track, func(p *Pair) bool { return p != nil })
 		got = append(got, fmt.Sprint(short(track.Kernel()), " from step ", first, ": ", statuses(track[first:])))
 	}
@@ -201,7 +207,7 @@ func TestSeries(t *testing.T) {
 
 func TestVerdict(t *testing.T) {
 	for _, c := range [][3]Status{{Identical, Identical, Identical}, {Equivalent, Identical, Equivalent}, {Equivalent, Added, Changed}, {Identical, Unreadable, Changed}} {
-		if got := c[0].Verdict(c[1]); got != c[2] {
+		if got := (Outcomes{{Status: c[0]}, {Status: c[1]}}).Verdict(); got != c[2] {
 			t.Errorf("%v and %v give %v", c[0], c[1], got)
 		}
 	}

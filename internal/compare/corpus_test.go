@@ -8,6 +8,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/parallel"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
@@ -52,7 +53,7 @@ func TestEachSourceAcrossDrivers(t *testing.T) {
 	for _, platform := range []string{"xehpg", "xehpc"} {
 		for _, drivers := range [][2]string{{"22.43", "22.43-igc17537"}, {"22.43-igc17537", "26.27"}, {"22.43", "26.27"}} {
 			pairs := matchPaths(t, corpus.Path(t, "igc", platform, drivers[0]), corpus.Path(t, "igc", platform, drivers[1]))
-			for r := range Results(pairs) {
+			for r := range parallel.Map(pairs, (*Pair).Compare) {
 				if r.Err != nil || r.Diff != nil && (r.A.Rel != r.B.Rel || r.Renamed) {
 					t.Errorf("%s %v: %s (%v)", platform, drivers, summary(r), r.Err)
 				}
@@ -95,7 +96,7 @@ func BenchmarkFolders(b *testing.B) {
 	})
 	b.Run("compare", func(b *testing.B) {
 		for b.Loop() {
-			for r := range Results(pairs) {
+			for r := range parallel.Map(pairs, (*Pair).Compare) {
 				if r.Status != Changed || r.Diff.Modified != 1 {
 					b.Fatalf("%s, with %d lines", summary(r), r.Diff.Lines())
 				}

@@ -161,7 +161,7 @@ func (c *canonical) valueName(i int32, role flow.Role, register string) string {
 			writers = append(writers, c.reference(link.Instr)+"["+strconv.Itoa(int(link.Shift))+"]")
 		}
 	}
-	// Beside a writer, what is there on entry is junk that a payload has room for.
+	// Beside a writer, what is there on entry is undefined bytes that a payload has room for.
 	switch {
 	case len(writers) == 0 && input:
 		return register

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,41 +11,13 @@ import (
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
-// Comparison is the outcome of a whole run: one step, or a series of them.
-type Comparison struct {
-	Paths  []string   // one more than there are steps
-	Steps  [][]*Entry // in the order of each step's pairs
-	Tracks []compare.Track
-	// Failures are the conditions of --fail-on that hold.
-	Failures []Failure
-}
-
-// Failure is a kernel that does not pass a condition of --fail-on.
-type Failure struct {
-	Condition string `json:"condition"`
-	Kernel    string `json:"kernel"`
-	Why       string `json:"why"`
-}
-
-// Entries returns the entries of all steps.
-func (c *Comparison) Entries() []*Entry { return slices.Concat(c.Steps...) }
-
-// Verdict is the worst of all: identical, equivalent or changed.
-func Verdict(entries []*Entry) compare.Status {
-	verdict := compare.Identical
-	for _, e := range entries {
-		verdict = verdict.Verdict(e.Status)
-	}
-	return verdict
-}
-
-// Tally counts entries by their status: "2 changed, 7 identical".
-func Tally(entries []*Entry) string {
+// Tally counts outcomes by their status: "2 changed, 7 identical".
+func Tally(outcomes compare.Outcomes) string {
 	var all []tally
 	for _, s := range [...]compare.Status{compare.Unreadable, compare.Changed, compare.Added, compare.Removed, compare.Equivalent, compare.Identical} {
-		all = append(all, tally{countFunc(entries, func(e *Entry) bool { return e.Status == s }), s.String()})
+		all = append(all, tally{outcomes.With(s), s.String()})
 	}
-	return plain.Count(len(entries), "kernel") + ": " + tallies(all...)
+	return plain.Count(len(outcomes), "kernel") + ": " + tallies(all...)
 }
 
 func countFunc[T any](items []T, test func(T) bool) (n int) {
@@ -61,53 +31,28 @@ func countFunc[T any](items []T, test func(T) bool) (n int) {
 
 // Findings are the lines that sum up many kernels: those with hazards, other
 // float arithmetic or more spills, and the causes that several share.
-func Findings(entries []*Entry) []string {
+func Findings(outcomes compare.Outcomes) []string {
 	var lines []string
 	add := func(n int, what string) {
 		if n > 0 {
 			lines = append(lines, fmt.Sprintf("%s in %s", what, plain.Count(n, "kernel")))
 		}
 	}
-	add(countFunc(entries, func(e *Entry) bool { return e.NewHazard }), "new hazards")
-	add(countFunc(entries, func(e *Entry) bool { return e.Spills[1] > e.Spills[0] }), "more spills")
-	add(countFunc(entries, func(e *Entry) bool { return e.Classes&diff.ClassNumerics != 0 }), diff.NumericsChanged.String())
-	for _, c := range sharedCauses(entries) {
-		add(c.Count, `"`+c.Text+`"`)
+	add(outcomes.Raising(compare.HazardAlarm), "new hazards")
+	add(outcomes.Raising(compare.SpillAlarm), "more spills")
+	add(outcomes.Raising(compare.NumericsAlarm), diff.NumericsChanged.String())
+	for _, c := range outcomes.SharedCauses() {
+		add(c.Kernels, `"`+c.Headline+`"`)
 	}
 	return lines
-}
-
-// sharedCauses counts the kernels whose main causes include one that is word for word the same.
-func sharedCauses(entries []*Entry) []Cause {
-	kernels := map[string]int{}
-	for _, e := range entries {
-		var headlines []string
-		for _, c := range e.Causes[:min(len(e.Causes), mostCauses)] {
-			if c.explained {
-				headlines = append(headlines, c.headline())
-			}
-		}
-		slices.Sort(headlines)
-		for _, text := range slices.Compact(headlines) {
-			kernels[text]++
-		}
-	}
-	var shared []Cause
-	for text, n := range kernels {
-		if n > 1 {
-			shared = append(shared, Cause{Text: text, Count: n})
-		}
-	}
-	slices.SortFunc(shared, func(a, b Cause) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Text, b.Text)) })
-	return shared[:min(len(shared), mostCauses)]
 }
 
 // mostIdentical is how many identical kernels a table lists unless it is unfolded.
 const mostIdentical = 30
 
-// Overview returns the text that goes before the details of several kernels.
-func (c *Comparison) Overview(l Layout) string {
-	t, left := c.table(func(identical int) bool { return l.Unfold || identical <= mostIdentical })
+// overview returns the text that goes before the details of several kernels.
+func overview(c *compare.Comparison, l Layout) string {
+	t, left := kernelsTable(c, func(identical int) bool { return l.Unfold || identical <= mostIdentical })
 	if len(c.Steps) == 1 && !l.Unfold {
 		t.limit = l.Width
 	}
@@ -116,10 +61,10 @@ func (c *Comparison) Overview(l Layout) string {
 		text += l.Colour.paint(faint, fmt.Sprintf("(%s not listed; --unfold lists all)", plain.Count(left, "identical kernel"))) + "\n"
 	}
 	text += "\n"
-	for step, entries := range c.Steps {
-		text += c.StepHeading(step, l.Colour) + "\n"
+	for step, outcomes := range c.Steps {
+		text += stepHeading(c, step, l.Colour) + "\n"
 		findings := table{columns: make([]column, 1), indent: "  "}
-		for _, line := range Findings(entries) {
+		for _, line := range Findings(outcomes) {
 			findings.add(cells(line)...)
 		}
 		text += findings.text(l.Colour)
@@ -127,14 +72,14 @@ func (c *Comparison) Overview(l Layout) string {
 	return text
 }
 
-// table has a row for each kernel, and also returns how many identical ones
+// kernelsTable has a row for each kernel, and also returns how many identical ones
 // it left out because list said so of their number.
-func (c *Comparison) table(list func(identical int) bool) (t *table, left int) {
+func kernelsTable(c *compare.Comparison, list func(identical int) bool) (t *table, left int) {
 	var identical []bool
 	if len(c.Steps) == 1 {
-		t, identical = kernelTable(c.Steps[0])
+		t, identical = stepTable(c.Steps[0])
 	} else {
-		t, identical = c.seriesTable()
+		t, identical = seriesTable(c)
 	}
 	if left = countFunc(identical, func(same bool) bool { return same }); list(left) {
 		return t, 0
@@ -151,14 +96,14 @@ func (c *Comparison) table(list func(identical int) bool) (t *table, left int) {
 
 const causeWidth, labelWidth = 48, 60
 
-func kernelTable(entries []*Entry) (t *table, identical []bool) {
+func stepTable(outcomes compare.Outcomes) (t *table, identical []bool) {
 	t = &table{columns: []column{
 		{"verdict", words}, {"kernel", names}, {"instructions", numbers}, {"changes", words}, {"first cause", words}, {"runs", numbers}, {"primitive", words},
 	}}
-	for _, e := range entries {
-		runs, primitive := labelCells(e.Pairing.Label())
-		t.add(append([]cell{{e.Status.String(), statusStyle(e.Status)}}, cells(e.Title(), e.size(), e.changes(), e.gist(), runs, primitive)...)...)
-		identical = append(identical, e.Status == compare.Identical && !e.Pairing.Renamed)
+	for _, o := range outcomes {
+		runs, primitive := labelCells(o.Label())
+		t.add(append([]cell{{o.Status.String(), statusStyle(o.Status)}}, cells(PairTitle(o.Pair), size(o), changes(o), gist(o), runs, primitive)...)...)
+		identical = append(identical, o.Status == compare.Identical && !o.Renamed)
 	}
 	return t, identical
 }
@@ -179,8 +124,8 @@ func labelCells(label *catalog.Label) (runs, primitive string) {
 }
 
 // size is the number of instructions, and by how many it grew.
-func (e *Entry) size() string {
-	before, after := e.Instructions[0], e.Instructions[1]
+func size(o *compare.Outcome) string {
+	before, after := o.Instructions[0], o.Instructions[1]
 	switch {
 	case before+after == 0:
 		return ""
@@ -191,43 +136,34 @@ func (e *Entry) size() string {
 }
 
 // changes is "+3 -2 ~1 numerics": instructions added, removed and modified, and the alarming classes.
-func (e *Entry) changes() string {
+func changes(o *compare.Outcome) string {
 	var parts []string
-	for _, t := range [...]tally{{e.Added, "+"}, {e.Removed, "-"}, {e.Modified, "~"}} {
+	for _, t := range [...]tally{{o.Added, "+"}, {o.Removed, "-"}, {o.Modified, "~"}} {
 		if t.n > 0 {
 			parts = append(parts, t.what+strconv.Itoa(t.n))
 		}
 	}
-	parts = append(parts, (e.Classes & diff.ClassNumerics).Names()...)
-	if e.NewHazard {
-		parts = append(parts, "hazard")
-	}
-	if e.Spills[1] > e.Spills[0] {
-		parts = append(parts, "spills")
-	}
-	return strings.Join(parts, " ")
+	return strings.Join(append(parts, Alarms(o)...), " ")
 }
 
 // gist is the one thing to say of a kernel in a table.
-func (e *Entry) gist() string {
-	remarks := e.Remarks()
+func gist(o *compare.Outcome) string {
+	remarks := Remarks(o.Pair)
 	switch {
-	case e.Pairing.Doubt != "":
+	case o.Doubt != "":
 		return "doubtful pairing"
 	case len(remarks) > 0:
 		return clipped(remarks[0], causeWidth)
-	case len(e.Causes) > 0:
-		first := e.Causes[0]
-		first.Text = first.headline()
-		return clipped(first.String(), causeWidth)
+	case len(o.Causes) > 0:
+		return clipped(headline(o.Causes[0]), causeWidth)
 	}
 	return ""
 }
 
-func (c *Comparison) seriesTable() (t *table, identical []bool) {
-	entries := map[*compare.Pair]*Entry{}
-	for _, e := range c.Entries() {
-		entries[e.Pairing] = e
+func seriesTable(c *compare.Comparison) (t *table, identical []bool) {
+	outcomes := map[*compare.Pair]*compare.Outcome{}
+	for _, o := range c.Outcomes() {
+		outcomes[o.Pair] = o
 	}
 	t = &table{columns: []column{{"kernel", names}}}
 	for step := range c.Steps {
@@ -237,13 +173,13 @@ func (c *Comparison) seriesTable() (t *table, identical []bool) {
 	for _, track := range c.Tracks {
 		row, same := make([]cell, 1, len(t.columns)), true
 		for _, pair := range track {
-			e := entries[pair]
-			if e == nil {
+			o := outcomes[pair]
+			if o == nil {
 				row = append(row, cell{})
 				continue
 			}
-			row[0].text, same = e.Title(), same && e.Status == compare.Identical
-			row = append(row, e.stepCell())
+			row[0].text, same = PairTitle(o.Pair), same && o.Status == compare.Identical
+			row = append(row, stepCell(o))
 		}
 		t.add(append(row, cells(labelCells(track.Kernel().Label))...)...)
 		identical = append(identical, same)
@@ -251,13 +187,13 @@ func (c *Comparison) seriesTable() (t *table, identical []bool) {
 	return t, identical
 }
 
-func (e *Entry) stepCell() cell {
-	text := e.Status.String()
-	if e.Status == compare.Identical {
+func stepCell(o *compare.Outcome) cell {
+	text := o.Status.String()
+	if o.Status == compare.Identical {
 		return cell{text, faint}
 	}
-	if e.Status == compare.Changed {
-		text = strings.TrimSpace(text + " " + e.changes())
+	if o.Status == compare.Changed {
+		text = strings.TrimSpace(text + " " + changes(o))
 	}
-	return cell{text, statusStyle(e.Status)}
+	return cell{text, statusStyle(o.Status)}
 }

@@ -2,14 +2,21 @@ package report
 
 import (
 	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
 type comparisonJSON struct {
-	Verdict  string     `json:"verdict"`
-	Steps    []stepJSON `json:"steps"`
-	Failures []Failure  `json:"failures"`
+	Verdict  string        `json:"verdict"`
+	Steps    []stepJSON    `json:"steps"`
+	Failures []failureJSON `json:"failures"`
 	errorsJSON
+}
+
+type failureJSON struct {
+	Condition string `json:"condition"`
+	Kernel    string `json:"kernel"`
+	Why       string `json:"why"`
 }
 
 type stepJSON struct {
@@ -76,19 +83,19 @@ type noiseJSON struct {
 	After  *instructionJSON `json:"after,omitzero"`
 }
 
-// JSON returns the pair's object, or nil if it is unreadable. Steps count from 0.
-func (p *Pair) JSON(step int, l Layout) []byte {
+// JSON returns the pair's object, or nil if it is unreadable.
+func (p *Pair) JSON(l Layout) []byte {
 	if p.Err != nil {
 		return nil
 	}
-	k := p.Pairing.Kernel()
+	k := p.Kernel()
 	j := pairJSON{
-		Name: k.Name, Platform: k.PlatformName(), Step: step + 1, Verdict: p.Status.String(),
+		Name: k.Name, Platform: k.PlatformName(), Step: p.Step + 1, Verdict: p.Status.String(),
 		Added: p.Added, Removed: p.Removed, Modified: p.Modified, Classes: p.Classes.Names(), Numerics: "unproved",
-		Before: describeKernel(p.Pairing.A), After: describeKernel(p.Pairing.B), Renamed: p.Pairing.Renamed, Doubt: p.Pairing.Doubt,
+		Before: describeKernel(p.Pair.A), After: describeKernel(p.Pair.B), Renamed: p.Renamed, Doubt: p.Doubt,
 		Moved: make([]moveJSON, len(p.Moved)),
 	}
-	if first := p.Pairing.DuplicateOf; first != nil {
+	if first := p.DuplicateOf; first != nil {
 		j.DuplicateOf = describeKernel(first.Kernel())
 	}
 	for n, m := range p.Moved {
@@ -97,7 +104,7 @@ func (p *Pair) JSON(step int, l Layout) []byte {
 	if !l.Brief {
 		j.Changes = []changeJSON{}
 	}
-	if r := p.Result; r != nil {
+	if r := p.Diff; r != nil {
 		j.Numerics = [...]string{diff.NumericsUnproved: "unproved", diff.NumericsChanged: "changed", diff.NumericsSame: "same"}[r.Numerics]
 		j.NewHazard, j.CutShort, j.SetAside = r.NewHazard, r.CutShort, setAsideJSON(r.SetAside)
 		if !l.Brief {
@@ -108,14 +115,14 @@ func (p *Pair) JSON(step int, l Layout) []byte {
 }
 
 func (p *Pair) addRows(j *pairJSON, strict bool) {
-	for _, c := range p.Result.Changes {
+	for _, c := range p.Diff.Changes {
 		row, kind := diff.Row{A: int32(c.A), B: int32(c.B)}, "kernel"
 		if c.A != diff.None || c.B != diff.None {
-			kind = kindOfRow(row)
+			kind = fateOfRow(row)
 		}
 		j.Changes = append(j.Changes, changeJSON{kind, c.Classes.Names(), c.Reason, p.A.instructionJSON(row.A), p.B.instructionJSON(row.B)})
 	}
-	for _, row := range p.Result.Rows {
+	for _, row := range p.Diff.Rows {
 		if strict && row.Noise != 0 {
 			j.SetAsideRows = append(j.SetAsideRows, noiseJSON{row.Noise.Names(), p.A.instructionJSON(row.A), p.B.instructionJSON(row.B)})
 		}
@@ -123,17 +130,20 @@ func (p *Pair) addRows(j *pairJSON, strict bool) {
 }
 
 // CloseJSON ends a document of what Pair.JSON returned.
-func (c *Comparison) CloseJSON(d *Document) {
-	entries := c.Entries()
+func CloseJSON(d *Document, c *compare.Comparison) {
+	outcomes := c.Outcomes()
 	var errs []error
-	for _, e := range entries {
-		if e.Err != nil {
-			errs = append(errs, e.Err)
+	for _, o := range outcomes {
+		if o.Err != nil {
+			errs = append(errs, o.Err)
 		}
 	}
-	j := comparisonJSON{Verdict: Verdict(entries).String(), Failures: append([]Failure{}, c.Failures...), errorsJSON: describeErrors(errs)}
-	for step, entries := range c.Steps {
-		j.Steps = append(j.Steps, stepJSON{c.Paths[step], c.Paths[step+1], Verdict(entries).String()})
+	j := comparisonJSON{Verdict: outcomes.Verdict().String(), Failures: []failureJSON{}, errorsJSON: describeErrors(errs)}
+	for _, f := range c.Failures {
+		j.Failures = append(j.Failures, failureJSON{f.Condition, PairTitle(f.Outcome.Pair), Why(f)})
+	}
+	for step, outcomes := range c.Steps {
+		j.Steps = append(j.Steps, stepJSON{c.Paths[step], c.Paths[step+1], outcomes.Verdict().String()})
 	}
 	closeDocument(d, j)
 }

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/plain"
+	"github.com/xeisa/xeisa/internal/reason"
 )
 
 // Layout says how to show a comparison as text.
@@ -31,12 +33,12 @@ type textWriter struct {
 	offsetWidth int
 }
 
-// Text returns the pair's whole report: files, verdict, summary and hunks.
-func (p *Pair) Text(l Layout) string {
+// text returns the pair's whole report: files, verdict, summary and hunks.
+func (p *Pair) text(l Layout) string {
 	w := &textWriter{Pair: p, Layout: l}
-	w.line(l.Colour.paint(bold, "--- "+where(p.Pairing.A)))
-	w.line(l.Colour.paint(bold, "+++ "+where(p.Pairing.B)))
-	w.line(l.Colour.paint(bold, plain.Text(p.Title())+": ") + l.Colour.paint(statusStyle(p.Status), p.Outcome()))
+	w.line(l.Colour.paint(bold, "--- "+where(p.Pair.A)))
+	w.line(l.Colour.paint(bold, "+++ "+where(p.Pair.B)))
+	w.line(l.Colour.paint(bold, plain.Text(PairTitle(p.Pair))+": ") + l.Colour.paint(statusStyle(p.Status), Verdict(&p.Outcome)))
 	for _, fact := range p.Summary(l.Unfold) {
 		for n, line := range fact.Lines {
 			if n > 0 {
@@ -45,10 +47,18 @@ func (p *Pair) Text(l Layout) string {
 			w.line("  " + l.Colour.paint(faint, padded(fact.Topic, len("set aside")+2)) + plain.Text(line))
 		}
 	}
-	if p.Result != nil && !l.Brief && p.Pairing.DuplicateOf == nil {
+	if p.Diff != nil && !l.Brief && p.DuplicateOf == nil {
 		w.hunks()
 	}
 	return w.String()
+}
+
+// Details is the pair's text, or among several pairs nothing if its row in the table says all.
+func (p *Pair) Details(l Layout, amongOthers bool) string {
+	if amongOthers && (l.Brief || p.NothingNew(l.Strict)) {
+		return ""
+	}
+	return p.text(l)
 }
 
 func where(k *catalog.Kernel) string {
@@ -100,7 +110,7 @@ func (w *textWriter) hunks() {
 
 func (p *Pair) changesIn(items []Item, hunks []Hunk) (n int) {
 	for _, item := range items {
-		if p.Result.Rows[item.Row].Change != diff.None {
+		if p.Diff.Rows[item.Row].Change != diff.None {
 			n += 1 + len(item.Folded)
 		}
 	}
@@ -115,11 +125,11 @@ func (w *textWriter) heading(hunk Hunk, first bool) {
 		w.line("")
 	}
 	offsets := ""
-	if i := slices.IndexFunc(hunk.Items, func(item Item) bool { return w.Result.Rows[item.Row].A != diff.None }); i >= 0 {
-		offsets = " -" + Hex(w.A.Graph.Code[w.Result.Rows[hunk.Items[i].Row].A].PC)
+	if i := slices.IndexFunc(hunk.Items, func(item Item) bool { return w.Diff.Rows[item.Row].A != diff.None }); i >= 0 {
+		offsets = " -" + Hex(w.A.Graph.Code[w.Diff.Rows[hunk.Items[i].Row].A].PC)
 	}
-	if i := slices.IndexFunc(hunk.Items, func(item Item) bool { return w.Result.Rows[item.Row].B != diff.None }); i >= 0 {
-		offsets += " +" + Hex(w.B.Graph.Code[w.Result.Rows[hunk.Items[i].Row].B].PC)
+	if i := slices.IndexFunc(hunk.Items, func(item Item) bool { return w.Diff.Rows[item.Row].B != diff.None }); i >= 0 {
+		offsets += " +" + Hex(w.B.Graph.Code[w.Diff.Rows[hunk.Items[i].Row].B].PC)
 	}
 	about := slices.DeleteFunc([]string{hunk.Place, w.sourceLines(hunk)}, func(s string) bool { return s == "" })
 	w.line(w.Colour.paint(cyan, strings.TrimSpace("@@"+offsets+" @@ "+strings.Join(about, ", "))))
@@ -131,7 +141,7 @@ func (p *Pair) sourceLines(hunk Hunk) string {
 	var lines []string
 	quote := ""
 	for _, item := range hunk.Items {
-		row := p.Result.Rows[item.Row]
+		row := p.Diff.Rows[item.Row]
 		side, i := p.newer(row)
 		at, ok := side.Position(i)
 		if !ok && row.A != diff.None {
@@ -152,31 +162,32 @@ func (p *Pair) sourceLines(hunk Hunk) string {
 }
 
 func (w *textWriter) item(item Item) {
-	row := w.Result.Rows[item.Row]
+	row := w.Diff.Rows[item.Row]
 	switch {
 	case row.Change != diff.None:
-		change := w.Result.Changes[row.Change]
-		if w.goesWithoutSaying(row, change.Reason) {
-			change.Reason = ""
-		}
-		w.change(row, [2]string{"-", "+"}, [2]style{red, green}, change.Reason)
+		w.change(row, [2]string{"-", "+"}, [2]style{red, green}, w.clauses(row))
 	case w.Strict && row.Noise != 0:
-		w.change(row, [2]string{"<", ">"}, [2]style{faint, faint}, "set aside: "+strings.Join(row.Noise.Names(), ", "))
+		w.change(row, [2]string{"<", ">"}, [2]style{faint, faint}, []string{"set aside: " + strings.Join(row.Noise.Names(), ", ")})
 	case row.B != diff.None:
 		w.line(w.Colour.paint(faint, w.margin(" ", w.B, row.B)+w.B.Text(row.B)))
 	}
 	if len(item.Folded) > 0 {
-		side, last := w.newer(w.Result.Rows[item.Folded[len(item.Folded)-1]])
-		text := fmt.Sprintf("%s, the last at %s", w.FoldText(item), Hex(side.Graph.Code[last].PC))
+		side, last := w.newer(w.Diff.Rows[item.Folded[len(item.Folded)-1]])
+		text := fmt.Sprintf("%s, the last at %s", w.foldText(item), Hex(side.Graph.Code[last].PC))
 		w.line(w.Colour.paint(cyan, padded("  ...", w.offsetWidth+4)+text))
 	}
 }
 
-// goesWithoutSaying is true of "load added" under an added line that says "load".
-func (p *Pair) goesWithoutSaying(row diff.Row, reason string) bool {
-	what, ok := strings.CutSuffix(reason, " "+kindOfRow(row))
-	side, i := p.newer(row)
-	return ok && strings.Contains(side.Text(i), "; "+what)
+// clauses words the reasons of a row's change, but for "load added" under a
+// send whose comment begins with "load".
+func (p *Pair) clauses(row diff.Row) []string {
+	reasons := p.Reasons[row.Change]
+	if side, i := p.newer(row); len(reasons) == 1 && (reasons[0].Kind == reason.EffectAdded || reasons[0].Kind == reason.EffectRemoved) {
+		if in := &side.Graph.Code[i]; (in.Op == decode.Send || in.Op == decode.Sendc) && strings.HasPrefix(in.Message().String(), reasons[0].Subject) {
+			return nil
+		}
+	}
+	return reasons.Clauses()
 }
 
 func (w *textWriter) margin(sign string, s *Side, i int32) string {
@@ -184,7 +195,7 @@ func (w *textWriter) margin(sign string, s *Side, i int32) string {
 }
 
 // change writes a row's sides, and under them carets for its marks and its reason.
-func (w *textWriter) change(row diff.Row, signs [2]string, styles [2]style, reason string) {
+func (w *textWriter) change(row diff.Row, signs [2]string, styles [2]style, clauses []string) {
 	var marks [2][]Span
 	if row.A != diff.None && row.B != diff.None {
 		marks[0], marks[1] = w.Marks(row)
@@ -197,43 +208,42 @@ func (w *textWriter) change(row diff.Row, signs [2]string, styles [2]style, reas
 		}
 		w.line(w.Colour.paint(styles[n], w.margin(signs[n], side, i)) + w.marked(side.Text(i), marks[n], styles[n]))
 		if carets = caretLine(marks[n]); n == 0 && carets != "" && len(marks[1]) == 0 {
-			w.remark(carets, reason)
-			reason = ""
+			w.remark(carets, clauses)
+			clauses = nil
 		}
 	}
-	if carets == "" && reason != "" {
+	if carets == "" && len(clauses) > 0 {
 		carets = strings.Repeat(" ", predicateWidth) + "^"
 	}
-	w.remark(carets, reason)
+	w.remark(carets, clauses)
 }
 
 // A reason that would pass this column goes before its carets, if it fits there.
 const farthestReason = 100
 
-func (w *textWriter) remark(carets, reason string) {
+func (w *textWriter) remark(carets string, clauses []string) {
 	if carets == "" {
 		return
 	}
-	reasons := []string{plain.Text(reason)}
-	if len(reason) > farthestReason/2 {
-		reasons = strings.Split(reasons[0], "; ")
+	if all := strings.Join(clauses, "; "); len(all) <= farthestReason/2 {
+		clauses = []string{all}
 	}
-	reason, margin := reasons[0], strings.Repeat(" ", w.offsetWidth+4)
+	first, rest, margin := plain.Text(clauses[0]), clauses[1:], strings.Repeat(" ", w.offsetWidth+4)
 	column, indent := len(carets)+1, len(carets)-len(strings.TrimLeft(carets, " "))
 	switch {
-	case reason == "":
-	case len(carets)+len(reason) > farthestReason && indent > width(reason):
-		column = indent - width(reason) - 1
-		carets = carets[:column] + reason + carets[indent-1:]
-	case len(carets)+len(reason) > farthestReason:
+	case first == "":
+	case len(carets)+len(first) > farthestReason && indent > width(first):
+		column = indent - width(first) - 1
+		carets = carets[:column] + first + carets[indent-1:]
+	case len(carets)+len(first) > farthestReason:
 		column = predicateWidth
-		reasons = slices.Insert(reasons, 0, "")
+		rest = clauses
 	default:
-		carets += " " + reason
+		carets += " " + first
 	}
 	w.line(margin + w.Colour.paint(yellow, carets))
-	for _, reason := range reasons[1:] {
-		w.line(margin + strings.Repeat(" ", column) + w.Colour.paint(yellow, reason))
+	for _, clause := range rest {
+		w.line(margin + strings.Repeat(" ", column) + w.Colour.paint(yellow, plain.Text(clause)))
 	}
 }
 
@@ -255,29 +265,28 @@ func (w *textWriter) marked(text string, marks []Span, s style) string {
 	return b.String() + w.Colour.paint(s, text[at:])
 }
 
-// StepHeading is the line that sums up a step: its inputs, verdict and counts.
-func (c *Comparison) StepHeading(step int, colour Colour) string {
-	entries, text := c.Steps[step], plain.Text(c.Paths[step]+" -> "+c.Paths[step+1])+": "
+// stepHeading is the line that sums up a step: its inputs, verdict and counts.
+func stepHeading(c *compare.Comparison, step int, colour Colour) string {
+	outcomes, text := c.Steps[step], plain.Text(c.Paths[step]+" -> "+c.Paths[step+1])+": "
 	if len(c.Steps) > 1 {
 		text = fmt.Sprintf("step %d, %s", step+1, text)
 	}
-	verdict := Verdict(entries)
-	return colour.paint(bold, text) + colour.paint(statusStyle(verdict), verdict.String()) + " (" + Tally(entries) + ")"
+	verdict := outcomes.Verdict()
+	return colour.paint(bold, text) + colour.paint(statusStyle(verdict), verdict.String()) + " (" + Tally(outcomes) + ")"
 }
 
-// WriteText writes the report, given what Pair.Text returned for each entry
-// that has details.
-func (c *Comparison) WriteText(w *bufio.Writer, details []string, l Layout) {
+// WriteText writes the report, given what Pair.Details returned for each outcome.
+func WriteText(w *bufio.Writer, c *compare.Comparison, details []string, l Layout) {
 	if len(details) == 1 {
 		w.WriteString(details[0])
 		return
 	}
-	w.WriteString(c.Overview(l))
-	for step, entries := range c.Steps {
-		text := details[:len(entries)]
-		details = details[len(entries):]
+	w.WriteString(overview(c, l))
+	for step, outcomes := range c.Steps {
+		text := details[:len(outcomes)]
+		details = details[len(outcomes):]
 		if len(c.Steps) > 1 && slices.Max(append(text[:len(text):len(text)], "")) != "" {
-			w.WriteString("\n=== " + c.StepHeading(step, l.Colour) + "\n")
+			w.WriteString("\n=== " + stepHeading(c, step, l.Colour) + "\n")
 		}
 		for _, text := range text {
 			if text != "" {

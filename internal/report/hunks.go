@@ -3,9 +3,9 @@ package report
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/compare"
 )
 
 // View says how much of a comparison to show.
@@ -42,11 +42,11 @@ const (
 
 // Hunks returns the parts of the comparison to show.
 func (p *Pair) Hunks(v View) []Hunk {
-	if p.Result == nil || len(p.Result.Changes) == 0 && !v.Strict {
+	if p.Diff == nil || len(p.Diff.Changes) == 0 && !v.Strict {
 		return nil
 	}
-	states := make([]rowState, len(p.Result.Rows))
-	for r, row := range p.Result.Rows {
+	states := make([]rowState, len(p.Diff.Rows))
+	for r, row := range p.Diff.Rows {
 		if row.Change != diff.None || v.Strict && row.Noise != 0 {
 			states[r] = shown
 		}
@@ -79,7 +79,7 @@ type section struct {
 // removed instruction stays with its neighbours unless its whole loop is gone.
 func (p *Pair) sections() []section {
 	survives := make([]bool, len(p.A.Graph.Loops))
-	for _, row := range p.Result.Rows {
+	for _, row := range p.Diff.Rows {
 		if row.A != diff.None && row.B != diff.None {
 			if loop := p.A.loop(row.A); loop >= 0 {
 				survives[loop] = true
@@ -87,14 +87,7 @@ func (p *Pair) sections() []section {
 		}
 	}
 	var sections []section
-	var end int32 // up to here, B's instructions are in one place
-	for r, row := range p.Result.Rows {
-		if row.B >= end {
-			end = p.B.placeEnd(row.B)
-		} else if row.B != diff.None && p.Result.Rows[r-1].B != diff.None {
-			sections[len(sections)-1].End = r + 1
-			continue
-		}
+	for r, row := range p.Diff.Rows {
 		next, last := section{Span{Start: r, End: r + 1}, p.B, row.B}, len(sections)-1
 		if row.B == diff.None {
 			next.side, next.at = p.A, row.A
@@ -114,7 +107,7 @@ func (p *Pair) sections() []section {
 // neighbour names the place of the removed row r: that of the section before
 // it, or of the row after it if a loop's edge lies between.
 func (p *Pair) neighbour(r int, before section) (*Side, int32) {
-	rows := p.Result.Rows
+	rows := p.Diff.Rows
 	loop := p.A.loop(rows[r].A)
 	if rows[r-1].A == diff.None || p.A.loop(rows[r-1].A) == loop {
 		return before.side, before.at
@@ -130,21 +123,13 @@ func (p *Pair) neighbour(r int, before section) (*Side, int32) {
 	return p.A, rows[r].A
 }
 
-// likeness is what changes must share to be folded together.
-type likeness struct {
-	hasA, hasB       bool
-	mnemonic, reason string
-	classes          diff.Classes
-}
-
 // fold hides all but the first of each large group of like changes in a
 // section, and returns the hidden rows by the row that stands for them.
 func (p *Pair) fold(s Span, states []rowState) map[int][]int {
-	groups := map[likeness][]int{}
+	groups := map[compare.Likeness][]int{}
 	for r := s.Start; r < s.End; r++ {
-		if row := p.Result.Rows[r]; row.Change != diff.None {
-			change := p.Result.Changes[row.Change]
-			like := likeness{row.A != diff.None, row.B != diff.None, p.mnemonic(row), withoutNumbers(change.Reason), change.Classes}
+		if row := p.Diff.Rows[r]; row.Change != diff.None {
+			like := p.Likeness[row.Change]
 			groups[like] = append(groups[like], r)
 		}
 	}
@@ -158,17 +143,6 @@ func (p *Pair) fold(s Span, states []rowState) map[int][]int {
 		}
 	}
 	return folds
-}
-
-// withoutNumbers drops the offsets and values from a reason, and keeps its kind.
-func withoutNumbers(reason string) string {
-	if !strings.ContainsAny(reason, "0123456789") {
-		return reason
-	}
-	return strings.Join(slices.DeleteFunc(strings.Fields(reason), func(word string) bool {
-		word = strings.TrimLeft(word, "-($")
-		return word != "" && isDigit(word[0]) || isRegister(word)
-	}), " ")
 }
 
 // neighbourhoods returns the shown rows of a section with their context, in
@@ -198,18 +172,9 @@ func neighbourhoods(s Span, states []rowState, context int) [][]int {
 	return groups
 }
 
-// FoldText describes an item that stands for others: "32 x dpas.8x8 added".
-func (p *Pair) FoldText(item Item) string {
-	row := p.Result.Rows[item.Row]
-	return strconv.Itoa(1+len(item.Folded)) + " x " + p.mnemonic(row) + " " + kindOfRow(row)
-}
-
-func kindOfRow(row diff.Row) string {
-	switch {
-	case row.A == diff.None:
-		return "added"
-	case row.B == diff.None:
-		return "removed"
-	}
-	return "modified"
+// foldText describes an item that stands for others: "32 x dpas.8x8 added".
+func (p *Pair) foldText(item Item) string {
+	row := p.Diff.Rows[item.Row]
+	side, i := p.newer(row)
+	return strconv.Itoa(1+len(item.Folded)) + " x " + mnemonic(&side.Graph.Code[i]) + " " + fateOfRow(row)
 }

@@ -11,12 +11,14 @@ import (
 )
 
 // Heading is the comment that goes before each of several kernels in a listing.
-func Heading(k *catalog.Kernel) string {
-	text := "// " + k.Name + " (" + k.PlatformName() + ", " + k.Where() + ")"
+func Heading(k *catalog.Kernel) string { return "// " + caption(k) + "\n" }
+
+func caption(k *catalog.Kernel) string {
+	text := k.Name + " (" + k.PlatformName() + ", " + k.Where() + ")"
 	if k.Label != nil {
 		text += ": " + k.Label.String()
 	}
-	return plain.Text(text) + "\n"
+	return plain.Text(text)
 }
 
 // Annotator returns a decode.Listing's Before hook that puts a comment wherever

@@ -6,6 +6,7 @@ import (
 	"html"
 	"strings"
 
+	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
@@ -17,20 +18,20 @@ const (
 	CommentLines = 60
 )
 
-// WriteMarkdown writes a pull-request comment, given what Pair.Text returned
-// for each entry that has details. What does not fit is counted.
-func (c *Comparison) WriteMarkdown(w *bufio.Writer, details []string) {
-	entries := c.Entries()
-	head := c.markdownHead()
+// WriteMarkdown writes a pull-request comment, given what Pair.Details returned
+// for each outcome. What does not fit is counted.
+func WriteMarkdown(w *bufio.Writer, c *compare.Comparison, details []string) {
+	outcomes := c.Outcomes()
+	head := markdownHead(c)
 	w.WriteString(head)
 	room, left := commentSize-len(head), 0
-	for n, e := range entries {
+	for n, o := range outcomes {
 		if details[n] == "" {
 			continue
 		}
 		block := fenced(details[n])
-		if len(entries) > 1 {
-			block = fmt.Sprintf("<details><summary><code>%s</code>: %s</summary>\n\n%s\n</details>\n", html.EscapeString(plain.Text(e.Title())), e.Outcome(), block)
+		if len(outcomes) > 1 {
+			block = fmt.Sprintf("<details><summary><code>%s</code>: %s</summary>\n\n%s\n</details>\n", html.EscapeString(plain.Text(PairTitle(o.Pair))), Verdict(o), block)
 		}
 		if len(block) >= room {
 			left++
@@ -44,29 +45,29 @@ func (c *Comparison) WriteMarkdown(w *bufio.Writer, details []string) {
 	}
 }
 
-func (c *Comparison) markdownHead() string {
+func markdownHead(c *compare.Comparison) string {
 	var b strings.Builder
-	entries := c.Entries()
-	fmt.Fprintf(&b, "### xeisa: %v\n\n", Verdict(entries))
-	for step, entries := range c.Steps {
+	outcomes := c.Outcomes()
+	fmt.Fprintf(&b, "### xeisa: %v\n\n", outcomes.Verdict())
+	for step, outcomes := range c.Steps {
 		if len(c.Steps) > 1 {
 			fmt.Fprintf(&b, "Step %d, ", step+1)
 		}
-		fmt.Fprintf(&b, "%s to %s, %s\n\n", codeSpan(c.Paths[step]), codeSpan(c.Paths[step+1]), Tally(entries))
-		if len(entries) > 1 {
-			writeList(&b, Findings(entries), markdownText)
+		fmt.Fprintf(&b, "%s to %s, %s\n\n", codeSpan(c.Paths[step]), codeSpan(c.Paths[step+1]), Tally(outcomes))
+		if len(outcomes) > 1 {
+			writeList(&b, Findings(outcomes), markdownText)
 		}
 	}
 	var failures []string
-	for _, f := range c.Failures[:min(len(c.Failures), mostCauses)] {
-		failures = append(failures, fmt.Sprintf("**Fails on %s:** %s, %s", markdownText(f.Condition), codeSpan(f.Kernel), markdownText(f.Why)))
+	for _, f := range c.Failures[:min(len(c.Failures), compare.MainCauses)] {
+		failures = append(failures, fmt.Sprintf("**Fails on %s:** %s, %s", markdownText(f.Condition), codeSpan(PairTitle(f.Outcome.Pair)), markdownText(Why(f))))
 	}
 	if more := len(c.Failures) - len(failures); more > 0 {
 		failures = append(failures, plain.Count(more, "more failure"))
 	}
 	writeList(&b, failures, strings.TrimSpace)
-	if len(entries) > 1 {
-		t, _ := c.table(func(int) bool { return false })
+	if len(outcomes) > 1 {
+		t, _ := kernelsTable(c, func(int) bool { return false })
 		b.WriteString(t.markdown(commentTableSize))
 	}
 	return strings.TrimRight(b.String(), "\n") + "\n"

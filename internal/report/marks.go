@@ -38,6 +38,13 @@ func (l *markedLine) spans() []Span {
 	return spans
 }
 
+func (l *markedLine) markedParts() (parts []string) {
+	for _, s := range l.spans() {
+		parts = append(parts, l.text[s.Start:s.End])
+	}
+	return parts
+}
+
 // alphabet gives each distinct token a rune, which is what go-diff compares.
 type alphabet []string
 
@@ -104,21 +111,27 @@ func (p *Pair) Marks(row diff.Row) (inA, inB []Span) {
 		markDifferences(a, b, registerToken)
 		return a.spans(), b.spans()
 	}
-	change := p.Result.Changes[row.Change]
+	change := p.Diff.Changes[row.Change]
+	markCause(a, b, change, len(p.Reasons[row.Change]) > 0)
+	a.markOrigins(&p.A.Graph.Code[row.A], change.Origins)
+	b.markOrigins(&p.B.Graph.Code[row.B], change.Origins)
+	return a.spans(), b.spans()
+}
+
+// markCause marks the tokens that show a change. Where there is none, and no
+// other origin or reason to show it, labels or registers have to.
+func markCause(a, b *markedLine, change diff.Change, explained bool) {
 	heed := plainToken
 	if change.Classes&diff.ClassHazard != 0 {
 		heed = scheduleToken
 	}
-	found := markDifferences(a, b, heed)
-	if change.Origins&^diff.OriginImplicit != 0 {
-		a.markOrigins(&p.A.Graph.Code[row.A], change.Origins)
-		b.markOrigins(&p.B.Graph.Code[row.B], change.Origins)
-	} else if !found && change.Classes&diff.ClassControl != 0 {
+	switch {
+	case markDifferences(a, b, heed), change.Origins&^diff.OriginImplicit != 0:
+	case change.Classes&diff.ClassControl != 0:
 		markDifferences(a, b, labelToken)
-	} else if !found && change.Reason == "" {
+	case !explained:
 		markDifferences(a, b, registerToken)
 	}
-	return a.spans(), b.spans()
 }
 
 // markOrigins marks the registers of the operands that have another origin,

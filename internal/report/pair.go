@@ -1,52 +1,20 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/compare"
-	"github.com/xeisa/xeisa/internal/stats"
 )
 
 // Pair is a comparison of two kernels, ready to be shown. It is for one goroutine at a time.
 type Pair struct {
-	Entry
-	A, B   *Side        // nil where there is none; both are nil for an unreadable pair
-	Result *diff.Result // nil unless there are both
-	Moved  []stats.Move
-}
-
-// Entry is what is kept of a comparison once its kernels have been let go.
-// Its strings may hold the user's text.
-type Entry struct {
-	Pairing  *compare.Pair
-	InFolder bool
-	Status   compare.Status
-	Err      error // why the status is Unreadable
-
-	Added, Removed, Modified int
-	Classes                  diff.Classes
-	NewHazard                bool
-	Causes                   []Cause // the most important first
-	// Instructions and Spills are before and after, and 0 in an identical pair.
-	Instructions, Spills [2]int
+	*compare.Result
+	A, B *Side // nil where there is none; both are nil for an unreadable pair
 }
 
 // NewPair returns the view of a result.
-func NewPair(r *compare.Result, inFolder bool, sources *Sources) *Pair {
-	p := &Pair{Entry: Entry{Pairing: r.Pair, InFolder: inFolder, Status: r.Status, Err: r.Err}, Result: r.Diff, Moved: r.Moved}
-	p.A, p.B = sideOf(r.A, r.Before, sources), sideOf(r.B, r.After, sources)
-	for n, side := range [...]compare.Side{r.Before, r.After} {
-		if side.Stats != nil {
-			p.Instructions[n], p.Spills[n] = int(side.Stats.Value(stats.Instructions)), int(side.Stats.Value(stats.Spills))
-		}
-	}
-	if d := r.Diff; d != nil {
-		p.Added, p.Removed, p.Modified, p.Classes, p.Causes = d.Added, d.Removed, d.Modified, d.Classes, p.causes()
-		p.NewHazard = d.NewHazard
-	}
-	return p
+func NewPair(r *compare.Result, sources *Sources) *Pair {
+	return &Pair{r, sideOf(r.A, r.Before, sources), sideOf(r.B, r.After, sources)}
 }
 
 func sideOf(k *catalog.Kernel, from compare.Side, sources *Sources) *Side {
@@ -56,40 +24,38 @@ func sideOf(k *catalog.Kernel, from compare.Side, sources *Sources) *Side {
 	return &Side{Kernel: k, Graph: from.Graph, stats: from.Stats, sources: sources}
 }
 
-// Keep returns the pair's entry with only its main causes, and nothing of its kernels.
-func (p *Pair) Keep() *Entry {
-	e := p.Entry
-	e.Causes = slices.Clone(e.Causes[:min(len(e.Causes), mostCauses)])
-	for n := range e.Causes {
-		e.Causes[n].Changes = nil
+// PairTitle names a pair by its newer kernel. It is the user's text.
+func PairTitle(p *compare.Pair) string { return Title(p.Kernel(), p.InFolder) }
+
+// Verdict is a pair's status with the counts behind it: "changed (1 modified, 2 added)".
+func Verdict(o *compare.Outcome) string {
+	if counts := tallies(tally{o.Modified, "modified"}, tally{o.Added, "added"}, tally{o.Removed, "removed"}); counts != "" {
+		return o.Status.String() + " (" + counts + ")"
 	}
-	return &e
+	return o.Status.String()
 }
 
-// Title names the pair by its newer kernel.
-func (e *Entry) Title() string { return Title(e.Pairing.Kernel(), e.InFolder) }
-
-// Outcome is the verdict with the counts behind it: "changed (1 modified, 2 added)".
-func (e *Entry) Outcome() string {
-	if counts := tallies(tally{e.Modified, "modified"}, tally{e.Added, "added"}, tally{e.Removed, "removed"}); counts != "" {
-		return e.Status.String() + " (" + counts + ")"
-	}
-	return e.Status.String()
-}
-
-// Remarks are what a reader must know of how the two kernels were paired.
-func (e *Entry) Remarks() []string {
+// Remarks are what a reader must know of how two kernels were paired.
+func Remarks(p *compare.Pair) []string {
 	var remarks []string
-	if e.Pairing.Renamed {
-		remarks = append(remarks, "renamed from "+e.Pairing.A.Name)
+	if p.Renamed {
+		remarks = append(remarks, "renamed from "+p.A.Name)
 	}
-	if e.Pairing.Doubt != "" {
-		remarks = append(remarks, "doubtful pairing: "+e.Pairing.Doubt)
+	if p.Doubt != "" {
+		remarks = append(remarks, "doubtful pairing: "+p.Doubt)
 	}
-	if first := e.Pairing.DuplicateOf; first != nil {
-		remarks = append(remarks, "duplicate of "+Title(first.Kernel(), e.InFolder))
+	if p.DuplicateOf != nil {
+		remarks = append(remarks, "duplicate of "+PairTitle(p.DuplicateOf))
 	}
 	return remarks
+}
+
+// Alarms names those that a pair raises.
+func Alarms(o *compare.Outcome) (names []string) {
+	for _, alarm := range o.Alarms() {
+		names = append(names, alarm.String())
+	}
+	return names
 }
 
 // newer returns a row's instruction in B, or else in A.
@@ -98,9 +64,4 @@ func (p *Pair) newer(row diff.Row) (*Side, int32) {
 		return p.A, row.A
 	}
 	return p.B, row.B
-}
-
-func (p *Pair) mnemonic(row diff.Row) string {
-	side, i := p.newer(row)
-	return side.mnemonic(i)
 }

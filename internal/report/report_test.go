@@ -27,18 +27,10 @@ func TestMarksLeaveNoiseAlone(t *testing.T) {
 	} {
 		a, b := newMarkedLine(c.a), newMarkedLine(c.b)
 		markDifferences(a, b, c.heed)
-		if got := fmt.Sprint(markedParts(a), markedParts(b)); got != c.want {
+		if got := fmt.Sprint(a.markedParts(), b.markedParts()); got != c.want {
 			t.Errorf("%s against %s: marked %s, want %s", c.a, c.b, got, c.want)
 		}
 	}
-}
-
-func markedParts(l *markedLine) []string {
-	var parts []string
-	for _, s := range l.spans() {
-		parts = append(parts, l.text[s.Start:s.End])
-	}
-	return parts
 }
 
 func TestNeighbourhoods(t *testing.T) {
@@ -58,15 +50,6 @@ func TestNeighbourhoods(t *testing.T) {
 		if got := fmt.Sprint(neighbourhoods(Span{End: len(rows)}, states, 1)); got != want {
 			t.Errorf("%s: got %s, want %s", rows, got, want)
 		}
-	}
-}
-
-func TestLikeReasons(t *testing.T) {
-	if withoutNumbers("src1 now comes from the load at 0x4a0") != withoutNumbers("src1 now comes from the load at 0x90") {
-		t.Error("offsets keep reasons apart")
-	}
-	if withoutNumbers("L1 cached -> uncached") == withoutNumbers("L3 cached -> uncached") {
-		t.Error("two caches are taken for one")
 	}
 }
 

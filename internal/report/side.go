@@ -1,11 +1,11 @@
-// Package report shows results as text, JSON, Markdown and dot.
+// Package report renders results as text, JSON, Markdown and dot. What belongs
+// together, what matters most and what fails is for package compare to decide.
 //
 // Side and Pair are the view that every format shares. Each kernel is rendered
 // by itself, on any goroutine, so that no report holds all its kernels decoded.
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -50,71 +50,39 @@ const predicateWidth, operationWidth = 10, 18
 // Text returns instruction i as in a listing, with narrower columns and with
 // the symbol that the loader puts into it, if any.
 func (s *Side) Text(i int32) string {
-	var room [256]byte
 	in := &s.Graph.Code[i]
-	return narrowed(string(decode.Syntax{}.Append(room[:0], in)), s.symbol(in.PC))
+	return narrowed(in.String(), s.symbol(in.PC))
 }
 
-// narrowed lays a listing's line out as its predicate, its operation with the
-// execution size, and the rest with single blanks.
+// narrowed lays a listing's line out in three columns: its predicate, its
+// operation with the execution size, and the rest with single blanks.
 func narrowed(line, symbol string) string {
-	var room [256]byte
-	text := room[:0]
-	pad := func(end int) {
-		for text = append(text, ' '); len(text) < end; {
-			text = append(text, ' ')
-		}
-	}
-	word, rest := cutWord(line)
-	if word[0] == '(' {
-		text = append(text, word...)
-		word, rest = cutWord(rest)
-	}
-	pad(predicateWidth)
-	end := len(text) + operationWidth
-	text = append(text, word...)
-	if word, rest = cutWord(rest); strings.Contains(word, "|M") {
-		text = append(append(text, ' '), word...)
-		word, rest = cutWord(rest)
-	}
-	pad(end)
-	for text = append(text, word...); rest != ""; {
-		if word, rest = cutWord(rest); word != "" {
-			text = append(append(text, ' '), word...)
-		}
-	}
+	predicate, operation, rest := columnsOf(line)
 	if symbol != "" {
-		text = append(append(text, " // "...), symbol...)
+		rest = append(rest, "//", symbol)
 	}
-	return string(bytes.TrimRight(text, " "))
+	return strings.TrimRight(padded(predicate, predicateWidth)+padded(strings.Join(operation, " "), operationWidth)+strings.Join(rest, " "), " ")
 }
 
-// cutWord returns the first word of text and what follows it.
-func cutWord(text string) (word, rest string) {
-	start := 0
-	for start < len(text) && text[start] == ' ' {
-		start++
+func columnsOf(line string) (predicate string, operation, rest []string) {
+	words, n := strings.Fields(line), 1
+	if line[0] == '(' {
+		predicate, words = words[0], words[1:]
 	}
-	end := start
-	for end < len(text) && text[end] != ' ' {
-		end++
+	if len(words) > 1 && strings.Contains(words[1], "|M") {
+		n++
 	}
-	return text[start:end], text[end:]
+	return predicate, words[:n], words[n:]
 }
 
 func padded(text string, width int) string {
 	return text + strings.Repeat(" ", max(width-len(text), 1))
 }
 
-// mnemonic is the operation of instruction i with its subfunction: "dpas.8x8".
-func (s *Side) mnemonic(i int32) string {
-	var buffer [256]byte
-	line := decode.Syntax{}.Append(buffer[:0], &s.Graph.Code[i])
-	if line[0] == '(' {
-		line = line[bytes.IndexByte(line, ' '):]
-	}
-	line, _, _ = bytes.Cut(bytes.TrimLeft(line, " "), []byte(" "))
-	return string(line)
+// mnemonic is an instruction's operation with its subfunction: "dpas.8x8".
+func mnemonic(in *decode.Instruction) string {
+	_, operation, _ := columnsOf(in.String())
+	return operation[0]
 }
 
 func (s *Side) symbol(pc uint32) string {
@@ -154,15 +122,6 @@ func (s *Side) Place(i int32) string {
 		parts = append(parts, region+" (heuristic)")
 	}
 	return strings.Join(parts, ", ")
-}
-
-// placeEnd returns an instruction up to which those from i on have i's loop and region.
-func (s *Side) placeEnd(i int32) int32 {
-	blocks, b, end := s.Graph.Blocks, int(s.Graph.Facts[i].Block), s.regionAt(i).End
-	for b+1 < len(blocks) && blocks[b].End < end && blocks[b+1].Loop == blocks[b].Loop {
-		b++
-	}
-	return min(blocks[b].End, end)
 }
 
 func (s *Side) samePlace(i, j int32) bool {

@@ -115,16 +115,13 @@ func (s *Side) SourceText(at catalog.Position) (string, bool) {
 
 // Region returns the heuristic label of the code around instruction i. Only
 // ngen's kernels have one.
-func (s *Side) Region(i int32) string { return s.regionAt(i).Label }
-
-// regionAt returns the region around instruction i, or all the code if there are none.
-func (s *Side) regionAt(i int32) stats.Region {
+func (s *Side) Region(i int32) string {
 	s.findOrigins()
 	n, _ := slices.BinarySearchFunc(s.regions, i+1, func(r stats.Region, end int32) int { return cmp.Compare(r.End, end) })
 	if n == len(s.regions) {
-		return stats.Region{End: int32(len(s.Graph.Code))}
+		return ""
 	}
-	return s.regions[n]
+	return s.regions[n].Label
 }
 
 func shortPosition(at catalog.Position) string {

@@ -15,7 +15,7 @@ const loopsAbreast, mostOpcodes = 3, 10
 
 // StatsHeading names the kernel whose figures follow.
 func (s *Side) StatsHeading(colour Colour) string {
-	return colour.paint(bold, strings.TrimSpace(strings.TrimPrefix(Heading(s.Kernel), "//"))) + "\n"
+	return colour.paint(bold, strings.TrimSpace(caption(s.Kernel))) + "\n"
 }
 
 // StatsText shows a kernel's figures beside those of its heaviest loops, or unfolded, of all.
@@ -163,11 +163,7 @@ func metricCells(scope *stats.Scope, metrics []stats.Metric) []cell {
 }
 
 // StatsRow is what a table of many kernels keeps of one.
-type StatsRow struct {
-	Title  string
-	Values []float64 // of the figures that the table is sorted by
-	cells  []cell
-}
+type StatsRow []cell
 
 // tableMetrics are the usual figures of a table, and any others that it is sorted by.
 func tableMetrics(sortedBy []stats.Metric) []stats.Metric {
@@ -184,20 +180,15 @@ func tableMetrics(sortedBy []stats.Metric) []stats.Metric {
 }
 
 // StatsRow returns the kernel's row.
-func (s *Side) StatsRow(title string, sortedBy []stats.Metric) *StatsRow {
-	scope := &s.Stats().Scope
-	row := &StatsRow{Title: title, cells: slices.Concat(cells(title), metricCells(scope, tableMetrics(sortedBy)), cells(labelCells(s.Kernel.Label)))}
-	for _, m := range sortedBy {
-		row.Values = append(row.Values, scope.Value(m))
-	}
-	return row
+func (s *Side) StatsRow(title string, sortedBy []stats.Metric) StatsRow {
+	return slices.Concat(cells(title), metricCells(&s.Stats().Scope, tableMetrics(sortedBy)), cells(labelCells(s.Kernel.Label)))
 }
 
 // StatsTable shows rows that were made with the same sortedBy.
-func StatsTable(rows []*StatsRow, sortedBy []stats.Metric, colour Colour) string {
+func StatsTable(rows []StatsRow, sortedBy []stats.Metric, colour Colour) string {
 	t := &table{columns: slices.Concat([]column{{"kernel", names}}, metricColumns(tableMetrics(sortedBy)), []column{{"runs", numbers}, {"primitive", words}})}
 	for _, row := range rows {
-		t.add(row.cells...)
+		t.add(row...)
 	}
 	return t.text(colour) + "\n" + colour.paint(faint, "Static figures: ~ is a heuristic, *_size is metadata, the rest is counted. A blank is 0 or unknown.") + "\n"
 }

@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/xeisa/xeisa/diff"
@@ -20,7 +18,7 @@ type Fact struct {
 }
 
 // How much a summary shows unless it is unfolded.
-const mostCauses, mostScopes, figuresWidth = 5, 4, 84
+const mostScopes, figuresWidth = 4, 84
 
 // Summary returns what a pair's report opens with.
 func (p *Pair) Summary(unfold bool) []Fact {
@@ -30,23 +28,23 @@ func (p *Pair) Summary(unfold bool) []Fact {
 			facts = append(facts, Fact{topic, lines})
 		}
 	}
-	if label := p.Pairing.Label(); label != nil {
+	if label := p.Label(); label != nil {
 		add("primitive", label.String())
 	}
-	add("pairing", p.Remarks()...)
+	add("pairing", Remarks(p.Pair)...)
 	switch {
 	case p.Err != nil:
 		add("error", p.Err.Error())
-	case p.Result == nil:
+	case p.Diff == nil:
 		add("figures", outline(cmp.Or(p.B, p.A).Stats()))
 	case p.Status == compare.Identical:
-		add("set aside", setAside(p.Result.SetAside))
+		add("set aside", setAside(p.Diff.SetAside))
 	default:
 		add("figures", p.movedLines(unfold)...)
 		add("causes", p.causeLines(unfold)...)
-		add("numerics", p.Result.Numerics.String())
-		add("set aside", setAside(p.Result.SetAside))
-		if p.Result.CutShort {
+		add("numerics", p.Diff.Numerics.String())
+		add("set aside", setAside(p.Diff.SetAside))
+		if p.Diff.CutShort {
 			add("cut short", "a bound on work ended the search; the real difference may be smaller")
 		}
 	}
@@ -61,7 +59,7 @@ func setAside(s diff.SetAside) string {
 
 func (p *Pair) causeLines(unfold bool) []string {
 	var lines []string
-	most := mostCauses + min(countFunc(p.Causes, func(c Cause) bool { return c.wholesale }), mostCauses)
+	most := compare.MainCauses + min(countFunc(p.Causes, func(c *compare.Cause) bool { return c.OfWholeKernel() }), compare.MainCauses)
 	for n, c := range p.Causes {
 		if n == most && len(p.Causes) > n+1 && !unfold {
 			rest, classes := 0, diff.Classes(0)
@@ -70,7 +68,7 @@ func (p *Pair) causeLines(unfold bool) []string {
 			}
 			return append(lines, plain.Count(rest, "other change")+classList(classes))
 		}
-		lines = append(lines, c.String()+classList(c.Classes))
+		lines = append(lines, CauseLine(c)+classList(c.Classes))
 	}
 	return lines
 }
@@ -109,21 +107,12 @@ func Unit(d stats.Definition) string {
 func (p *Pair) movedLines(unfold bool) []string {
 	var lines []string
 	hidden := 0
-	moves := p.Moved
-	if !unfold {
-		moves = slices.DeleteFunc(slices.Clone(moves), isSlight)
-	}
-	for len(moves) > 0 {
-		n := 1
-		for n < len(moves) && SameScope(moves[0], moves[n]) {
-			n++
-		}
-		if isLoop := moves[0].LoopA != stats.NoLoop || moves[0].LoopB != stats.NoLoop; isLoop && len(lines) >= mostScopes-1 && !unfold {
+	for _, scope := range p.Scopes(unfold) {
+		if scope.IsLoop() && len(lines) >= mostScopes-1 && !unfold {
 			hidden++
 		} else {
-			lines = append(lines, p.scopeLine(moves[:n], unfold))
+			lines = append(lines, p.scopeLine(scope, unfold))
 		}
-		moves = moves[n:]
 	}
 	if hidden > 0 {
 		lines = append(lines, "and those of "+plain.Count(hidden, "more loop"))
@@ -137,20 +126,8 @@ func (p *Pair) movedLines(unfold bool) []string {
 	return lines
 }
 
-// isSlight is true of an estimate that moved by less than it can be trusted.
-func isSlight(m stats.Move) bool {
-	return m.Basis == stats.Heuristic && !isSpill(m) && math.Abs(m.After-m.Before) < 0.05*m.Before
-}
-
-func isSpill(m stats.Move) bool { return m.Metric <= stats.FillBytes }
-
-// SameScope says whether two moves are of one loop, both of the spills, or both of the rest of the kernel.
-func SameScope(a, b stats.Move) bool {
-	return a.LoopA == b.LoopA && a.LoopB == b.LoopB && (a.LoopA != stats.NoLoop || isSpill(a) == isSpill(b))
-}
-
-func (p *Pair) scopeLine(moves []stats.Move, unfold bool) string {
-	first, scope := moves[0], "kernel: "
+func (p *Pair) scopeLine(s compare.Scope, unfold bool) string {
+	first, scope := s.Moves[0], "kernel: "
 	switch {
 	case first.LoopA == stats.NoLoop && first.LoopB != stats.NoLoop:
 		return p.B.LoopName(first.LoopB) + ": new, " + plain.Count(int(first.After), "instruction")
@@ -158,14 +135,12 @@ func (p *Pair) scopeLine(moves []stats.Move, unfold bool) string {
 		return p.A.LoopName(first.LoopA) + ": gone, " + plain.Count(int(first.Before), "instruction")
 	case first.LoopB != stats.NoLoop:
 		scope = p.B.LoopName(first.LoopB) + ": "
-	case isSpill(first):
+	case s.Spills:
 		scope = ""
 	}
-	moves = slices.Clone(moves)
-	slices.SortStableFunc(moves, func(a, b stats.Move) int { return cmp.Compare(Interest(a.Metric), Interest(b.Metric)) })
-	parts := make([]string, len(moves))
-	for n, m := range moves {
-		parts[n] = MoveText(m)
+	parts := make([]string, len(s.Moves))
+	for n, m := range s.Moves {
+		parts[n] = moveText(m)
 	}
 	if unfold {
 		return scope + strings.Join(parts, ", ")
@@ -173,20 +148,7 @@ func (p *Pair) scopeLine(moves []stats.Move, unfold bool) string {
 	return scope + fitting(parts, figuresWidth)
 }
 
-// MoveText is "spill space 0 -> 3072 bytes".
-func MoveText(m stats.Move) string {
+// moveText is "spill space 0 -> 3072 bytes".
+func moveText(m stats.Move) string {
 	return fmt.Sprintf("%s %s -> %s%s", m.Label, Value(m.Definition, m.Before), Value(m.Definition, m.After), Unit(m.Definition))
-}
-
-// Interest ranks the figures that tell most about speed before those that follow from them.
-func Interest(m stats.Metric) int {
-	telling := [...]stats.Metric{
-		stats.SpillSize, stats.Spills, stats.Fills, stats.Registers, stats.SIMD, stats.Instructions, stats.Dpas, stats.Movs, stats.Sends,
-		stats.Barriers, stats.SLMSize, stats.ResultWaits, stats.NearestWait, stats.BankConflicts, stats.BundleConflicts,
-		stats.MeanChain, stats.GlobalLoaded, stats.GlobalStored, stats.GlobalPrefetched, stats.SourceWaits, stats.RegistersUsed, stats.PeakLive,
-	}
-	if rank := slices.Index(telling[:], m); rank >= 0 {
-		return rank
-	}
-	return len(telling)
 }

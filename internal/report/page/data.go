@@ -65,7 +65,7 @@ func (m *markup) data(k kernelData) {
 func describeRows(p *report.Pair, v report.View) *rowsData {
 	d := &rowsData{Marks: map[int][2][]int{}, Changes: []changeData{}, NoiseNames: (^diff.Noise(0)).Names()}
 	d.View.Context, d.View.Unfolded, d.View.SetAside = v.Context, v.Unfold, v.Strict
-	for r, row := range p.Result.Rows {
+	for r, row := range p.Diff.Rows {
 		d.At[0], d.At[1] = append(d.At[0], row.A), append(d.At[1], row.B)
 		d.Change, d.Noise = append(d.Change, row.Change), append(d.Noise, int(row.Noise))
 		if row.A != diff.None && row.B != diff.None && (row.Change != diff.None || row.Noise != 0) {
@@ -73,7 +73,7 @@ func describeRows(p *report.Pair, v report.View) *rowsData {
 			d.Marks[r] = [2][]int{flatten(inA), flatten(inB)}
 		}
 	}
-	for _, c := range p.Result.Changes {
+	for _, c := range p.Diff.Changes {
 		d.Changes = append(d.Changes, changeData{plain.Text(c.Reason), c.Classes.Names()})
 	}
 	return d

@@ -1,12 +1,12 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/stats"
 )
@@ -17,34 +17,26 @@ func (m *markup) movedFigures(p *report.Pair) {
 	if len(p.Moved) == 0 {
 		m.write(`none`)
 	}
-	for moves := slices.Clone(p.Moved); len(moves) > 0; {
-		n := 1
-		for n < len(moves) && report.SameScope(moves[0], moves[n]) {
-			n++
-		}
-		m.write(`<div class="place">%s</div>`, scopeName(p, moves[0]))
-		slices.SortStableFunc(moves[:n], func(a, b stats.Move) int { return byInterest(a.Metric, b.Metric) })
-		for _, move := range moves[:n] {
+	for _, scope := range p.Scopes(true) {
+		m.write(`<div class="place">%s</div>`, scopeName(p, scope))
+		for _, move := range scope.Moves {
 			m.figure(move.Definition, report.Value(move.Definition, move.Before)+" → "+report.Value(move.Definition, move.After))
 			m.write(`<code class="delta">%s</code></div>`, growth(move.Before, move.After))
 		}
-		moves = moves[n:]
 	}
 	m.write(`</div></section>`)
 }
 
-func byInterest(a, b stats.Metric) int { return cmp.Compare(report.Interest(a), report.Interest(b)) }
-
-func scopeName(p *report.Pair, move stats.Move) string {
+func scopeName(p *report.Pair, scope compare.Scope) string {
 	switch {
-	case move.LoopA == stats.NoLoop && move.LoopB == stats.NoLoop:
+	case !scope.IsLoop():
 		return "whole kernel"
-	case move.LoopA == stats.NoLoop:
-		return p.B.LoopName(move.LoopB) + ", new"
-	case move.LoopB == stats.NoLoop:
-		return p.A.LoopName(move.LoopA) + ", gone"
+	case scope.LoopA == stats.NoLoop:
+		return p.B.LoopName(scope.LoopB) + ", new"
+	case scope.LoopB == stats.NoLoop:
+		return p.A.LoopName(scope.LoopA) + ", gone"
 	}
-	return p.B.LoopName(move.LoopB)
+	return p.B.LoopName(scope.LoopB)
 }
 
 // growth is the change in per cent, where there is something to grow from.
@@ -62,7 +54,7 @@ func growth(before, after float64) string {
 // allFigures writes the figures of one kernel that are not zero.
 func (m *markup) allFigures(s *report.Side) {
 	figures := s.Stats().Figures()
-	slices.SortStableFunc(figures, func(a, b stats.Figure) int { return byInterest(a.Metric, b.Metric) })
+	slices.SortStableFunc(figures, func(a, b stats.Figure) int { return compare.ByInterest(a.Metric, b.Metric) })
 	m.write(`<section class="figures all"><h3>Figures <small>static; ~ is an estimate</small></h3><div>`)
 	for _, f := range figures {
 		if f.Value != 0 {

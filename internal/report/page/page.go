@@ -6,7 +6,6 @@ package page
 
 import (
 	"bufio"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,33 +14,33 @@ import (
 )
 
 // WriteDiff writes the page of a comparison, given what Diff returned for each
-// of its entries. Errors stay in the writer until it is flushed.
-func WriteDiff(w *bufio.Writer, c *report.Comparison, sections [][]byte) {
-	entries := c.Entries()
-	verdict, title := report.Verdict(entries).String(), strings.Join(c.Paths, " → ")
+// of its outcomes. Errors stay in the writer until it is flushed.
+func WriteDiff(w *bufio.Writer, c *compare.Comparison, sections [][]byte) {
+	outcomes := c.Outcomes()
+	verdict, title := outcomes.Verdict().String(), strings.Join(c.Paths, " → ")
 	d := newDocument(w, "xeisa: "+verdict+", "+title)
 	d.write(`<header>`)
 	d.badge(verdict)
 	d.heading(title)
 	for _, f := range c.Failures {
-		d.write(`<p class="alarm">Fails on %s: %s, %s</p>`, f.Condition, f.Kernel, f.Why)
+		d.write(`<p class="alarm">Fails on %s: %s, %s</p>`, f.Condition, report.PairTitle(f.Outcome.Pair), report.Why(f))
 	}
 	d.write("</header>\n<main>")
 	if len(c.Steps) > 1 {
 		d.series(c)
 	}
 	first := 0
-	for step, entries := range c.Steps {
+	for step, outcomes := range c.Steps {
 		if len(c.Steps) > 1 {
 			d.write(`<h2>Step %s: %s → %s</h2>`, strconv.Itoa(step+1), c.Paths[step], c.Paths[step+1])
 		}
-		if len(entries) > 1 {
-			d.findings(entries)
+		if len(outcomes) > 1 {
+			d.findings(outcomes)
 		}
-		for _, n := range worstFirst(entries) {
+		for _, n := range outcomes.WorstFirst() {
 			d.section(first+n, sections[first+n], len(sections) == 1)
 		}
-		first += len(entries)
+		first += len(outcomes)
 	}
 	d.close()
 }
@@ -58,16 +57,6 @@ func WriteListing(w *bufio.Writer, paths []string, sections [][]byte) {
 		d.section(n, section, len(sections) == 1)
 	}
 	d.close()
-}
-
-// worstFirst orders the entries by status, and otherwise as they are.
-func worstFirst(entries []*report.Entry) []int {
-	order := make([]int, len(entries))
-	for n := range order {
-		order[n] = n
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return int(entries[b].Status) - int(entries[a].Status) })
-	return order
 }
 
 // document is a page being written. Its markup is what has not gone to w yet.
@@ -92,19 +81,19 @@ func (d *document) heading(title string) {
 	d.write(`<noscript><p>Without JavaScript, this page shows only the summaries.</p></noscript>`)
 }
 
-func (d *document) findings(entries []*report.Entry) {
-	d.write(`<ul class="findings"><li><b>%s</b></li>`, report.Tally(entries))
-	for _, line := range report.Findings(entries) {
+func (d *document) findings(outcomes compare.Outcomes) {
+	d.write(`<ul class="findings"><li><b>%s</b></li>`, report.Tally(outcomes))
+	for _, line := range report.Findings(outcomes) {
 		d.write(`<li>%s</li>`, line)
 	}
 	d.write(`</ul>`)
 }
 
 // series writes the table of kernel by step. Each cell leads to its section.
-func (d *document) series(c *report.Comparison) {
-	entries, index := c.Entries(), map[*compare.Pair]int{}
-	for n, e := range entries {
-		index[e.Pairing] = n
+func (d *document) series(c *compare.Comparison) {
+	outcomes, index := c.Outcomes(), map[*compare.Pair]int{}
+	for n, o := range outcomes {
+		index[o.Pair] = n
 	}
 	d.write(`<div class="series"><table><tr><th>Kernel</th>`)
 	for step, path := range c.Paths[1:] {
@@ -116,10 +105,10 @@ func (d *document) series(c *report.Comparison) {
 		for _, pair := range track {
 			cells.write(`<td>`)
 			if n, ok := index[pair]; ok {
-				title = entries[n].Title()
+				title = report.PairTitle(pair)
 				cells.write(`<a href="#%s">`, sectionID(n))
-				cells.badge(entries[n].Status.String())
-				cells.counts(entries[n])
+				cells.badge(outcomes[n].Status.String())
+				cells.counts(outcomes[n])
 				cells.write(`</a>`)
 			}
 			cells.write(`</td>`)

@@ -55,16 +55,10 @@ func diffPage(t testing.TB, paths ...string) []byte {
 func diffPageWith(t testing.TB, l report.Layout, paths ...string) []byte {
 	t.Helper()
 	all, sources := inputs(t, paths...), report.NewSources(filepath.Dir(paths[0]))
-	series := compare.MatchSeries(all)
-	c := &report.Comparison{Paths: paths, Tracks: series.Tracks}
+	c := compare.New(all, nil)
 	var sections [][]byte
-	for _, pairs := range series.Steps {
-		var entries []*report.Entry
-		for result := range compare.Results(pairs) {
-			p := report.NewPair(result, all[0].Folder, sources)
-			entries, sections = append(entries, &p.Entry), append(sections, page.Diff(p, l))
-		}
-		c.Steps = append(c.Steps, entries)
+	for _, section := range compare.Run(c, func(r *compare.Result) []byte { return page.Diff(report.NewPair(r, sources), l) }) {
+		sections = append(sections, section)
 	}
 	return written(func(w *bufio.Writer) { page.WriteDiff(w, c, sections) })
 }

@@ -15,22 +15,21 @@ import (
 // Diff returns a pair's section of the page. An added or removed kernel is
 // listed. Identical and duplicate pairs have their code only if unfolded.
 func Diff(p *report.Pair, l report.Layout) []byte {
-	repeats := p.Status == compare.Identical && !(l.Strict && p.Result.SetAside.Filler > 0) || p.Pairing.DuplicateOf != nil
-	withCode, side := !l.Brief && (l.Unfold || !repeats), cmp.Or(p.B, p.A)
+	withCode, side := !l.Brief && (l.Unfold || !p.NothingNew(l.Strict)), cmp.Or(p.B, p.A)
 	var m markup
-	m.pairHeading(&p.Entry)
+	m.pairHeading(&p.Outcome)
 	m.write(`<div class="overview">`)
 	m.facts(p)
 	switch {
-	case p.Result != nil && p.Status != compare.Identical:
+	case p.Diff != nil && p.Status != compare.Identical:
 		m.causes(p, withCode)
 		m.movedFigures(p)
-	case p.Result == nil && side != nil:
+	case p.Diff == nil && side != nil:
 		m.allFigures(side)
 	}
 	m.write(`</div>`)
 	switch {
-	case withCode && p.Result != nil:
+	case withCode && p.Diff != nil:
 		m.data(kernelData{[]sideData{describeSide(p.A), describeSide(p.B)}, describeRows(p, l.View)})
 	case withCode && side != nil:
 		m.data(kernelData{Sides: []sideData{describeSide(side)}})
@@ -71,35 +70,28 @@ func about(s *report.Side) string {
 }
 
 // pairHeading is the line that a collapsed kernel shows, and so its row in the table of kernels.
-func (m *markup) pairHeading(e *report.Entry) {
-	about := e.Remarks()
-	if len(e.Causes) > 0 {
-		about = append(about, e.Causes[0].String())
+func (m *markup) pairHeading(o *compare.Outcome) {
+	about := report.Remarks(o.Pair)
+	if len(o.Causes) > 0 {
+		about = append(about, report.CauseLine(o.Causes[0]))
 	}
-	if label := e.Pairing.Label(); label != nil {
+	if label := o.Label(); label != nil {
 		about = append(about, label.String())
 	}
 	m.write(`<summary>`)
-	m.badge(e.Status.String())
-	m.write(`<b>%s</b><span class="about">%s</span>`, e.Title(), strings.Join(about, " · "))
-	alarms := (e.Classes & diff.ClassNumerics).Names()
-	if e.NewHazard {
-		alarms = append(alarms, "hazard")
-	}
-	if e.Spills[1] > e.Spills[0] {
-		alarms = append(alarms, "spills")
-	}
-	m.classes(alarms)
-	m.counts(e)
+	m.badge(o.Status.String())
+	m.write(`<b>%s</b><span class="about">%s</span>`, report.PairTitle(o.Pair), strings.Join(about, " · "))
+	m.classes(report.Alarms(o))
+	m.counts(o)
 	m.write(`</summary>`)
 }
 
-func (m *markup) counts(e *report.Entry) {
-	m.write(`<span class="counts" title="%s">`, e.Outcome())
+func (m *markup) counts(o *compare.Outcome) {
+	m.write(`<span class="counts" title="%s">`, report.Verdict(o))
 	for _, c := range [...]struct {
 		n          int
 		kind, sign string
-	}{{e.Added, "added", "+"}, {e.Removed, "removed", "−"}, {e.Modified, "modified", "~"}} {
+	}{{o.Added, "added", "+"}, {o.Removed, "removed", "−"}, {o.Modified, "modified", "~"}} {
 		if c.n > 0 {
 			m.write(`<span class="%s">%s%s</span>`, c.kind, c.sign, strconv.Itoa(c.n))
 		}
@@ -109,7 +101,7 @@ func (m *markup) counts(e *report.Entry) {
 
 // facts writes the summary, less the topics that have a column of their own.
 func (m *markup) facts(p *report.Pair) {
-	m.write(`<section class="facts"><h3>Summary</h3><dl><dt>verdict</dt><dd>%s</dd>`, p.Outcome())
+	m.write(`<section class="facts"><h3>Summary</h3><dl><dt>verdict</dt><dd>%s</dd>`, report.Verdict(&p.Outcome))
 	if p.A != nil && p.B != nil {
 		m.write(`<dt>platform</dt><dd>%s</dd>`, transition(p.A.Kernel.PlatformName(), p.B.Kernel.PlatformName()))
 	}
@@ -118,7 +110,7 @@ func (m *markup) facts(p *report.Pair) {
 			continue
 		}
 		look := ""
-		if fact.Topic == "error" || fact.Topic == "numerics" && p.Result.Numerics == diff.NumericsChanged {
+		if fact.Topic == "error" || fact.Topic == "numerics" && p.Diff.Numerics == diff.NumericsChanged {
 			look = "alarm"
 		}
 		m.write(`<dt>%s</dt><dd class="%s">%s</dd>`, fact.Topic, look, strings.Join(fact.Lines, "; "))
@@ -139,7 +131,7 @@ func (m *markup) causes(p *report.Pair, withCode bool) {
 		return
 	}
 	rowOf := map[int32]string{}
-	for r, row := range p.Result.Rows {
+	for r, row := range p.Diff.Rows {
 		if row.Change != diff.None && withCode {
 			rowOf[row.Change] = strconv.Itoa(r)
 		}
@@ -159,7 +151,7 @@ func (m *markup) causes(p *report.Pair, withCode bool) {
 		} else {
 			m.write(`<div class="cause">`)
 		}
-		m.write(`<code>%s×</code><span class="what">%s</span>`, strconv.Itoa(cause.Count), cause.Text)
+		m.write(`<code>%s×</code><span class="what">%s</span>`, strconv.Itoa(cause.Count), report.CauseText(cause))
 		m.classes(cause.Classes.Names())
 		m.write(end)
 	}

@@ -69,7 +69,7 @@ const (
 	decoder   = "decode decode/message "
 	code      = decoder + "internal/arch "
 	platforms = "xehpg xehpc xe2 "
-	results   = code + "diff internal/compare internal/defuse internal/shape internal/flow internal/hazard internal/catalog internal/stats "
+	results   = code + "diff internal/reason internal/compare internal/defuse internal/shape internal/flow internal/hazard internal/catalog internal/stats "
 	// These import nothing else of ours, and any package that has a rule but "" may use them.
 	helpers = "internal/parallel internal/plain"
 )
@@ -82,6 +82,7 @@ var mayImport = map[string]string{
 	"internal/isa":       "",
 	"internal/parallel":  "",
 	"internal/plain":     "",
+	"internal/reason":    "",
 
 	"decode": "decode/message internal/isa",
 	"xehpg":  decoder + "internal/isa",
@@ -96,11 +97,11 @@ var mayImport = map[string]string{
 	"internal/defuse":     code + "internal/flow",
 	"internal/shape":      code + "internal/flow",
 	"analyze":             code + "internal/flow internal/hazard internal/stats",
-	"diff":                code + "internal/flow internal/shape internal/defuse internal/hazard diff/internal/form diff/internal/match diff/internal/proof",
+	"diff":                code + "internal/flow internal/shape internal/defuse internal/hazard diff/internal/form diff/internal/match diff/internal/proof internal/reason",
 	"diff/internal/form":  code + "internal/flow internal/shape",
 	"diff/internal/match": code + "internal/flow internal/shape internal/defuse diff/internal/form",
 	"diff/internal/proof": code + "internal/flow internal/shape internal/hazard diff/internal/form", // never the matcher that it checks, nor its chains
-	"internal/compare":    code + "diff internal/flow internal/catalog internal/stats",
+	"internal/compare":    code + "diff internal/flow internal/catalog internal/stats internal/hazard internal/reason internal/shape",
 
 	"internal/report":      results,
 	"internal/report/page": results + "internal/report",

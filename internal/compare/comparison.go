@@ -1,0 +1,104 @@
+package compare
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/parallel"
+)
+
+// Comparison is of a base and its patches. Each step compares one input with the one before.
+type Comparison struct {
+	Paths []string  // one more than there are steps
+	Pairs [][]*Pair // by step
+	// Tracks follow each kernel through the steps, in order of first appearance.
+	Tracks []Track
+
+	// Run fills these in.
+	Steps    []Outcomes // in the order of Pairs
+	Failures []Failure
+
+	gate Gate
+}
+
+// Track is one kernel's pair at each step, or nil where it is on neither side.
+type Track []*Pair
+
+// Kernel returns the kernel as it was last seen.
+func (t Track) Kernel() *catalog.Kernel {
+	var last *catalog.Kernel
+	for _, p := range t {
+		if p != nil {
+			last = p.Kernel()
+		}
+	}
+	return last
+}
+
+// New pairs each input's kernels with those of the next.
+func New(inputs []*catalog.Input, gate Gate) *Comparison {
+	c := &Comparison{Paths: []string{inputs[0].Path}, gate: gate}
+	inFolder := slices.ContainsFunc(inputs, func(in *catalog.Input) bool { return in.Folder })
+	open := map[*catalog.Kernel]Track{} // by the kernel that a track has reached
+	for step, after := range inputs[1:] {
+		pairs := Match(inputs[step], after)
+		c.Paths, c.Pairs = append(c.Paths, after.Path), append(c.Pairs, pairs)
+		next := map[*catalog.Kernel]Track{}
+		for _, p := range pairs {
+			track := open[p.A]
+			if track == nil || track[step] != nil {
+				track = make(Track, len(inputs)-1)
+				c.Tracks = append(c.Tracks, track)
+			}
+			track[step], p.Step, p.InFolder = p, step, inFolder
+			if p.B != nil {
+				next[p.B] = track
+			}
+		}
+		open = next
+	}
+	return c
+}
+
+// Size is the number of pairs in all steps.
+func (c *Comparison) Size() (n int) {
+	for _, pairs := range c.Pairs {
+		n += len(pairs)
+	}
+	return n
+}
+
+// Run compares the pairs, and calls use on each result, on all cores. It yields
+// in order each outcome and what use made of the result, which is then let go.
+func Run[T any](c *Comparison, use func(*Result) T) iter.Seq2[*Outcome, T] {
+	type compared struct {
+		*Outcome
+		failures []Failure
+		made     T
+	}
+	return func(yield func(*Outcome, T) bool) {
+		c.Steps, c.Failures = make([]Outcomes, len(c.Pairs)), nil
+		for one := range parallel.Map(slices.Concat(c.Pairs...), func(p *Pair) compared {
+			r := p.Compare()
+			kept := r.kept()
+			return compared{kept, c.gate.failures(r, kept), use(r)}
+		}) {
+			c.Steps[one.Step], c.Failures = append(c.Steps[one.Step], one.Outcome), append(c.Failures, one.failures...)
+			if !yield(one.Outcome, one.made) {
+				return
+			}
+		}
+	}
+}
+
+// Outcomes returns those of all steps.
+func (c *Comparison) Outcomes() Outcomes { return slices.Concat(c.Steps...) }
+
+// Fails says whether a pair failed the gate, or without a gate, whether one changed.
+func (c *Comparison) Fails() bool {
+	if len(c.gate) == 0 {
+		return c.Outcomes().Verdict() == Changed
+	}
+	return len(c.Failures) > 0
+}
