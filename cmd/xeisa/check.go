@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -65,13 +64,10 @@ func (c *checker) run(paths []string) error {
 		}
 	}
 	return command.Outcome(findings > 0, c.write(func(w *bufio.Writer) error {
-		switch kernels := plain.Count(len(all), "kernel"); {
-		case c.format == "json":
+		if c.format == "json" {
 			report.WriteDocument(w, texts, c.errs)
-		case findings == 0:
-			fmt.Fprintf(w, "%s checked: no missing wait\n", kernels)
-		default:
-			fmt.Fprintf(w, "%s%s checked: %s in %d of them\n", strings.Join(texts, ""), kernels, plain.Count(findings, "missing wait"), faulty)
+		} else {
+			report.WriteCheckText(w, texts, findings, faulty)
 		}
 		return nil
 	}))

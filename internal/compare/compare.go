@@ -1,6 +1,6 @@
-// Package compare decides all that concerns more than one pair of
-// instructions: which kernels of two inputs belong together, which changes have
-// one cause, what matters most, and whether a gate is passed.
+// Package compare makes the decisions of a report: which kernels of two inputs
+// belong together, which changes have one cause, what matters most, and whether
+// a gate is passed.
 //
 // New decides the pairs and keeps nothing decoded. Run then compares them on all
 // cores and hands the results over in order, a few at a time.

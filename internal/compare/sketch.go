@@ -7,10 +7,11 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/parallel"
+	"github.com/xeisa/xeisa/internal/shape"
 )
 
-// sketch counts what a kernel's instructions do, whatever their order,
-// registers and waits. It is a few kilobytes for any real kernel.
+// sketch counts the shapes of a kernel's instructions, whatever their order.
+// It is a few kilobytes for any real kernel.
 type sketch struct {
 	features []uint32 // hashes, in ascending order
 	counts   []uint16
@@ -51,7 +52,7 @@ func featuresOfCode(decoder *decode.Decoder, code []byte) []uint32 {
 	all := make([]uint32, 0, len(code)/8)
 	for in := range decoder.Instructions(code) {
 		if in.Op != decode.Nop && in.Op != decode.Illegal && in.Op != decode.Sync {
-			kind, detail := featuresOf(in)
+			kind, detail := featuresOf(shape.Of(in))
 			all = append(all, kind, detail)
 		}
 	}
@@ -72,7 +73,8 @@ func sketchOf(all []uint32) *sketch {
 	return s
 }
 
-func featuresOf(in *decode.Instruction) (kind, detail uint32) {
+// featuresOf hashes a shape, without a seed so that a pairing repeats.
+func featuresOf(in decode.Instruction) (kind, detail uint32) {
 	h := mix(0, uint64(in.Op)|uint64(in.Math)<<8|uint64(in.Send.Unit)<<16|uint64(in.Dst.Type)<<24|
 		uint64(in.Src[0].Type)<<32|uint64(in.ExecSize)<<40|uint64(in.Repeat)<<48)
 	kind = uint32(h >> 32)
@@ -81,9 +83,7 @@ func featuresOf(in *decode.Instruction) (kind, detail uint32) {
 	for i := range in.Src {
 		src := &in.Src[i]
 		h = mix(h, uint64(src.Type)|uint64(src.Modifier)<<8|uint64(src.Region.Vertical)<<16|uint64(src.Region.Horizontal)<<24)
-		if src.Kind == decode.Immediate {
-			h = mix(h, src.Imm)
-		}
+		h = mix(h, src.Imm)
 	}
 	return kind, uint32(h >> 32)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // canonical is a listing that stays the same when only registers, waits,
-// compaction, filler or offsets change. A value is named after the shape of
+// compaction, filler or offsets change. A value is named after
 // the instruction that writes it, and a source counts back to its writer among
 // those of that name. So swapped operands still show, and an edit changes few
 // other lines.
@@ -53,7 +53,7 @@ func newCanonical(s *Side) *canonical {
 	c := &canonical{Side: s, chains: defuse.Of(s.Graph), names: make([]string, len(code)), ordinal: make([]int32, len(code)), seen: map[string]int32{}}
 	for i := range code {
 		if !s.Graph.Facts[i].Filler {
-			c.names[i] = shapeName(&code[i])
+			c.names[i] = definitionName(&code[i])
 		}
 		c.ordinal[i] = c.seen[c.names[i]]
 		c.seen[c.names[i]]++
@@ -69,16 +69,17 @@ func newCanonical(s *Side) *canonical {
 	return c
 }
 
-// shapeName is the operation with a digest of its sizes and types, such as
-// "mul_3f". Constants stay out of it, so that editing one renames nothing.
-func shapeName(in *decode.Instruction) string {
-	shape := []byte{in.ExecSize, in.FirstChannel, byte(in.Options & decode.NoMask), byte(in.Send.Unit), byte(in.Send.DstLen), byte(in.Dst.Type), in.Dst.Region.Horizontal}
+// definitionName is the operation with a digest of its sizes and types, such as
+// "mul_3f". It is only a label, and says less than a shape on purpose: editing a
+// constant, a modifier or a predicate renames nothing.
+func definitionName(in *decode.Instruction) string {
+	fields := []byte{in.ExecSize, in.FirstChannel, byte(in.Options & decode.NoMask), byte(in.Send.Unit), byte(in.Send.DstLen), byte(in.Dst.Type), in.Dst.Region.Horizontal}
 	for _, src := range in.Src {
-		if shape = append(shape, byte(src.Kind)); src.Kind == decode.Direct {
-			shape = append(shape, byte(src.Type), src.Region.Vertical)
+		if fields = append(fields, byte(src.Kind)); src.Kind == decode.Direct {
+			fields = append(fields, byte(src.Type), src.Region.Vertical)
 		}
 	}
-	return fmt.Sprintf("%v_%02x", in.Op, byte(crc32.ChecksumIEEE(shape)))
+	return fmt.Sprintf("%v_%02x", in.Op, byte(crc32.ChecksumIEEE(fields)))
 }
 
 func targetOf(in *decode.Instruction, src int) (int32, bool) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"strings"
 
@@ -25,6 +26,15 @@ func (s *Side) CheckText(r *hazard.Report, colour Colour) string {
 		b.WriteString(t.text(colour) + "\n")
 	}
 	return b.String()
+}
+
+// WriteCheckText writes what CheckText returned for each kernel, and sums it up.
+func WriteCheckText(w *bufio.Writer, texts []string, findings, kernelsWithFindings int) {
+	sum := "no missing wait"
+	if findings > 0 {
+		sum = fmt.Sprintf("%s in %d of them", plain.Count(findings, "missing wait"), kernelsWithFindings)
+	}
+	fmt.Fprintf(w, "%s%s checked: %s\n", strings.Join(texts, ""), plain.Count(len(texts), "kernel"), sum)
 }
 
 type checkJSON struct {

@@ -21,9 +21,9 @@ type sideData struct {
 	Text []string `json:"text"`
 	// Operands has a flow.Role, a start and an end in Text for each register operand.
 	Operands [][]int `json:"operands"`
-	// Feeds has the reader's role, the writer and its role for each definition read.
-	Feeds [][]int32 `json:"feeds"`
-	Live  []uint16  `json:"live"`
+	// Defs has the reader's role, the writer and its role for each definition read.
+	Defs [][]int32 `json:"defs"`
+	Live []uint16  `json:"live"`
 
 	Tags    map[int32]string `json:"tags"`    // by instruction
 	Regions map[int32]string `json:"regions"` // by their first instruction
@@ -86,7 +86,7 @@ func (d *sideData) addInstructions(s *report.Side) {
 	for i := range int32(len(g.Code)) {
 		text := s.Text(i)
 		d.PC, d.Text = append(d.PC, g.Code[i].PC), append(d.Text, text)
-		d.Operands, d.Feeds = append(d.Operands, operandsOf(g, i, text)), append(d.Feeds, feedsOf(chains, i))
+		d.Operands, d.Defs = append(d.Operands, operandsOf(g, i, text)), append(d.Defs, defsOf(chains, i))
 		if tag := tagOf(s, i); tag != "" {
 			d.Tags[i] = tag
 		}
@@ -148,10 +148,10 @@ func skip(text string, at int, passed []byte) int {
 	return at
 }
 
-func feedsOf(chains *defuse.Chains, i int32) []int32 {
+func defsOf(chains *defuse.Chains, i int32) []int32 {
 	var links [][3]int32
-	for _, feed := range chains.Defs(i) {
-		if link := [3]int32{int32(feed.Reader), feed.Instr, int32(feed.Writer)}; !slices.Contains(links, link) {
+	for _, def := range chains.Defs(i) {
+		if link := [3]int32{int32(def.Reader), def.Instr, int32(def.Writer)}; !slices.Contains(links, link) {
 			links = append(links, link)
 		}
 	}

@@ -51,16 +51,16 @@ class Side {
   // definitions lists what instruction i reads, as {role, at, theirRole}. An at
   // of NONE is an input of the kernel.
   definitions(i) {
-    return Array.from(triples(this.feeds[i]), ([role, at, theirRole]) => ({role, at, theirRole}));
+    return Array.from(triples(this.defs[i]), ([role, at, theirRole]) => ({role, at, theirRole}));
   }
 
   // uses lists the readers of what instruction i writes, in the same form.
   uses(i) {
-    this.readers ??= this.invertFeeds();
+    this.readers ??= this.invertDefs();
     return this.readers.get(i) ?? [];
   }
 
-  invertFeeds() {
+  invertDefs() {
     const readers = new Map();
     this.text.forEach((_, reader) => {
       for (const {role, at, theirRole} of this.definitions(reader)) {
