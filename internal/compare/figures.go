@@ -61,6 +61,23 @@ func (r *Result) Scopes(all bool) []Scope {
 	return scopes
 }
 
+// HeaviestLoops orders a kernel's loops: the innermost first, by their arithmetic and then their size.
+func HeaviestLoops(s *stats.Stats) []int32 {
+	all := s.Loops
+	loops := make([]int32, len(all))
+	for n := range loops {
+		loops[n] = int32(n)
+	}
+	weight := func(n int32) float64 {
+		if !all[n].Innermost {
+			return 0
+		}
+		return all[n].Value(stats.DpasMACs) + all[n].Value(stats.OtherMACs) + all[n].Value(stats.Instructions)
+	}
+	slices.SortStableFunc(loops, func(a, b int32) int { return cmp.Compare(weight(b), weight(a)) })
+	return loops
+}
+
 // FigureKeys lists the names by which users know the figures.
 func FigureKeys() []string {
 	var keys []string

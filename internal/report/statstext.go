@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/xeisa/xeisa/internal/compare"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/stats"
 )
@@ -20,7 +21,7 @@ func (s *Side) StatsHeading(colour Colour) string {
 
 // StatsText shows a kernel's figures beside those of its heaviest loops, or unfolded, of all.
 func (s *Side) StatsText(unfold bool, colour Colour) string {
-	loops := s.heaviestLoops()
+	loops := compare.HeaviestLoops(s.Stats())
 	shown := loops
 	if !unfold {
 		shown = loops[:min(len(loops), loopsAbreast)]
@@ -35,23 +36,6 @@ func (s *Side) StatsText(unfold bool, colour Colour) string {
 		tables = append(tables, s.loopTable().text(colour))
 	}
 	return strings.Join(tables, "\n")
-}
-
-// heaviestLoops orders the loops: the innermost first, by their arithmetic and then their size.
-func (s *Side) heaviestLoops() []int32 {
-	all := s.Stats().Loops
-	loops := make([]int32, len(all))
-	for n := range loops {
-		loops[n] = int32(n)
-	}
-	weight := func(n int32) float64 {
-		if !all[n].Innermost {
-			return 0
-		}
-		return all[n].Value(stats.DpasMACs) + all[n].Value(stats.OtherMACs) + all[n].Value(stats.Instructions)
-	}
-	slices.SortStableFunc(loops, func(a, b int32) int { return cmp.Compare(weight(b), weight(a)) })
-	return loops
 }
 
 // scope returns a loop's name and figures, or the kernel's for -1.
@@ -120,7 +104,7 @@ func (s *Side) opcodeTable(loops []int32, unfold bool) *table {
 func (s *Side) loopTable() *table {
 	metrics := []stats.Metric{stats.Instructions, stats.Dpas, stats.DpasMACs, stats.OtherMACs, stats.Movs, stats.Sends, stats.Barriers, stats.Spills, stats.Fills}
 	t := &table{columns: slices.Concat([]column{{"loops", words}}, metricColumns(metrics), []column{{"where", words}}), indent: "  "}
-	loops := s.heaviestLoops()
+	loops := compare.HeaviestLoops(s.Stats())
 	all := s.Stats().Loops
 	slices.SortFunc(loops, func(a, b int32) int { return cmp.Or(cmp.Compare(all[a].First, all[b].First), cmp.Compare(a, b)) })
 	const deepest = 8
