@@ -12,8 +12,8 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/arch"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/load"
 )
 
 // readTable returns the rows of one of the corpus's tables, without its header.
@@ -39,7 +39,7 @@ func readKernels(tb testing.TB, folder, path string) []*decode.Kernel {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	kernels, err := catalog.Decode(corpus.Path(tb, folder, filepath.FromSlash(path)), platform)
+	kernels, err := load.Options{Platform: platform}.Kernels(corpus.Path(tb, folder, filepath.FromSlash(path)))
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -13,11 +13,11 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/arch"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/internal/testkit/mutate"
+	"github.com/xeisa/xeisa/load"
 )
 
 var (
@@ -84,7 +84,7 @@ func eachSpecimen(t *testing.T, visit func(*specimen) bool) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		kernels, err := catalog.Decode(paths[n], platform)
+		kernels, err := load.Options{Platform: platform}.Kernels(paths[n])
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,13 +7,13 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/load"
 )
 
 func TestWhatContainersState(t *testing.T) {
 	sgemm := func() *decode.Kernel {
-		kernels, err := catalog.Decode(corpus.Testdata(t, "sgemm", "sgemm.bin"), 0)
+		kernels, err := load.Kernels(corpus.Testdata(t, "sgemm", "sgemm.bin"))
 		if err != nil {
 			t.Fatal(err)
 		}

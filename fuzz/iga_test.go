@@ -8,9 +8,9 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/fuzz"
 	"github.com/xeisa/xeisa/internal/campaign"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
+	"github.com/xeisa/xeisa/load"
 	"github.com/xeisa/xeisa/oracle"
 )
 
@@ -37,7 +37,7 @@ func TestVerdictTextAndFieldsAreIGAs(t *testing.T) {
 func TestRealWordsAndTheirFlipsReadAsInIGA(t *testing.T) {
 	onEachPlatform(t, func(t *testing.T, p decode.Platform, _ *decode.Decoder) {
 		agrees := agreement(t, p)
-		kernels, err := catalog.Decode(corpus.Path(t, "onednn", p.String(), "3.12"), p)
+		kernels, err := load.Options{Platform: p}.Kernels(corpus.Path(t, "onednn", p.String(), "3.12"))
 		if err != nil {
 			t.Fatal(err)
 		}

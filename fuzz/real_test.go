@@ -8,9 +8,9 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/space"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/load"
 )
 
 var update = flag.Bool("update", false, "renew the real words from the corpus's compiled kernels")
@@ -31,7 +31,7 @@ func TestRealWords(t *testing.T) {
 }
 
 func sampleOfCorpus(t *testing.T, p decode.Platform) (code []byte) {
-	kernels, err := catalog.Decode(corpus.Path(t, "igc", p.String()), p)
+	kernels, err := load.Options{Platform: p}.Kernels(corpus.Path(t, "igc", p.String()))
 	if err != nil {
 		t.Fatal(err)
 	}

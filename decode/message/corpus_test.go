@@ -6,8 +6,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/load"
 )
 
 // realSends returns the sends of the corpus whose descriptor is an immediate.
@@ -17,7 +17,7 @@ func realSends(tb testing.TB, p decode.Platform) (sends []decode.Instruction) {
 		corpus.Glob(tb, "onednn/"+p.String()+"/*/*/*_gpu_*.bin"),
 		corpus.Glob(tb, "igc/"+p.String()+"/*/*.bin"),
 	) {
-		kernels, err := catalog.Decode(path, p)
+		kernels, err := load.Options{Platform: p}.Kernels(path)
 		if err != nil {
 			tb.Fatal(err)
 		}

@@ -2,7 +2,7 @@ package catalog_test
 
 import (
 	"bytes"
-	"math/rand/v2"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,13 +12,8 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/loadtest"
+	"github.com/xeisa/xeisa/load"
 )
-
-func noise(size int) []byte {
-	data := make([]byte, size)
-	rand.NewChaCha8([32]byte{1}).Read(data)
-	return data
-}
 
 func patched(data []byte, offset int, with string) []byte {
 	data = slices.Clone(data)
@@ -50,8 +45,8 @@ func TestBadInput(t *testing.T) {
 		"host ELF":           {patched(zebin, 16, "\x03\x00\x3e\x00"), "for the host"},
 		"host PE":            {patched(patched(make([]byte, 256), 0, "MZ"), 60, "\x40\x00\x00\x00PE"), "for the host"},
 		"x86":                {x86, "x86"},
-		"random":             {noise(64 << 10), "over half"},
-		"random after code":  {append(code[:len(code):len(code)], noise(8<<10)...), "over half"},
+		"random":             {loadtest.Noise(64 << 10), "over half"},
+		"random after code":  {append(code[:len(code):len(code)], loadtest.Noise(8<<10)...), "over half"},
 		"zeros":              {make([]byte, 4096), "zeros"},
 		"gzip":               {[]byte("\x1f\x8b\x08\x00\x00\x00\x00\x00"), "unpack"},
 		"debug data":         {loadtest.Sample(t, "g_saxpy_xehpg_22.43.dbg"), "debug data"},
@@ -70,7 +65,7 @@ func TestBadInput(t *testing.T) {
 	} {
 		path := filepath.Join(loadtest.Folder(t, loadtest.Files{"input": c.data}), "input")
 		for _, flag := range []decode.Platform{0, decode.XeHPG} {
-			_, err := catalog.Decode(path, flag)
+			_, err := load.Options{Platform: flag}.Kernels(path)
 			wantError(t, name, err, path, c.cause)
 		}
 	}
@@ -78,10 +73,7 @@ func TestBadInput(t *testing.T) {
 
 func wantError(t *testing.T, name string, err error, path, cause string) {
 	t.Helper()
-	e, ok := err.(*catalog.Error)
-	if joined, isJoined := err.(interface{ Unwrap() []error }); isJoined {
-		e, ok = joined.Unwrap()[0].(*catalog.Error)
-	}
+	e, ok := errors.AsType[*catalog.Error](err)
 	if !ok || e.Path != path || e.Cure == "" || !strings.Contains(e.Error(), cause) || strings.Contains(e.Error(), "\n") {
 		t.Errorf("%s: got %v, want one line with the file, %q and a cure", name, err, cause)
 	}
@@ -93,7 +85,7 @@ func TestAbsentHugeAndEmpty(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, cause := range map[string]string{"absent": "no such file", "huge": "256 MiB", "none": "no GPU kernel among its 1 file"} {
-		_, err := catalog.Decode(filepath.Join(dir, name), 0)
+		_, err := load.Kernels(filepath.Join(dir, name))
 		wantError(t, name, err, filepath.Join(dir, name), cause)
 	}
 	_, err := catalog.Open([]string{"-", "-"}, catalog.Options{})
@@ -101,7 +93,7 @@ func TestAbsentHugeAndEmpty(t *testing.T) {
 }
 
 func TestAListingTakesAnyBytes(t *testing.T) {
-	options := catalog.Options{Platform: decode.Xe2, AnyBytes: true, Stdin: bytes.NewReader(noise(1003))}
+	options := catalog.Options{Platform: decode.Xe2, AnyBytes: true, Stdin: bytes.NewReader(loadtest.Noise(1003))}
 	set := loadtest.Open(t, options, "-")
 	k, err := set.Kernels()[0].Decode()
 	if len(k.Instructions) < 1003/16 || len(set.Notes) > 0 {
@@ -112,7 +104,7 @@ func TestAListingTakesAnyBytes(t *testing.T) {
 
 func TestOddPaddingIsNotATail(t *testing.T) {
 	code := loadtest.Code(t, multiZebin, "gather")
-	if got, want := decoded(t, append(slices.Clone(code), make([]byte, 8)...))[0], decoded(t, code)[0]; len(got.Instructions) != len(want.Instructions) {
+	if got, want := loadtest.Decoded(t, append(slices.Clone(code), make([]byte, 8)...))[0], loadtest.Decoded(t, code)[0]; len(got.Instructions) != len(want.Instructions) {
 		t.Errorf("got %d instructions, want %d", len(got.Instructions), len(want.Instructions))
 	}
 }
@@ -120,8 +112,8 @@ func TestOddPaddingIsNotATail(t *testing.T) {
 func TestFolder(t *testing.T) {
 	code := loadtest.Code(t, multiZebin, "gather")
 	dir := loadtest.Folder(t, loadtest.Files{
-		loadtest.Dump("b", 10): code, loadtest.Dump("c", 9): code, loadtest.Dump("a", 11): noise(512), "sub/any name": code,
-		"dnnl_dump_cpu_jit.3.bin": x86, "weights.bin": noise(64 << 10), "notes.txt": []byte("hello\n"), "empty": nil, ".git/object": code,
+		loadtest.Dump("b", 10): code, loadtest.Dump("c", 9): code, loadtest.Dump("a", 11): loadtest.Noise(512), "sub/any name": code,
+		"dnnl_dump_cpu_jit.3.bin": x86, "weights.bin": loadtest.Noise(64 << 10), "notes.txt": []byte("hello\n"), "empty": nil, ".git/object": code,
 	})
 	// A link that leads back must not hang the walk. Some systems allow none.
 	_ = os.Symlink(dir, filepath.Join(dir, "sub", "loop"))
@@ -131,8 +123,8 @@ func TestFolder(t *testing.T) {
 		t.Fatalf("got %s", got)
 	}
 	wantError(t, "broken dump", in.Kernels[2].Err, filepath.Join(dir, loadtest.Dump("a", 11)), "over half")
-	wantNote(t, set, "passed over 4 files")
-	wantNote(t, set, "did not look into 1 hidden folder")
+	loadtest.WantNote(t, set, "passed over 4 files")
+	loadtest.WantNote(t, set, "did not look into 1 hidden folder")
 	if got := len(set.Files()); got != 4 {
 		t.Errorf("%d files are inputs: %q", got, set.Files())
 	}

@@ -79,27 +79,3 @@ func checkKernel(t *testing.T, k *catalog.Kernel, path string) {
 		t.Errorf("%s: %s has lines: %v (%v)", path, k.Name, lines != nil, err)
 	}
 }
-
-func TestRealLogs(t *testing.T) {
-	set := loadtest.Open(t, catalog.Options{}, corpus.Path(t, "onednn"))
-	labelled := 0
-	for _, k := range set.Kernels() {
-		if k.Err != nil || !strings.HasPrefix(k.Rel, k.PlatformName()+"/") {
-			t.Errorf("%s is read as %s (%v)", k.Rel, k.PlatformName(), k.Err)
-		}
-		if k.Label != nil {
-			labelled++
-			if k.Label.Executions < 1 {
-				t.Errorf("%s: %v", k.Rel, k.Label)
-			}
-		}
-	}
-	// The rest are probes, kernels cut from a fused program, and unlogged reorders.
-	if labelled < len(set.Kernels())*9/10 {
-		t.Errorf("%d of %d kernels are labelled", labelled, len(set.Kernels()))
-	}
-	got := labels(loadtest.Open(t, catalog.Options{Patterns: []string{"*.6.bin", "*.3.bin"}}, corpus.Path(t, "onednn/xe2/3.13/multi-cnn")))
-	if want := "pooling mb32ic64_ih56oh28kh2sh2dh0ph0_iw56ow28kw2sw2dw0pw0, 1 run; reorder 64x64x3x3, 2 runs (guess)"; got != want {
-		t.Errorf("multi-cnn:\ngot  %s\nwant %s", got, want)
-	}
-}

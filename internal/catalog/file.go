@@ -7,6 +7,9 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/xeisa/xeisa/internal/container"
+	"github.com/xeisa/xeisa/internal/textfile"
 )
 
 const (
@@ -15,8 +18,6 @@ const (
 	// keepLimit is how many bytes of files stay in memory between Open and
 	// Decode. The rest are read again.
 	keepLimit = 32 << 20
-	// smallFile is the most that is given room before its kind is known.
-	smallFile = 1 << 20
 
 	stdinPath = "-"
 )
@@ -36,11 +37,11 @@ type span struct {
 	checksum uint32
 }
 
-func (f *file) span(r region) span {
-	if f.keep || len(r.data) == 0 {
-		return span{held: r.data}
+func (f *file) span(r container.Region) span {
+	if f.keep || len(r.Data) == 0 {
+		return span{held: r.Data}
 	}
-	return span{path: f.path, at: r.at, size: len(r.data), checksum: crc32.ChecksumIEEE(r.data)}
+	return span{path: f.path, at: r.At, size: len(r.Data), checksum: crc32.ChecksumIEEE(r.Data)}
 }
 
 func (s span) bytes() ([]byte, error) {
@@ -62,9 +63,9 @@ func (s span) bytes() ([]byte, error) {
 	return data, nil
 }
 
-// readHead reads as much as sniff needs, into room if that is enough.
-func readHead(r io.Reader, room []byte) ([]byte, error) {
-	head := slices.Grow(room, sniffSize)[:sniffSize]
+// readHead reads as much as sniff needs.
+func readHead(r io.Reader) ([]byte, error) {
+	head := make([]byte, textfile.HeadSize)
 	n, err := io.ReadFull(r, head)
 	if err == io.EOF || err == io.ErrUnexpectedEOF {
 		err = nil
@@ -74,7 +75,7 @@ func readHead(r io.Reader, room []byte) ([]byte, error) {
 
 // readRest returns head and all that follows it. The size is 0 for a pipe.
 func readRest(head []byte, r io.Reader, size int64) ([]byte, error) {
-	if len(head) < sniffSize {
+	if len(head) < textfile.HeadSize {
 		return head, nil
 	}
 	if size > MaxFileSize {
@@ -91,5 +92,5 @@ func readRest(head []byte, r io.Reader, size int64) ([]byte, error) {
 }
 
 func errTooLarge() error {
-	return &refusal{cause: fmt.Sprintf("larger than the limit of %d MiB a file", MaxFileSize>>20), cure: "give one kernel or program a file"}
+	return &container.Refusal{Cause: fmt.Sprintf("larger than the limit of %d MiB a file", MaxFileSize>>20), Cure: "give one kernel or program a file"}
 }

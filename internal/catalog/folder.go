@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/xeisa/xeisa/internal/onednn"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // walker lists the files below a folder.
@@ -60,7 +63,7 @@ func (w *walker) walk(dir, rel string, info fs.FileInfo) error {
 }
 
 func (w *walker) addFile(e *entry) {
-	if strings.HasPrefix(e.name(), cpuDumpPrefix) {
+	if onednn.IsCPUDump(e.name()) {
 		w.passed++
 		return
 	}
@@ -70,5 +73,5 @@ func (w *walker) addFile(e *entry) {
 func compareFiles(a, b string) int {
 	_, m := rawName(a)
 	_, n := rawName(b)
-	return cmp.Or(cmp.Compare(m, n), compareNaturally(a, b))
+	return cmp.Or(cmp.Compare(m, n), plain.CompareNaturally(a, b))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/onednn"
 	"github.com/xeisa/xeisa/internal/reason"
 	"github.com/xeisa/xeisa/internal/stats"
 )
@@ -42,7 +43,7 @@ func (p *Pair) Kernel() *catalog.Kernel {
 }
 
 // Label returns what a log says of B, or else of A, or nil.
-func (p *Pair) Label() *catalog.Label {
+func (p *Pair) Label() *onednn.Label {
 	if k := p.Kernel(); k.Label != nil || p.A == nil {
 		return k.Label
 	}

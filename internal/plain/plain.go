@@ -1,5 +1,5 @@
-// Package plain words what is shown to people: counts with their nouns, and
-// users' own text made safe for a terminal.
+// Package plain words what is shown to people: counts with their nouns, names
+// in their natural order, and users' own text made safe for a terminal.
 package plain
 
 import (

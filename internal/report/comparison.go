@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/compare"
+	"github.com/xeisa/xeisa/internal/onednn"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
@@ -109,7 +109,7 @@ func stepTable(outcomes compare.Outcomes) (t *table, identical []bool) {
 }
 
 // labelCells gives what a log says of a kernel, if anything.
-func labelCells(label *catalog.Label) (runs, primitive string) {
+func labelCells(label *onednn.Label) (runs, primitive string) {
 	if label == nil {
 		return "", ""
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/container/debugline"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
@@ -24,7 +25,7 @@ func caption(k *catalog.Kernel) string {
 // Annotator returns a decode.Listing's Before hook that puts a comment wherever
 // the source line or the region changes.
 func (s *Side) Annotator() func(dst []byte, in *decode.Instruction) []byte {
-	var line catalog.Position
+	var line debugline.Position
 	var region string
 	return func(dst []byte, in *decode.Instruction) []byte {
 		i, _ := s.Graph.IndexAt(in.PC)

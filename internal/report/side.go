@@ -13,6 +13,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/container/debugline"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/stats"
@@ -26,7 +27,7 @@ type Side struct {
 	sources *Sources
 	// These are worked out when first needed.
 	stats      *stats.Stats
-	lines      *catalog.Lines
+	lines      *debugline.Lines
 	regions    []stats.Region
 	hasOrigins bool
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/container/debugline"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/stats"
 )
@@ -16,7 +17,7 @@ import (
 // Sources finds source text for any number of kernels at once, and remembers
 // what it lacked so that this can be said once.
 type Sources struct {
-	files *catalog.Sources
+	files *debugline.Sources
 
 	mu           sync.Mutex
 	withoutLines map[string]bool // files
@@ -26,10 +27,10 @@ type Sources struct {
 
 // NewSources looks for moved source files in dirs.
 func NewSources(dirs ...string) *Sources {
-	return &Sources{files: catalog.NewSources(dirs...), withoutLines: map[string]bool{}, read: map[string]bool{}}
+	return &Sources{files: debugline.NewSources(dirs...), withoutLines: map[string]bool{}, read: map[string]bool{}}
 }
 
-func (s *Sources) linesOf(k *catalog.Kernel) *catalog.Lines {
+func (s *Sources) linesOf(k *catalog.Kernel) *debugline.Lines {
 	lines, err := k.Lines()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -97,13 +98,13 @@ func (s *Side) looksGenerated() bool {
 }
 
 // Position returns the source line of instruction i, if the kernel has debug data for it.
-func (s *Side) Position(i int32) (catalog.Position, bool) {
+func (s *Side) Position(i int32) (debugline.Position, bool) {
 	s.findOrigins()
 	return s.lines.At(s.Graph.Code[i].PC)
 }
 
 // SourceText returns a line of source, if its file can be found. It is the user's text.
-func (s *Side) SourceText(at catalog.Position) (string, bool) {
+func (s *Side) SourceText(at debugline.Position) (string, bool) {
 	text, ok := s.sources.files.Text(at)
 	if ok {
 		s.sources.mu.Lock()
@@ -124,7 +125,7 @@ func (s *Side) Region(i int32) string {
 	return s.regions[n].Label
 }
 
-func shortPosition(at catalog.Position) string {
+func shortPosition(at debugline.Position) string {
 	return baseName(at.File) + ":" + strconv.Itoa(at.Line)
 }
 

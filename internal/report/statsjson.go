@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/container/debugline"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
@@ -49,7 +49,7 @@ type lineCount struct {
 	Fills        int    `json:"fills"`
 }
 
-func (l *lineCount) at() catalog.Position { return catalog.Position{File: l.File, Line: l.Line} }
+func (l *lineCount) at() debugline.Position { return debugline.Position{File: l.File, Line: l.Line} }
 
 // byLine counts the instructions that are not filler, in order of file and line.
 func (s *Side) byLine() []*lineCount {

@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/stats"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
+	"github.com/xeisa/xeisa/load"
 	"github.com/xeisa/xeisa/oracle"
 )
 
@@ -48,7 +48,7 @@ func TestOpcodeCountsAgreeWithIGA(t *testing.T) {
 func TestSpillDetectionAgreesWithContainers(t *testing.T) {
 	stated, spilling := 0, 0
 	for _, path := range append(corpus.Glob(t, "igc/xe*/*/*.bin"), corpus.Glob(t, "igc/pairs/xe*/*/*.bin")...) {
-		kernels, err := catalog.Decode(path, 0)
+		kernels, err := load.Kernels(path)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/container/debugline"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 )
@@ -51,8 +51,8 @@ func describeSource(s *report.Side) sourceData {
 }
 
 // sourceTexts returns the lines that have instructions, found or not, and their context.
-func sourceTexts(s *report.Side) map[catalog.Position]string {
-	texts, seen := map[catalog.Position]string{}, map[catalog.Position]bool{}
+func sourceTexts(s *report.Side) map[debugline.Position]string {
+	texts, seen := map[debugline.Position]string{}, map[debugline.Position]bool{}
 	for i := range int32(len(s.Graph.Code)) {
 		at, ok := s.Position(i)
 		if !ok || seen[at] {
@@ -60,7 +60,7 @@ func sourceTexts(s *report.Side) map[catalog.Position]string {
 		}
 		seen[at], texts[at] = true, "(not found; see --source-path)"
 		for line := at.Line - sourceContext; line <= at.Line+sourceContext; line++ {
-			near := catalog.Position{File: at.File, Line: line}
+			near := debugline.Position{File: at.File, Line: line}
 			if text, ok := s.SourceText(near); ok {
 				texts[near] = text
 			}
@@ -69,6 +69,6 @@ func sourceTexts(s *report.Side) map[catalog.Position]string {
 	return texts
 }
 
-func comparePositions(a, b catalog.Position) int {
+func comparePositions(a, b debugline.Position) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 }

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
+	"github.com/xeisa/xeisa/load"
 )
 
 func TestMain(m *testing.M) {
@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 
 // smallFolder holds the raw code of the kernels of one binary, and a pairs.tsv.
 func smallFolder(t *testing.T) string {
-	kernels, err := catalog.Decode("../../catalog/testdata/g_multi_xe2_26.27.bin", 0)
+	kernels, err := load.Kernels("../../catalog/testdata/g_multi_xe2_26.27.bin")
 	if err != nil {
 		t.Fatal(err)
 	}

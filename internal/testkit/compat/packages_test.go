@@ -69,7 +69,8 @@ const (
 	decoder   = "decode decode/message "
 	code      = decoder + "internal/arch "
 	platforms = "xehpg xehpc xe2 "
-	results   = code + "diff internal/reason internal/compare internal/defuse internal/shape internal/flow internal/hazard internal/catalog internal/stats "
+	formats   = code + "internal/container "
+	results   = code + "internal/container/debugline internal/onednn diff internal/reason internal/compare internal/defuse internal/shape internal/flow internal/hazard internal/catalog internal/stats "
 	// These import nothing else of ours, and any package that has a rule but "" may use them.
 	helpers = "internal/parallel internal/plain"
 )
@@ -83,14 +84,26 @@ var mayImport = map[string]string{
 	"internal/parallel":  "",
 	"internal/plain":     "",
 	"internal/reason":    "",
+	"internal/textfile":  "",
 
 	"decode": "decode/message internal/isa",
 	"xehpg":  decoder + "internal/isa",
 	"xehpc":  decoder + "internal/isa xehpg",
 	"xe2":    decoder + "internal/isa xehpc",
 
-	"internal/arch":       decoder + platforms + "internal/isa",
-	"internal/catalog":    code,
+	"internal/arch":                  decoder + platforms + "internal/isa",
+	"internal/container":             code,
+	"internal/container/archive":     formats,
+	"internal/container/elffile":     formats,
+	"internal/container/zebin":       formats + "internal/container/elffile",
+	"internal/container/patchtokens": formats + "internal/container/elffile",
+	"internal/container/debugline":   formats + "internal/container/elffile internal/textfile",
+	"internal/onednn":                "internal/textfile",
+	"internal/detect":                formats + "internal/onednn",
+	"internal/catalog": formats + "internal/detect internal/onednn internal/textfile internal/container/archive " +
+		"internal/container/elffile internal/container/zebin internal/container/patchtokens internal/container/debugline",
+	"load": code + "internal/catalog",
+
 	"internal/flow":       code,
 	"internal/hazard":     code + "internal/flow",
 	"internal/stats":      code + "internal/flow",
@@ -101,7 +114,7 @@ var mayImport = map[string]string{
 	"diff/internal/form":  code + "internal/flow internal/shape",
 	"diff/internal/match": code + "internal/flow internal/shape internal/defuse diff/internal/form",
 	"diff/internal/proof": code + "internal/flow internal/shape internal/hazard diff/internal/form", // never the matcher that it checks, nor its chains
-	"internal/compare":    code + "diff internal/flow internal/catalog internal/stats internal/hazard internal/reason internal/shape",
+	"internal/compare":    code + "diff internal/flow internal/catalog internal/stats internal/hazard internal/reason internal/shape internal/onednn",
 
 	"internal/report":      results,
 	"internal/report/page": results + "internal/report",

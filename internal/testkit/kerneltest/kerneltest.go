@@ -13,9 +13,9 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
+	"github.com/xeisa/xeisa/load"
 )
 
 var assemble = flag.Bool("assemble", false, "have IGA write the hex in case files again")
@@ -140,7 +140,7 @@ func EachInCorpus(tb testing.TB, nth int, visit func(path string, k *decode.Kern
 			corpus.Glob(tb, "igc/"+p.String()+"/*/*.bin"))
 		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, "dnnl_dump_cpu") })
 		for n := 0; n < len(paths); n += nth {
-			kernels, err := catalog.Decode(paths[n], p)
+			kernels, err := load.Options{Platform: p}.Kernels(paths[n])
 			must(tb, err)
 			for _, k := range kernels {
 				visit(paths[n], k)

@@ -8,17 +8,17 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/internal/testkit/mutate"
+	"github.com/xeisa/xeisa/load"
 )
 
 func sgemm(t *testing.T) (*decode.Kernel, *mutate.Mutator) {
-	kernels, err := catalog.Decode(corpus.Testdata(t, "sgemm", "sgemm.bin"), 0)
+	kernels, err := load.Kernels(corpus.Testdata(t, "sgemm", "sgemm.bin"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,36 @@
+package zebin
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/xeisa/xeisa/internal/container"
+	"github.com/xeisa/xeisa/internal/container/elffile"
+)
+
+func FuzzZeInfo(f *testing.F) {
+	paths, _ := filepath.Glob("../../catalog/testdata/zebin_*")
+	if len(paths) == 0 {
+		f.Fatal("no samples")
+	}
+	for _, path := range paths {
+		seed, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		file, err := elffile.Parse(container.Region{Data: seed})
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(file.SectionOfKind(zeInfoSection).Data)
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		descriptions, _ := parseZeInfo(text)
+		for name, d := range descriptions {
+			if _, r, err := d.Canonical(); name == "" || err == nil && min(r.Registers, r.SLM, r.Spill, r.Scratch, r.Private) < 0 {
+				t.Fatalf("kernel %q has %+v", name, r)
+			}
+		}
+	})
+}
