@@ -14,6 +14,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/command"
+	"github.com/xeisa/xeisa/internal/detect"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 )
@@ -141,45 +142,14 @@ func withLeadingZeros(digits string) string {
 	return strings.Repeat("0", width-len(digits)) + digits
 }
 
-// platformOf returns the flag's platform, or else the newest that reads the
-// words best, if all that read them as well agree.
+// platformOf returns the flag's platform, or else works one out.
 func (e *explainer) platformOf(words []decode.Word) (decode.Platform, error) {
 	if e.platform.Platform != 0 {
 		return e.platform.Platform, nil
 	}
-	var names, readings []string
-	var chosen decode.Platform
-	least := 0
-	for _, p := range arch.Platforms() {
-		reading, faults := readAs(p, words)
-		if chosen == 0 || faults < least {
-			names, readings, least = nil, nil, faults
-		}
-		if faults == least {
-			names, readings, chosen = append(names, p.String()), append(readings, reading), p
-		}
+	platform, note, err := detect.OfWords(words)
+	if err == nil {
+		e.note(note)
 	}
-	candidates := strings.Join(names, " or ")
-	if len(slices.Compact(readings)) > 1 {
-		return 0, fmt.Errorf("the word may be %s, which read it differently; give the platform with -p", candidates)
-	}
-	e.note(fmt.Sprintf("platform %s: no other explains more bits; the fields shown are %v's", candidates, chosen))
-	return chosen, nil
-}
-
-// readAs returns the words' text on a platform, and a measure of what it fails to explain.
-func readAs(p decode.Platform, words []decode.Word) (text string, faults int) {
-	for _, w := range words {
-		switch in := arch.Decoder(p).DecodeWord(w); {
-		case in.Op == decode.Invalid:
-			faults += len(words) + 1
-			continue
-		case in.Stray != decode.Word{}:
-			faults++
-			fallthrough
-		default:
-			text += strings.Join(strings.Fields(in.String()), " ") + "\n"
-		}
-	}
-	return text, faults
+	return platform, err
 }

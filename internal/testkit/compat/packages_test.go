@@ -119,7 +119,7 @@ var mayImport = map[string]string{
 	"internal/report":      results,
 	"internal/report/page": results + "internal/report",
 	"internal/command":     helpers,
-	"cmd/xeisa":            results + "internal/report internal/report/page internal/command internal/hugepages",
+	"cmd/xeisa":            results + "internal/report internal/report/page internal/command internal/hugepages internal/detect",
 
 	"oracle":                  code,
 	"internal/space":          code + "internal/isa",
