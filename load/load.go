@@ -33,9 +33,10 @@ type Options struct {
 // order of their counter. The path "-" is standard input.
 //
 // The error has a line for each path or kernel that could not be read, with
-// the file and the cause, and comes with the kernels that could. Files in a
-// folder that are plainly something else, such as logs, are no error; nor are
-// undecodable words, which are instructions with the operation [decode.Invalid].
+// the file and the cause, and comes with the kernels that could. That includes
+// a fat binary's members for unsupported hardware, unless Platform is set.
+// Files in a folder that are plainly something else, such as logs, are no
+// error; nor are undecodable words, whose operation is [decode.Invalid].
 func (o Options) Kernels(paths ...string) ([]*decode.Kernel, error) {
 	if o.Platform != 0 && !arch.All.Has(o.Platform) {
 		return nil, fmt.Errorf("%d is not a platform", o.Platform)
@@ -51,6 +52,9 @@ func (o Options) Kernels(paths ...string) ([]*decode.Kernel, error) {
 	}
 	var kernels []*decode.Kernel
 	errs := []error{set.Err()}
+	if o.Platform == 0 {
+		errs = append(errs, set.Unsupported...)
+	}
 	for _, found := range set.Kernels() {
 		if k, err := found.Decode(); err != nil {
 			errs = append(errs, err)

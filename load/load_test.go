@@ -50,3 +50,13 @@ func TestOptions(t *testing.T) {
 		}
 	}
 }
+
+func TestMembersForOtherHardwareAreReported(t *testing.T) {
+	path := loadtest.Path(t, "fat_saxpy_26.27.ar")
+	if kernels, err := load.Kernels(path); len(kernels) != 4 || !strings.Contains(fmt.Sprint(err), "(12.0.0): built for Xe-LP") {
+		t.Errorf("got %d kernels and %v", len(kernels), err)
+	}
+	if kernels, err := (load.Options{Platform: decode.Xe2}).Kernels(path); len(kernels) != 2 || err != nil {
+		t.Errorf("for xe2: got %d kernels and %v", len(kernels), err)
+	}
+}

@@ -38,7 +38,7 @@ type session struct {
 // defineOutput declares the flags that every command has. The first format is the default.
 func (s *session) defineOutput(cmd *cobra.Command, formats ...string) {
 	flags := cmd.Flags()
-	flags.VarP(&s.platform, "platform", "p", "the `NAME` of the hardware: xehpg, xehpc, xe2 or a product, such as a770, pvc or bmg (default: worked out)")
+	flags.VarP(&s.platform, "platform", "p", "the `NAME` of the hardware: "+strings.Join(arch.PlatformNames()[:arch.Count], ", ")+" or a product, such as a770, pvc or bmg (default: worked out)")
 	command.Offer(cmd, "platform", arch.PlatformNames()...)
 	s.format, s.when = formats[0], "auto"
 	command.Choice(cmd, &s.format, "format", "f", "the `FORMAT` of the output: "+strings.Join(formats, ", "), formats...)

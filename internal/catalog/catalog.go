@@ -56,6 +56,9 @@ type Set struct {
 	// Notes are lines for standard error: the platform and its evidence, what
 	// was passed over. Those that matter most start with "warning: ".
 	Notes []string
+	// Unsupported has an error for each member of a fat binary that was passed
+	// over, with a note, because it is for other hardware.
+	Unsupported []error
 
 	logs []string
 }
@@ -195,6 +198,7 @@ func (s *Set) collect(options Options) {
 			switch {
 			case e.err == nil:
 				in.Kernels = append(in.Kernels, e.kernels...)
+				s.Unsupported = append(s.Unsupported, e.unsupported...)
 			case e.inFolder && container.IsForeign(e.err) && !namedAsDump(e.name()) && !holdsKernel[e.rel]:
 				in.PassedOver++
 			default:

@@ -102,6 +102,7 @@ func (r *reader) addArchive(e *entry, file *file, data []byte) error {
 		case isOther:
 			passed = append(passed, fmt.Sprintf("%s (%s)", m.Name, string(other)))
 			e.notes = append(e.notes, fmt.Sprintf("%s: passed over member %s, %v", displayPath(e.path), m.Name, other))
+			e.unsupported = append(e.unsupported, inFile(displayPath(e.path)+"("+m.Name+")", other))
 		case container.IsForeign(err):
 		case err == nil && cmp.Or(r.Platform, p.Platform) != p.Platform:
 			passed = append(passed, fmt.Sprintf("%s (%v)", m.Name, p.Platform))

@@ -31,6 +31,8 @@ type entry struct {
 	log     *onednn.Log
 	notes   []string
 	err     error
+
+	unsupported []error // members of a fat binary
 }
 
 func (e *entry) name() string { return path.Base(e.rel) }
