@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"io"
 	"iter"
 	"runtime"
 
@@ -47,6 +48,7 @@ type lister struct {
 	syntax                    decode.Syntax
 	source, canonical, unfold bool
 	several                   bool
+	shared                    map[*catalog.Kernel]*sharedListing
 }
 
 func (l *lister) define(cmd *cobra.Command) {
@@ -70,7 +72,7 @@ func (l *lister) run(paths []string) error {
 	if l.format == "html" && (l.syntax.NumericLabels || l.syntax.Bits || l.syntax.LoadStore) {
 		return command.Usagef("--format html takes none of --numeric-labels, --bits and --ldst")
 	}
-	hugepages.More() // a folder's files soon fill the usual amount
+	hugepages.More() // a folder's files and shared listings soon fill the usual amount
 	l.source = l.source || len(l.dirs) > 0 && !l.canonical
 	if err := l.open(paths, catalog.Options{AnyBytes: true, CodeOnly: l.isPlain() && len(l.logs) == 0}); err != nil {
 		return err
@@ -110,6 +112,7 @@ type listed struct {
 // listAll lists the kernels in order.
 func (l *lister) listAll(w *bufio.Writer, kernels []*catalog.Kernel) (undecodable int, err error) {
 	l.streaming()
+	l.shared = shareListings(kernels)
 	begin := func() {}
 	var document *report.Document
 	if l.format == "json" {
@@ -143,14 +146,13 @@ func (l *lister) listEach(w *bufio.Writer, kernels []*catalog.Kernel, begin func
 			}
 		}
 	}
-	const textPerCodeByte = 6 // as a rule; growing a listing step by step would take twice the memory
 	type draft struct {
 		listed
 		text *bytes.Buffer
 	}
 	return func(yield func(listed) bool) {
 		for d := range parallel.Map(kernels, func(k *catalog.Kernel) draft {
-			text := bytes.NewBuffer(make([]byte, 0, textPerCodeByte*k.Size))
+			text := textBuffer(k)
 			w := bufio.NewWriter(text)
 			defer w.Flush()
 			return draft{l.list(w, k, func() {}), text}
@@ -159,7 +161,7 @@ func (l *lister) listEach(w *bufio.Writer, kernels []*catalog.Kernel, begin func
 				begin()
 				d.text.WriteTo(w)
 			}
-			if !yield(d.listed) {
+			if releaseText(d.text); !yield(d.listed) {
 				return
 			}
 		}
@@ -212,7 +214,9 @@ func (l *lister) stream(w *bufio.Writer, k *catalog.Kernel) listed {
 	if len(code) >= outputBuffer/8 {
 		w.Flush() // an empty buffer passes a long listing on without copying it
 	}
-	undecodable, err := decode.Listing{Syntax: l.syntax}.WriteCode(w, arch.Decoder(k.Platform), code)
+	undecodable, err := l.shared[k].write(w, k, func(w io.Writer) (int, error) {
+		return decode.Listing{Syntax: l.syntax}.WriteCode(w, arch.Decoder(k.Platform), code)
+	})
 	if _, truncated := errors.AsType[*decode.TruncatedError](err); truncated {
 		_, err = k.Decode() // for its account of the file and the cure
 		return listed{undecodable: undecodable, err: err}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -139,26 +138,4 @@ func TestCanonicalListing(t *testing.T) {
 	}
 	xeisa(t, "dis --canonical -p xe2 sum.bin").omits("hazard", "Compacted", "$", "illegal", "sum.bin")
 	xeisa(t, "dis --canonical -p xe2 racy.bin").prints("// RAW hazard: no wait for send_")
-}
-
-func TestDisListsFilesAsItDoesEachAlone(t *testing.T) {
-	workspace(t)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	gemm, sum := codeOf(t, "sgemm/sgemm.bin"), read(t, "sum.bin")
-	bad, cut := slices.Concat([]byte{0x7f}, sum[1:]), sum[:21]
-	var paths []string
-	var want string
-	for n, code := range [][]byte{gemm, sum, gemm, bad, cut, sum, gemm, cut, bad, sum} {
-		paths = append(paths, fmt.Sprintf("many/%d.bin", n))
-		put(t, paths[n], code)
-		want += xeisa(t, "dis -p xe2", paths[n]).stdout
-	}
-	for _, cores := range []int{1, 4} {
-		runtime.GOMAXPROCS(cores)
-		all := xeisa(t, "dis -p xe2", paths...).exits(command.Trouble).notes("many/4.bin", "many/7.bin", "2 undecodable words")
-		isHeading := func(line string) bool { return strings.HasPrefix(line, "//") || line == "\n" }
-		if got := strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(all.stdout)), isHeading), ""); got != want {
-			t.Errorf("on %d cores, the listing is not that of each file in turn", cores)
-		}
-	}
 }

@@ -31,6 +31,10 @@ type Kernel struct {
 	// or a relocation. It is listed as a kernel of its own too.
 	Library *Kernel
 
+	// CopyOf, if set, is a raw kernel with the very same code. It only saves
+	// work: which of two is the copy, if either, may differ from run to run.
+	CopyOf *Kernel
+
 	// Err says why the kernel cannot be read. Then only Name, Path and Rel are set.
 	Err error
 

@@ -19,7 +19,8 @@ import (
 // reader turns files into kernels. Its methods may run on many goroutines.
 type reader struct {
 	Options
-	kept atomic.Int64 // bytes of files that stay in memory
+	kept   atomic.Int64 // bytes of files that stay in memory
+	copies copies
 }
 
 // entry is one file of an input, and what came of reading it.
@@ -118,7 +119,7 @@ func (r *reader) readFrom(e *entry, from io.Reader, size int64) error {
 
 func (r *reader) addRaw(e *entry, file *file, code []byte) error {
 	code = container.WithoutOddPadding(container.Region{Data: code}).Data
-	k := &Kernel{Size: len(code), code: file.span(container.Region{Data: code}), choice: detect.Kernel{Raw: true, Trial: detect.Try(code, r.Platform)}}
+	k := r.rawKernel(file, code)
 	k.Name, _ = rawName(e.name())
 	if listAnything := r.AnyBytes && r.Platform != 0; !listAnything {
 		if !k.choice.Trial.MayBeCode() {
@@ -135,6 +136,20 @@ func (r *reader) addRaw(e *entry, file *file, code []byte) error {
 	}
 	e.kernels = []*Kernel{k}
 	return nil
+}
+
+// rawKernel returns a kernel with its code and trial, which a copy has from the kernel that it copies.
+func (r *reader) rawKernel(file *file, code []byte) *Kernel {
+	k := &Kernel{Size: len(code), CopyOf: r.copies.find(code), choice: detect.Kernel{Raw: true}}
+	if first := k.CopyOf; first != nil {
+		k.code, k.choice.Trial = first.code, first.choice.Trial
+		return k
+	}
+	k.code, k.choice.Trial = file.span(container.Region{Data: code}), detect.Try(code, r.Platform)
+	if file.keep {
+		r.copies.add(k)
+	}
+	return k
 }
 
 // readListing takes the name and platform from the .asm file that IGC

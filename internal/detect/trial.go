@@ -99,15 +99,19 @@ func (t *Trial) compare(w decode.Word) {
 // judge counts a word's faults, and gives up the platforms that have fallen
 // further behind the best than patience allows.
 func (t *Trial) judge(w decode.Word, patience int) {
+	sound := true
 	for _, p := range every {
 		if !t.live.Has(p) {
 			continue
 		}
 		if in := arch.Decoder(p).DecodeWord(w); in.Op == decode.Invalid {
-			t.invalid[p]++
+			t.invalid[p], sound = t.invalid[p]+1, false
 		} else if in.Foreign || hasUnexplainedMessage(&in) {
-			t.unexplained[p]++
+			t.unexplained[p], sound = t.unexplained[p]+1, false
 		}
+	}
+	if sound {
+		return
 	}
 	fewest := t.fewestFaults()
 	for _, p := range every {
