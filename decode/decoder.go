@@ -48,6 +48,10 @@ func NewDecoder(tables *isa.Set) *Decoder {
 // Platform returns the platform that d decodes.
 func (d *Decoder) Platform() Platform { return Platform(d.set.Platform) }
 
+// Tables returns the tables that d decodes by. It serves the other packages of
+// this module, and its result is no part of the public API.
+func (d *Decoder) Tables() *isa.Set { return d.set }
+
 // TruncatedError says that code ends inside an instruction.
 type TruncatedError struct {
 	PC    uint32 // of the last, incomplete instruction

@@ -137,7 +137,7 @@ func (p *printer) location(platform Platform, o *Operand, always bool) {
 	p.register(o)
 	if o.Macro != MacroNone {
 		p.suffix(o.Macro.String())
-	} else if sub := o.subRegister(platform); sub != 0 || always && o.File.isNumbered() {
+	} else if sub := o.SubRegister(platform); sub != 0 || always && o.File.isNumbered() {
 		p.byte('.')
 		p.number(sub)
 	}
@@ -159,9 +159,9 @@ var typeShifts = [32]uint8{
 	UD: 5, D: 5, V: 5, UV: 5, TF32: 5, F: 5, NF: 5, VF: 5, UQ: 6, Q: 6, DF: 6,
 }
 
-// subRegister returns the n of r1.n. It counts elements, except in a few
+// SubRegister returns the n of r1.n. It counts elements, except in a few
 // files, where it is the offset field as it is encoded.
-func (o *Operand) subRegister(platform Platform) uint8 {
+func (o *Operand) SubRegister(platform Platform) uint8 {
 	unscaled := uint32(1<<FileCE | 1<<FileIP)
 	if platform < Xe2 {
 		unscaled |= 1<<FileFC | 1<<FileMsg

@@ -16,6 +16,9 @@ var (
 
 func (b bits) mask() uint64 { return 2<<(b.hi&63) - 1<<(b.lo&63) }
 
+// count returns how many values a field has.
+func (b bits) count() uint32 { return 2 << (b.hi - b.lo) }
+
 // peek returns a field's value.
 func (m *Message) peek(b bits) uint32 {
 	word := uint64(m.from.ExDesc)<<exDesc0 | uint64(m.from.Desc)

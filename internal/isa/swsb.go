@@ -6,6 +6,11 @@ type Wait uint16
 // NoAccSBSet is the wait that only says not to track the accumulator.
 const NoAccSBSet Wait = 1 << 13
 
+// PackWait returns the wait that has these parts, each cut to its size.
+func PackWait(pipe, distance, mode, token uint8) Wait {
+	return Wait(pipe&7) | Wait(distance&7)<<3 | Wait(mode&3)<<6 | Wait(token&31)<<8
+}
+
 // Pipe is a decode.Pipe.
 func (w Wait) Pipe() uint8 { return uint8(w & 7) }
 
@@ -50,7 +55,7 @@ func (r WaitRule[P, M]) fill(values Values, tokenWidth uint8) {
 	}
 	for distance := range distances {
 		for token := range uint16(1) << tokenWidth {
-			values[r.Code|distance<<tokenWidth|token] = uint16(r.Pipe) | distance<<3 | uint16(r.Mode)<<6 | token<<8
+			values[r.Code|distance<<tokenWidth|token] = uint16(PackWait(uint8(r.Pipe), uint8(distance), uint8(r.Mode), uint8(token)))
 		}
 	}
 	if r.Mode == 0 {
