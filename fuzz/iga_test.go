@@ -17,7 +17,7 @@ import (
 // agreement returns the condition that verdict, text and fields are IGA's,
 // but for the allowed differences.
 func agreement(t *testing.T, p decode.Platform) func(fuzz.Word) string {
-	bench := campaign.NewBench(campaign.Match{Subject: campaign.Xeisa(), Reference: campaign.LiveIGA(igatest.Open(t))}, 1)
+	bench := campaign.NewBench(campaign.Match{Subject: campaign.Xeisa(), Reference: campaign.LiveIGA(igatest.Open(t), true)}, 1)
 	t.Cleanup(bench.Close)
 	return func(w fuzz.Word) string {
 		disputes, err := bench.Disputes(t.Context(), p, []fuzz.Word{w})

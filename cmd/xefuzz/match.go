@@ -21,6 +21,7 @@ const igaUsage = "IGA's library `LIB` (default: $IGA_LIB, then the usual places)
 type matchFlags struct {
 	iga, againstIGA, againstCmd string
 	timeout                     time.Duration
+	noAsm                       bool
 	jobs                        int
 }
 
@@ -29,6 +30,7 @@ func (f *matchFlags) define(cmd *cobra.Command) {
 	flags.StringVar(&f.iga, "iga", "", igaUsage)
 	flags.StringVar(&f.againstIGA, "against-iga", "", "test the IGA release `LIB` in place of xeisa")
 	flags.StringVar(&f.againstCmd, "against-cmd", "", "test the decoder that `COMMAND` runs in place of xeisa")
+	flags.BoolVar(&f.noAsm, "no-asm", false, "do not compare with IGA's assembler, which takes half of the time")
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "how long a decoder may be silent before it counts as hung")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "use `N` cores (default: all)")
 }
@@ -89,6 +91,9 @@ func (f *matchFlags) igaSide(c *contest, path string) (campaign.Side, error) {
 	argv := []string{self, "serve", "--iga", lib.Path()}
 	if f.againstCmd == "" {
 		argv = append(argv, "--detail")
+	}
+	if f.againstCmd == "" && f.againstIGA == "" && !f.noAsm {
+		argv = append(argv, "--assemble")
 	}
 	return campaign.InWorkers(campaign.NameOf(lib), campaign.IGA, argv, f.timeout), nil
 }

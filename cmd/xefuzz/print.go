@@ -35,6 +35,9 @@ func (p *printer) trial(title string, t *campaign.Trial) {
 	const mostFields = 4
 	p.line("%s", title)
 	p.labelled("word", t.Word.String())
+	if t.Dispute == campaign.NoRoundTrip || t.Dispute == campaign.OtherAssembly {
+		p.labelled("line", t.Subject.Text)
+	}
 	p.labelled(p.match.Subject.Name, describe(t, t.Subject))
 	p.labelled(p.match.Reference.Name, describe(t, t.Reference))
 	for _, d := range t.Differences[:min(mostFields, len(t.Differences))] {
@@ -47,6 +50,8 @@ func describe(t *campaign.Trial, r campaign.Reading) string {
 	switch {
 	case t.Dispute == campaign.OtherLoadStore:
 		return r.LoadStore
+	case t.Dispute == campaign.NoRoundTrip || t.Dispute == campaign.OtherAssembly:
+		return strings.TrimSpace(r.Assembled + " " + r.Lost)
 	case r.Text == "":
 		return string(r.Verdict)
 	case r.Verdict == campaign.Accepted:

@@ -30,7 +30,8 @@ func defineServe(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	path := flags.String("iga", "", "answer with IGA's library `LIB`")
 	detail := flags.Bool("detail", false, "add the decoded fields, in a form that only this build reads")
-	flags.Lookup("detail").Hidden = true
+	assemble := flags.Bool("assemble", false, "add what IGA assembles from its own line")
+	flags.Lookup("detail").Hidden, flags.Lookup("assemble").Hidden = true, true
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
 			return command.Usagef("serve takes no arguments; it reads standard input")
@@ -41,7 +42,7 @@ func defineServe(cmd *cobra.Command) {
 			if err != nil {
 				return err
 			}
-			side = campaign.LiveIGA(lib)
+			side = campaign.LiveIGA(lib, *assemble)
 		}
 		// There is a worker for each core already. But with only one processor, the
 		// runtime would keep taking it back from calls into the library.

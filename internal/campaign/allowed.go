@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/fuzz"
 	"github.com/xeisa/xeisa/internal/space"
 )
 
@@ -26,6 +27,9 @@ var allowances = []Allowance{
 	// IGA prints a three-source :b immediate as a raw character, which is junk,
 	// and ends the line if it is NUL. We print the number.
 	{Name: "byte immediate", covers: differsFromByteImmediateOn},
+	// IGA's assembler does not always encode its own listing as written: it adds
+	// (W) to a jmpi, drops a wait of distance 0, and spoils a send's acc0.
+	{Name: "altered by IGA's assembler", covers: listsOtherwiseOnceAssembled},
 	// The pinned release prints (sat) on Xe2's lzd, as we do. IGC 2 drops it.
 	{Name: "lzd (sat), IGC 2", otherRelease: true, covers: lacksOnlySaturationOfLzd},
 	// IGC 2 names the multi-sample operations of LSC in a send's comment on
@@ -65,6 +69,15 @@ func differsFromByteImmediateOn(t *Trial, in *decode.Instruction) bool {
 		}
 	}
 	return false
+}
+
+func listsOtherwiseOnceAssembled(t *Trial, in *decode.Instruction) bool {
+	if t.Dispute != OtherAssembly {
+		return false
+	}
+	theirs, err := fuzz.ParseWord(t.Reference.Assembled)
+	back := space.Of(t.Platform).Decoder.DecodeWord(decode.Word(theirs))
+	return err == nil && lineOf(&back, false) != lineOf(in, false)
 }
 
 func lacksOnlySaturationOfLzd(t *Trial, in *decode.Instruction) bool {

@@ -56,7 +56,7 @@ func sineForCosine(s *isa.Set) {
 func TestFindsAndShrinksAWrongTableEntry(t *testing.T) {
 	for name, reference := range map[string]func(*testing.T) Side{
 		"sound tables": func(*testing.T) Side { return Xeisa() },
-		"IGA":          func(t *testing.T) Side { return LiveIGA(igatest.Open(t)) },
+		"IGA":          func(t *testing.T) Side { return LiveIGA(igatest.Open(t), true) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := mustRun(t, newCampaign(planted(sineForCosine), reference(t), 6000))
@@ -97,7 +97,7 @@ func TestFindsAFieldThatTheTextHides(t *testing.T) {
 			return r, nil
 		})
 	}
-	result := mustRun(t, newCampaign(subject, LiveIGA(igatest.Open(t)), 3000))
+	result := mustRun(t, newCampaign(subject, LiveIGA(igatest.Open(t), true), 3000))
 	if len(result.Findings) == 0 || result.Findings[0].Dispute != OtherFields || result.Findings[0].Differences[0].Field != "Repeat" {
 		t.Errorf("found %q", titles(result))
 	}
@@ -210,5 +210,29 @@ func TestAllowancesAreNarrow(t *testing.T) {
 			t.Errorf("%s against %s: %q for %q gives dispute %q, allowed: %v",
 				c.match.Subject.Name, c.match.Reference.Name, c.theirs, c.ours, trial.Dispute, !trial.Failed())
 		}
+	}
+}
+
+func TestFindsAnAssemblerThatDiffersFromIGAs(t *testing.T) {
+	// The row of a source that mov lacks is not read, but our assembler now takes another.
+	subject := planted(func(s *isa.Set) {
+		table := &s.Compactions[isa.FormUnary].Tables[4]
+		table.Rows = slices.Clone(table.Rows)
+		table.Rows[0] = table.Rows[1]
+	})
+	result := mustRun(t, newCampaign(subject, LiveIGA(igatest.Open(t), true), 2000))
+	if !slices.ContainsFunc(titles(result), func(title string) bool { return strings.HasPrefix(title, "xe2 mov: assembly") }) {
+		t.Errorf("found %q", titles(result))
+	}
+}
+
+func TestFindsAListingThatDoesNotAssembleBack(t *testing.T) {
+	// The assembler takes the first of two encodings of sync.bar, which has no immediate.
+	side := planted(func(s *isa.Set) { s.Sync.Function.Values = isa.With(s.Sync.Function.Values, 4, decode.SyncBar) })
+	reference := side
+	reference.Kind = IGA
+	result := mustRun(t, newCampaign(side, reference, 6000))
+	if len(result.Findings) == 0 || !strings.HasPrefix(result.Findings[0].Title(), "xe2 sync: round trip") {
+		t.Errorf("found %q", titles(result))
 	}
 }

@@ -30,6 +30,12 @@ type Reading struct {
 	// LoadStore is a send's line in load/store syntax, if the decoder gives it.
 	LoadStore string `json:"ldst,omitempty"`
 
+	// Assembled is what the side's own assembler makes of Text, if it has one:
+	// the bytes in hexadecimal, or "refused: " and the reason.
+	Assembled string `json:"assembled,omitempty"`
+	// Lost says how xeisa's assembler failed to give the instruction back.
+	Lost string `json:"lost,omitempty"`
+
 	fields decode.Instruction // Size is 0 if the decoder gives none
 }
 
@@ -45,6 +51,8 @@ type Side struct {
 	Name string
 	Kind SideKind
 	New  func() Decoder
+
+	decoder func(decode.Platform) *decode.Decoder // of an Own side, to assemble by
 }
 
 // SideKind says whose decoder a side is, which decides what it is held to.

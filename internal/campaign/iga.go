@@ -11,13 +11,18 @@ import (
 )
 
 // LiveIGA reads words with the library in this process, which an abort in the
-// library ends.
-func LiveIGA(lib *oracle.Library) Side {
+// library ends. With assembling, it also assembles each line, which takes as long as all else.
+func LiveIGA(lib *oracle.Library, assembling bool) Side {
 	read := func(p decode.Platform, w fuzz.Word) (Reading, error) {
 		code := w.Bytes()
 		reading, err := listWord(lib, p, code, false)
 		if err != nil || reading.Verdict != Accepted {
 			return reading, err
+		}
+		if assembling {
+			if reading.Assembled, err = assembleWithIGA(lib, p, reading.Text); err != nil {
+				return reading, err
+			}
 		}
 		return withDetail(lib, p, code, reading)
 	}

@@ -17,7 +17,7 @@ import (
 
 // The line protocol, which docs/fuzzing.md describes. A question is
 // "PLATFORM HEX"; its answer is "ok [TEXT]" or "error [REASON]". Our own
-// workers may also answer "detail FIELDS<tab>TEXT<tab>LOADSTORE".
+// workers may also answer "detail FIELDS<tab>TEXT<tab>LOADSTORE<tab>ASSEMBLED".
 
 // Serve answers questions with a side's decoder until the input ends.
 func Serve(in io.Reader, out io.Writer, side Side, detail bool) error {
@@ -81,7 +81,7 @@ func appendAnswer(line []byte, r *Reading, detail bool) []byte {
 		line = append(line, "ok "+r.Text...)
 	default:
 		line = base64.StdEncoding.AppendEncode(append(line, "detail "...), memory(&r.fields))
-		line = append(line, "\t"+r.Text+"\t"+r.LoadStore...)
+		line = append(line, "\t"+r.Text+"\t"+r.LoadStore+"\t"+r.Assembled...)
 	}
 	return append(line, '\n')
 }
@@ -96,7 +96,8 @@ func parseAnswer(line string, ownWorker bool) (Reading, error) {
 	case verb == "detail" && ownWorker:
 		r := Reading{Verdict: Accepted}
 		encoded, texts, _ := strings.Cut(rest, "\t")
-		r.Text, r.LoadStore, _ = strings.Cut(texts, "\t")
+		r.Text, texts, _ = strings.Cut(texts, "\t")
+		r.LoadStore, r.Assembled, _ = strings.Cut(texts, "\t")
 		fields, err := base64.StdEncoding.DecodeString(encoded)
 		copy(memory(&r.fields), fields)
 		return r, err

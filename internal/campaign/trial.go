@@ -30,6 +30,8 @@ const (
 	OtherText      Dispute = "text"
 	OtherFields    Dispute = "fields"
 	OtherLoadStore Dispute = "ldst"
+	NoRoundTrip    Dispute = "round trip" // our assembler does not give the instruction back
+	OtherAssembly  Dispute = "assembly"
 )
 
 // Failed reports whether the sides disagree without an excuse.
@@ -55,10 +57,12 @@ func (m *Match) judge(t *Trial) {
 		t.Dispute = OtherFields
 	case a.LoadStore != b.LoadStore && a.LoadStore != "" && b.LoadStore != "":
 		t.Dispute = OtherLoadStore
-	default:
-		return
+	case m.Subject.decoder != nil && m.Reference.Kind == IGA:
+		t.Dispute = judgeAssembly(m.Subject.decoder(t.Platform), a, b)
 	}
-	t.Allowed = m.excuse(t)
+	if t.Dispute != "" {
+		t.Allowed = m.excuse(t)
+	}
 }
 
 func (m *Match) sameText(subject, reference string) bool {
@@ -85,6 +89,8 @@ func (t *Trial) symptom() string {
 		return "subject " + withoutNumbers(a.Text)
 	case b.Verdict == Refused:
 		return "reference " + withoutNumbers(b.Text)
+	case t.Dispute == NoRoundTrip || t.Dispute == OtherAssembly:
+		return withoutNumbers(a.Assembled)
 	case len(t.Differences) > 0:
 		return t.Differences[0].Field
 	case t.Dispute == OtherLoadStore:

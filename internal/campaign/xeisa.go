@@ -15,7 +15,7 @@ func Xeisa() Side {
 
 func ownSide(decoder func(decode.Platform) *decode.Decoder) Side {
 	read := func(p decode.Platform, w fuzz.Word) (Reading, error) { return ownReading(decoder(p), w), nil }
-	return Side{Name: "xeisa", Kind: Own, New: func() Decoder { return readFunc(read) }}
+	return Side{Name: "xeisa", Kind: Own, decoder: decoder, New: func() Decoder { return readFunc(read) }}
 }
 
 func ownReading(d *decode.Decoder, w fuzz.Word) (r Reading) {
@@ -28,10 +28,14 @@ func ownReading(d *decode.Decoder, w fuzz.Word) (r Reading) {
 	if r.fields.Op == decode.Invalid {
 		return Reading{Verdict: Refused, Text: "invalid " + r.fields.Fault.String()}
 	}
-	var line [256]byte
-	r.Verdict, r.Text = Accepted, string(decode.Syntax{NumericLabels: true}.Append(line[:0], &r.fields))
+	r.Verdict, r.Text = Accepted, lineOf(&r.fields, false)
 	if r.fields.Op == decode.Send {
-		r.LoadStore = string(decode.Syntax{NumericLabels: true, LoadStore: true}.Append(line[:0], &r.fields))
+		r.LoadStore = lineOf(&r.fields, true)
 	}
 	return r
+}
+
+func lineOf(in *decode.Instruction, loadStore bool) string {
+	var line [256]byte
+	return string(decode.Syntax{NumericLabels: true, LoadStore: loadStore}.Append(line[:0], in))
 }
