@@ -1,11 +1,7 @@
 package diff_test
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,12 +11,8 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
-	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
-	"github.com/xeisa/xeisa/oracle"
 )
-
-var update = flag.Bool("update", false, "have IGA assemble the cases again")
 
 // A testCase is two small kernels and what their difference is. It is written for
 // Xe2, and runs on every platform. In a file:
@@ -29,7 +21,7 @@ var update = flag.Bool("update", false, "have IGA assemble the cases again")
 //	want: verdict, reported lines, classes
 //	says: a part of some reason (optional)
 //	on: the platforms that have its instructions (optional)
-//	waits: as written (optional; otherwise IGA adds them)
+//	waits: as written (optional; otherwise each instruction waits for all before it)
 //	  a line of both kernels
 //	- a line of A
 //	+ a line of B
@@ -101,75 +93,32 @@ func expand(line string) string {
 	return strings.TrimSpace(line) + "\n"
 }
 
-// assembled is IGA's code for each kernel of the cases, by a digest of its text.
-type assembled map[string]string
-
-const assembledPath = "testdata/assembled.txt"
-
-func readAssembled(tb testing.TB) assembled {
-	data, err := os.ReadFile(assembledPath)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	stored := assembled{}
-	for line := range strings.Lines(string(data)) {
-		key, code, _ := strings.Cut(strings.TrimSpace(line), " | ")
-		stored[key] = code
-	}
-	return stored
-}
-
 // forXeHPG halves the channels, as the registers are half the size, and spells waits as DG2 must.
 var forXeHPG = strings.NewReplacer("(32|M0)", "(16|M0)", "(16|M0)", "(8|M0)", "(16|M16)", "(8|M8)", "(8|M0)", "(4|M0)", "(8|M8)", "(4|M4)", "D58", "C58", "D50", "C50",
 	"I@1,$", "A@1,$", "sync.bar 0x0", "sync.bar null")
 
-func (s assembled) code(tb testing.TB, p decode.Platform, text string, manualWaits bool) []byte {
+func caseCode(tb testing.TB, p decode.Platform, text string, manualWaits bool) []byte {
 	if text += endOfThread; p == decode.XeHPG {
 		text = forXeHPG.Replace(text)
 	}
-	key := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, p, text, manualWaits)))
-	if *update {
-		code, err := igatest.Open(tb).Assemble(p, text, oracle.AssembleOptions{AutoSWSB: !manualWaits})
-		if err != nil {
-			tb.Fatalf("%v\n%s", err, text)
-		}
-		s[key] = hex.EncodeToString(code)
+	if !manualWaits {
+		text = kerneltest.WithWaits(p, text)
 	}
-	code, err := hex.DecodeString(s[key])
-	if err != nil || len(code) == 0 {
-		tb.Fatalf("this case is not assembled: run go test ./diff -run TestCases -update")
-	}
-	return code
+	return kerneltest.Code(tb, p, text)
 }
 
-func (s assembled) write(t *testing.T) {
-	var text []byte
-	for _, key := range slices.Sorted(maps.Keys(s)) {
-		text = fmt.Appendf(text, "%s | %s\n", key, s[key])
-	}
-	if err := os.WriteFile(assembledPath, text, 0o644); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func (s assembled) kernel(tb testing.TB, p decode.Platform, text string, manualWaits bool) *decode.Kernel {
-	return kerneltest.Decode(tb, p, s.code(tb, p, text, manualWaits))
+func caseKernel(tb testing.TB, p decode.Platform, text string, manualWaits bool) *decode.Kernel {
+	return kerneltest.Decode(tb, p, caseCode(tb, p, text, manualWaits))
 }
 
 func TestCases(t *testing.T) {
-	stored := assembled{}
-	if *update {
-		defer stored.write(t)
-	} else {
-		stored = readAssembled(t)
-	}
 	for _, c := range readCases(t) {
 		for _, p := range []decode.Platform{decode.XeHPG, decode.XeHPC, decode.Xe2} {
 			if c.on != nil && !slices.Contains(c.on, p.String()) {
 				continue
 			}
 			t.Run(c.name+" on "+p.String(), func(t *testing.T) {
-				a, b := stored.kernel(t, p, c.a, c.manualWaits), stored.kernel(t, p, c.b, c.manualWaits)
+				a, b := caseKernel(t, p, c.a, c.manualWaits), caseKernel(t, p, c.b, c.manualWaits)
 				r := compareBothWays(t, a, b)
 				got := strings.TrimSuffix(fmt.Sprintf("%v, %d, %s", r.Verdict, r.Lines(), strings.Join(r.Classes.Names(), " ")), ", ")
 				said := slices.ContainsFunc(r.Changes, func(change diff.Change) bool { return strings.Contains(change.Reason, c.says) })

@@ -1,25 +1,25 @@
 package diff_test
 
 import (
-	"encoding/hex"
 	"fmt"
 	"log"
 
+	"github.com/xeisa/xeisa/asm"
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/xe2"
 )
 
 func ExampleKernels() {
-	kernel := func(dump string) *decode.Kernel {
-		code, _ := hex.DecodeString(dump)
+	kernel := func(mode string) *decode.Kernel {
+		code, _ := asm.Assemble(decode.Xe2, "(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud "+mode+":ud {A@1}")
 		k, err := xe2.Decode(code)
 		if err != nil {
 			log.Fatal(err)
 		}
 		return k
 	}
-	before, after := kernel("66090080208201800080000240040040"), kernel("660900802082018000800002c0040040")
+	before, after := kernel("0x40000440"), kernel("0x400004C0")
 	result := diff.Kernels(before, after)
 	fmt.Printf("%v: %v\n", result.Verdict, result.Numerics)
 	for _, change := range result.Changes {

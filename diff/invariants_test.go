@@ -72,10 +72,9 @@ func listChanges(a, b *decode.Kernel, r *diff.Result) string {
 
 // FuzzKernels compares any two runs of bytes.
 func FuzzKernels(f *testing.F) {
-	stored := readAssembled(f)
 	for _, c := range readCases(f) {
 		if c.on == nil {
-			f.Add(stored.code(f, decode.Xe2, c.a, c.manualWaits), stored.code(f, decode.Xe2, c.b, c.manualWaits))
+			f.Add(caseCode(f, decode.Xe2, c.a, c.manualWaits), caseCode(f, decode.Xe2, c.b, c.manualWaits))
 		}
 	}
 	f.Add([]byte{}, make([]byte, 32))

@@ -14,7 +14,6 @@ import (
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
-	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/internal/testkit/mutate"
 	"github.com/xeisa/xeisa/load"
@@ -97,11 +96,9 @@ func eachSpecimen(t *testing.T, visit func(*specimen) bool) {
 }
 
 // mutant gives the same mutant whichever other kinds are made.
-func (s *specimen) mutant(t *testing.T, m *mutation, kind int) (mutant mutate.Mutant, err error) {
+func (s *specimen) mutant(m *mutation, kind int) (mutate.Mutant, error) {
 	if s.mutator == nil {
-		if s.mutator, err = mutate.New(igatest.Open(t), s.Kernel); err != nil {
-			return mutant, err
-		}
+		s.mutator = mutate.New(s.Kernel)
 	}
 	rng := rand.New(rand.NewPCG(*mutantSeed, s.number<<8|uint64(kind)))
 	if m.fault == nil {
@@ -165,7 +162,6 @@ func savePair(t *testing.T, name string, s *specimen, mutant mutate.Mutant) {
 }
 
 func TestMutants(t *testing.T) {
-	igatest.Open(t)
 	all := mutations()
 	eachSpecimen(t, func(s *specimen) (more bool) {
 		for kind, m := range all {
@@ -180,7 +176,7 @@ func TestMutants(t *testing.T) {
 }
 
 func (m *mutation) try(t *testing.T, s *specimen, kind int) {
-	mutant, err := s.mutant(t, m, kind)
+	mutant, err := s.mutant(m, kind)
 	if errors.Is(err, mutate.ErrNoPlace) {
 		return
 	} else if err != nil {

@@ -61,7 +61,7 @@ func TestWhatContainersState(t *testing.T) {
 }
 
 func TestDataCountsWhereNoResourcesAreStated(t *testing.T) {
-	a := readAssembled(t).kernel(t, decode.Xe2, expand("store r5"), false)
+	a := caseKernel(t, decode.Xe2, expand("store r5"), false)
 	b := *a
 	a.Resources.Data = []decode.Data{{Name: "table", Bytes: []byte{1}}}
 	b.Resources.Data = []decode.Data{{Name: "table", Bytes: []byte{2}}}
@@ -71,7 +71,7 @@ func TestDataCountsWhereNoResourcesAreStated(t *testing.T) {
 }
 
 func TestAPortIsNeverEquivalent(t *testing.T) {
-	a := readAssembled(t).kernel(t, decode.Xe2, expand("store r5"), false)
+	a := caseKernel(t, decode.Xe2, expand("store r5"), false)
 	b := *a
 	b.Platform, b.Instructions = decode.XeHPC, slices.Clone(a.Instructions)
 	for i := range b.Instructions {

@@ -2,7 +2,6 @@ package page_test
 
 import (
 	"bytes"
-	"encoding/hex"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -11,28 +10,27 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 // Instructions for Xe2.
 const (
-	movZero      = "61000080204205020000000000000000" // (W) mov (1|M0) r2.0<1>:ud 0x0:ud
-	movSeven     = "61000080204205020000000007000000" // (W) mov (1|M0) r2.0<1>:ud 0x7:ud
-	scaleIndex   = "6900008020829500e400000104000400" // (W) shl (1|M0) r0.9<1>:ud r0.14<0;1,0>:ud 0x4:uw
-	skipJump     = "40000080208295009400000110001000" // (W) add (1|M0) r0.9<1>:ud r0.9<0;1,0>:ud 0x10:uw
-	computedJump = "20000080000000009400000000000000" // (W) jmpi r0.9
-	jumpOverTwo  = "20000080004000000000000030000000" // (W) jmpi, 48 bytes on
-	endOfThread  = "31000080040000000c7f203000000000" // (W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}
-	undecodable  = "7f000000000000000000000000000000"
+	movZero      = "(W) mov (1|M0) r2.0<1>:ud 0x0:ud"
+	movSeven     = "(W) mov (1|M0) r2.0<1>:ud 0x7:ud"
+	scaleIndex   = "(W) shl (1|M0) r0.9<1>:ud r0.14<0;1,0>:ud 0x4:uw"
+	skipJump     = "(W) add (1|M0) r0.9<1>:ud r0.9<0;1,0>:ud 0x10:uw"
+	computedJump = "(W) jmpi r0.9"
+	jumpOverTwo  = "(W) jmpi 48"
+	endOfThread  = "(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}"
+	undecodable  = ".inline_inst 0x0 0x0 0x0 0x7F"
 )
 
 // dump writes instructions to a file of raw code.
-func dump(t testing.TB, dir, name string, words ...string) string {
+func dump(t testing.TB, dir, name string, lines ...string) string {
 	t.Helper()
-	code, err := hex.DecodeString(strings.Join(words, ""))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return writeFile(t, dir, name, code)
+	return writeFile(t, dir, name, kerneltest.Code(t, decode.Xe2, strings.Join(lines, "\n")))
 }
 
 // tableKernel has a table of two jumps, and sets r2 by one of them.

@@ -60,12 +60,13 @@ func expect(t *testing.T, parts string, want ...string) {
 }
 
 func TestPartsWithoutIGA(t *testing.T) {
-	expect(t, "decoding,folders", "| `Decode`, into a new kernel | 1 |", "Verdicts: 20 changed, 10 identical.", "Two cores are")
+	expect(t, "decoding,growth,folders", "| `Decode`, into a new kernel | 1 |", "Verdicts: 20 changed, 10 identical.", "Two cores are",
+		"| `diff`, unrelated |", "| equivalent |", "| changed, 6 lines |")
 }
 
 func TestPartsWithIGA(t *testing.T) {
 	igatest.Open(t)
-	expect(t, "listing,pairs,growth", "| libiga64 | 1 |", "The 1 pairs", "| `diff`, unrelated |", "| equivalent |", "| changed, 6 lines |")
+	expect(t, "listing,pairs", "| libiga64 | 1 |", "The 1 pairs")
 }
 
 func TestChainRunsThroughEveryCopy(t *testing.T) {
@@ -73,7 +74,7 @@ func TestChainRunsThroughEveryCopy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	l, err := newLinker(igatest.Open(t), decode.Xe2)
+	l, err := newLinker(decode.Xe2)
 	if err != nil {
 		t.Fatal(err)
 	}

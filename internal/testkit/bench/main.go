@@ -49,7 +49,7 @@ var parts = []part{
 	{"listing", true, (*bench).listing},
 	{"decoding", false, (*bench).decoding},
 	{"pairs", true, (*bench).pairs},
-	{"growth", true, (*bench).growth},
+	{"growth", false, (*bench).growth},
 	{"folders", false, (*bench).folders},
 }
 
@@ -145,7 +145,7 @@ func (b *bench) prepare(temporary string) (err error) {
 	}
 	if slices.ContainsFunc(b.chosen(), func(p part) bool { return p.needsIGA }) {
 		if b.iga, err = oracle.Open(b.igaPath); err != nil {
-			return fmt.Errorf("%w\n--parts decoding,folders needs no IGA", err)
+			return fmt.Errorf("%w\n--parts decoding,growth,folders needs no IGA", err)
 		}
 	}
 	if b.xeisa != "" {

@@ -4,9 +4,9 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/xeisa/xeisa/asm"
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
-	"github.com/xeisa/xeisa/oracle"
 )
 
 // fullSize is the size of an instruction that is not compacted.
@@ -29,8 +29,8 @@ type linker struct {
 	drain   []byte // waits for all that a kernel leaves in flight at its end
 }
 
-func newLinker(iga *oracle.Library, p decode.Platform) (*linker, error) {
-	code, err := iga.Assemble(p, "(W) jmpi NEXT\nNEXT:\nsync.nop null {A@1}\nsync.allwr null", oracle.AssembleOptions{})
+func newLinker(p decode.Platform) (*linker, error) {
+	code, err := asm.Assemble(p, "(W) jmpi NEXT\nNEXT:\nsync.nop null {A@1}\nsync.allwr null")
 	if err != nil {
 		return nil, err
 	}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/xeisa/xeisa/asm"
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/testkit/mutate"
-	"github.com/xeisa/xeisa/oracle"
 )
 
 // A shape is a kind of kernel whose cost must grow in step with its size.
@@ -42,11 +42,11 @@ func (b *bench) largest() ([]version, error) {
 	if err != nil {
 		return nil, err
 	}
-	renamed, edited, err := b.mutants(k)
+	renamed, edited, err := mutants(k)
 	if err != nil {
 		return nil, err
 	}
-	l, err := newLinker(b.iga, d.platform)
+	l, err := newLinker(d.platform)
 	if err != nil {
 		return nil, err
 	}
@@ -60,11 +60,8 @@ func (b *bench) largest() ([]version, error) {
 	return versions, nil
 }
 
-func (b *bench) mutants(k *decode.Kernel) (renamed, edited []byte, err error) {
-	m, err := mutate.New(b.iga, k)
-	if err != nil {
-		return nil, nil, err
-	}
+func mutants(k *decode.Kernel) (renamed, edited []byte, err error) {
+	m := mutate.New(k)
 	noisy, err := m.Noisy(seeded(), mutate.AllNoise)
 	if err != nil {
 		return nil, nil, err
@@ -125,7 +122,7 @@ func repeated(unit string) func(*bench) ([]version, error) {
 		p := b.dumps[0].platform
 		assemble := func(text, a, second, constant string) []byte {
 			text = strings.NewReplacer("rA", a, "rB", second, "K", constant).Replace(text)
-			code, failure := b.iga.Assemble(p, text, oracle.AssembleOptions{})
+			code, failure := asm.Assemble(p, text)
 			err = errors.Join(err, failure)
 			return code
 		}

@@ -91,7 +91,11 @@ var mayImport = map[string]string{
 	"xehpc":  decoder + "internal/isa xehpg",
 	"xe2":    decoder + "internal/isa xehpc",
 
-	"internal/arch":                  decoder + platforms + "internal/isa",
+	"internal/arch":     decoder + platforms + "internal/isa",
+	"internal/encode":   decoder + "internal/isa",
+	"internal/assemble": decoder + "internal/isa internal/encode",
+	"asm":               code + "internal/assemble",
+
 	"internal/container":             code,
 	"internal/container/archive":     formats,
 	"internal/container/elffile":     formats,
@@ -124,9 +128,9 @@ var mayImport = map[string]string{
 	"oracle":                  code,
 	"internal/space":          code + "internal/isa",
 	"fuzz":                    code + platforms + "internal/space",
-	"internal/campaign":       code + "fuzz oracle internal/catalog internal/space",
+	"internal/campaign":       code + "fuzz oracle internal/assemble internal/catalog internal/space",
 	"cmd/xefuzz":              code + "fuzz oracle internal/campaign internal/command internal/catalog internal/space",
-	"internal/testkit/mutate": code + "internal/flow internal/catalog oracle", // never what it serves to test
+	"internal/testkit/mutate": code + "asm internal/flow internal/catalog", // never what it serves to test
 }
 
 // serveTests have no rule, and so no package that has one may import them.

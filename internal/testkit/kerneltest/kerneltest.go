@@ -1,11 +1,8 @@
-// Package kerneltest gives tests kernels: small ones from case files, which
-// need no IGA to read, and the real ones of the corpus.
+// Package kerneltest gives tests kernels: small ones from listings and case
+// files, which need no IGA, and the real ones of the corpus.
 package kerneltest
 
 import (
-	"encoding/hex"
-	"flag"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -14,14 +11,11 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
-	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/load"
 )
 
-var assemble = flag.Bool("assemble", false, "have IGA write the hex in case files again")
-
-// A Case is a paragraph of a case file: "# platform: name", and then labels,
-// "hex | text" lines, and the expected results, each after "! ".
+// A Case is a paragraph of a case file: "# platform: name", and then a listing,
+// and the expected results, each after "! ".
 type Case struct {
 	Name     string
 	Platform decode.Platform
@@ -35,56 +29,23 @@ func Read(tb testing.TB, path string) []Case {
 	text, err := os.ReadFile(path)
 	must(tb, err)
 	var cases []Case
-	paragraphs := strings.Split(strings.TrimSpace(string(text)), "\n\n")
-	for n, paragraph := range paragraphs {
-		lines := strings.Split(paragraph, "\n")
-		platform, name, _ := strings.Cut(strings.TrimPrefix(lines[0], "# "), ": ")
-		c := Case{Name: name}
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(strings.ReplaceAll(string(text), "\r", "")), "\n\n") {
+		heading, body, _ := strings.Cut(paragraph, "\n")
+		platform, name, _ := strings.Cut(strings.TrimPrefix(heading, "# "), ": ")
+		c, listing := Case{Name: name}, ""
 		c.Platform, err = arch.ParsePlatform(platform)
 		must(tb, err)
-		if *assemble {
-			writeHex(tb, c.Platform, lines)
-			paragraphs[n] = strings.Join(lines, "\n")
+		for line := range strings.SplitSeq(body, "\n") {
+			if want, ok := strings.CutPrefix(line, "! "); ok {
+				c.Want = append(c.Want, want)
+			} else if !strings.HasPrefix(line, "#") {
+				listing += line + "\n"
+			}
 		}
-		c.parse(tb, lines[1:])
+		c.Code = Code(tb, c.Platform, listing)
 		cases = append(cases, c)
 	}
-	if *assemble {
-		must(tb, os.WriteFile(path, []byte(strings.Join(paragraphs, "\n\n")+"\n"), 0o644))
-	}
 	return cases
-}
-
-func (c *Case) parse(tb testing.TB, lines []string) {
-	for _, line := range lines {
-		if want, ok := strings.CutPrefix(line, "! "); ok {
-			c.Want = append(c.Want, want)
-		} else if digits, _, ok := strings.Cut(line, " | "); ok {
-			word, err := hex.DecodeString(digits)
-			must(tb, err)
-			c.Code = append(c.Code, word...)
-		}
-	}
-}
-
-// writeHex puts each instruction's encoding before its text.
-func writeHex(tb testing.TB, p decode.Platform, lines []string) {
-	var source strings.Builder
-	for _, line := range lines {
-		if line[0] != '#' && line[0] != '!' {
-			fmt.Fprintln(&source, line[strings.Index(line, "|")+1:])
-		}
-	}
-	code := igatest.Assemble(tb, p, source.String())
-	for n, line := range lines {
-		if _, text, ok := strings.Cut(line, "| "); ok && line[0] != '!' {
-			size := 16
-			if strings.Contains(text, "Compacted") {
-				size = 8
-			}
-			lines[n], code = fmt.Sprintf("%x | %s", code[:size], text), code[size:]
-		}
-	}
 }
 
 // Named returns the kernel of one case of a file.

@@ -1,5 +1,5 @@
 // Package mutate makes test kernels out of real ones: with noise that keeps
-// their meaning, and with one fault that changes it. IGA assembles each, so
+// their meaning, and with one fault that changes it. Each is assembled, so
 // that it is a real kernel. It does not use the differ, the def-use chains or
 // the hazard analysis, which it serves to test.
 package mutate
@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/xeisa/xeisa/asm"
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
-	"github.com/xeisa/xeisa/oracle"
 )
 
 // ErrNoPlace means that a fault fits nowhere in a kernel.
@@ -21,46 +21,35 @@ var ErrNoPlace = errors.New("the fault fits nowhere in the kernel")
 
 // Mutator makes mutants of one kernel.
 type Mutator struct {
-	iga         *oracle.Library
 	kernel      *decode.Kernel
 	compactable []bool
 }
 
-// Mutant is a changed kernel, as IGA assembled it.
+// Mutant is a changed kernel, decoded from its own code.
 type Mutant struct {
 	*decode.Kernel
 	Site string // the instruction where the fault was planted
 }
 
 // New prepares to mutate a kernel.
-func New(iga *oracle.Library, k *decode.Kernel) (*Mutator, error) {
-	k = assemblable(k)
-	m := &Mutator{iga: iga, kernel: k}
-	compacted, err := m.assemble(k, oracle.AssembleOptions{AutoCompact: true})
-	if err != nil {
-		return nil, err
+func New(k *decode.Kernel) *Mutator {
+	var allCompacted []byte
+	for _, in := range k.Instructions {
+		in.Size = 8
+		allCompacted = append(decode.Syntax{NumericLabels: true}.Append(allCompacted, &in), '\n')
 	}
-	for i, in := range compacted {
-		m.compactable = append(m.compactable, in.Size == 8 && !in.Op.IsBranch() && sameFields(k.Instructions[i], in))
+	m := &Mutator{k, slices.Repeat([]bool{true}, len(k.Instructions))}
+	_, err := asm.Assemble(k.Platform, string(allCompacted))
+	refusals, _ := errors.AsType[asm.Errors](err)
+	for _, e := range refusals {
+		m.compactable[e.Line-1] = false
 	}
-	return m, nil
-}
-
-// assemblable gives each EOT a token. Older IGC leaves it out, which IGA lists
-// but does not take back.
-func assemblable(k *decode.Kernel) *decode.Kernel {
-	e := newEdit(k)
-	for i := range int32(len(e.Code)) {
-		if in := &e.Code[i]; in.Options.Has(decode.EOT) && in.SWSB.Mode == decode.TokenNone {
-			e.change(i).SWSB.Mode = decode.TokenSet
-		}
-	}
-	return e.kernel()
+	return m
 }
 
 // Noisy returns the kernel with noise, and so with the same meaning.
 func (m *Mutator) Noisy(rng *rand.Rand, noise Noise) (Mutant, error) {
-	k, err := m.build(m.addNoise(rng, noise))
+	k, err := build(m.addNoise(rng, noise))
 	return Mutant{Kernel: k}, err
 }
 
@@ -73,7 +62,7 @@ func (m *Mutator) Faulty(rng *rand.Rand, noise Noise, fault Fault) (Mutant, erro
 	if !ok {
 		return Mutant{}, ErrNoPlace
 	}
-	k, err := m.build(e.kernel())
+	k, err := build(e.kernel())
 	return Mutant{k, fmt.Sprintf("%#x: %s", e.Code[at].PC, squeeze(e.Code[at]))}, err
 }
 
@@ -127,45 +116,20 @@ func (m *Mutator) addNoise(rng *rand.Rand, noise Noise) *decode.Kernel {
 	return e.kernel()
 }
 
-// build has IGA encode a kernel, and makes sure that it encoded what was meant.
-func (m *Mutator) build(meant *decode.Kernel) (*decode.Kernel, error) {
-	code, err := m.assemble(meant, oracle.AssembleOptions{})
-	if err != nil {
-		return nil, err
-	}
-	for i, in := range code {
-		if want := meant.Instructions[i]; in.Size != want.Size || !sameFields(want, in) {
-			return nil, fmt.Errorf("IGA made %q of %q", squeeze(in), squeeze(want))
-		}
-	}
-	k := *meant
-	k.Instructions = code
-	return &k, nil
-}
-
-func (m *Mutator) assemble(k *decode.Kernel, options oracle.AssembleOptions) ([]decode.Instruction, error) {
+// build assembles a kernel's listing.
+func build(meant *decode.Kernel) (*decode.Kernel, error) {
 	var text strings.Builder
-	if _, err := (decode.Listing{}).WriteKernel(&text, k); err != nil {
+	if _, err := (decode.Listing{}).WriteKernel(&text, meant); err != nil {
 		return nil, err
 	}
-	code, err := m.iga.Assemble(k.Platform, text.String(), options)
+	code, err := asm.Assemble(meant.Platform, text.String())
 	if err != nil {
 		return nil, err
 	}
-	decoded, err := arch.Decoder(k.Platform).Decode(code)
-	if err != nil {
-		return nil, err
-	}
-	if len(decoded.Instructions) != len(k.Instructions) {
-		return nil, fmt.Errorf("IGA made %d instructions of %d", len(decoded.Instructions), len(k.Instructions))
-	}
-	return decoded.Instructions, nil
-}
-
-// sameFields compares two instructions as if they stood at the same place.
-func sameFields(a, b decode.Instruction) bool {
-	b.PC, b.Size = a.PC, a.Size
-	return a.String() == b.String()
+	decoded, err := arch.Decoder(meant.Platform).Decode(code)
+	k := *meant
+	k.Instructions = decoded.Instructions
+	return &k, err
 }
 
 func squeeze(in decode.Instruction) string { return strings.Join(strings.Fields(in.String()), " ") }

@@ -11,7 +11,6 @@ import (
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
-	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/internal/testkit/mutate"
 	"github.com/xeisa/xeisa/load"
@@ -22,11 +21,7 @@ func sgemm(t *testing.T) (*decode.Kernel, *mutate.Mutator) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := mutate.New(igatest.Open(t), kernels[0])
-	if err != nil {
-		t.Fatal(err)
-	}
-	return kernels[0], m
+	return kernels[0], mutate.New(kernels[0])
 }
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
