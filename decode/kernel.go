@@ -28,7 +28,7 @@ type Relocation struct {
 
 // Resources is what a kernel asks of the hardware and the driver.
 type Resources struct {
-	Known      bool // false for raw code, which states none of these
+	Known      bool // false for raw code and listings, which state at most Registers
 	SpillKnown bool // the container's format records the exact spill size
 
 	Registers, SIMD, Barriers    int

@@ -24,6 +24,8 @@ func (e *explainer) explainResources() {
 	x, y := &a.Resources, &b.Resources
 	if x.Known && y.Known {
 		e.compareCounts(x, y)
+	} else if proof.BothStateRegisters(x, y) {
+		e.compareCount("registers", x.Registers, y.Registers)
 	} else if before, after := proof.NeedsLargeGRF(e.A.Graph), proof.NeedsLargeGRF(e.B.Graph); after && !before {
 		e.noteResource(reason.Reason{Kind: reason.NowLargeGRF})
 	} else if before && !after {

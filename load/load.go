@@ -1,6 +1,6 @@
 // Package load turns files and folders into decoded kernels, as the xeisa
-// command does. It reads raw dumps, zebins, patch tokens and fat binaries,
-// tells them by their content, and works out the platform.
+// command does. It reads raw dumps, zebins, patch tokens, fat binaries and
+// listings, tells them by their content, and works out the platform.
 package load
 
 import (

@@ -102,10 +102,10 @@ func TestBadInput(t *testing.T) {
 	put(t, "random.bin", random)
 	put(t, "empty.bin", nil)
 	put(t, "cut.bin", read(t, "sgemm/sgemm.bin")[:5000])
-	put(t, "listing.asm", []byte(xeisa(t, "dis sgemm/sgemm.bin").stdout))
+	put(t, "k.visaasm", []byte(".version 4.2\n"))
 	must(t, os.Mkdir("nothing", 0o777))
 	for path, cause := range map[string]string{
-		"absent.bin": "no such file", "empty.bin": "empty", "random.bin": "undecodable", "cut.bin": "truncated", "listing.asm": "assembly",
+		"absent.bin": "no such file", "empty.bin": "empty", "random.bin": "undecodable", "cut.bin": "truncated", "k.visaasm": "Virtual ISA",
 		"nothing": "no GPU kernel", "formats/not_native_saxpy.spv": "SPIR-V", "formats/other_saxpy_ptl_26.27.bin": "Xe3",
 	} {
 		for _, command := range []string{"dis", "dis -f json", "stats", "stats -f json", "check", "diff sgemm/sgemm.bin", "diff -f json sgemm/sgemm.bin"} {

@@ -25,8 +25,8 @@ func disCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "dis [flags] PATH...",
 		Short: "list machine code as IGA does",
-		Long: `List kernels in IGA's syntax, which 'iga64 -a' assembles. A path is a raw dump, a zebin or
-patch-token binary, a fat binary, a folder, or - for standard input. With -p, any bytes are listed.
+		Long: `List kernels in IGA's syntax, which 'xeisa asm' and 'iga64 -a' assemble. A path is a raw dump, a zebin or
+patch-token binary, a fat binary, a listing, a folder, or - for standard input. With -p, any bytes are listed.
 
 Exit status: 0 listed; 1 listed, with undecodable words; 2 trouble.`,
 		Example: `  # a dump, with its platform worked out

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,9 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/xeisa/xeisa/asm"
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/command"
+	"github.com/xeisa/xeisa/internal/container/listing"
 	"github.com/xeisa/xeisa/internal/detect"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
@@ -28,10 +31,13 @@ set bits that no field explains. Given two words, show the fields that differ.
 
 HEX is a word's 8 or 16 bytes in the order of the code, with or without blanks. With 0x before it,
 or with the backticks that 'dis --bits' prints, it is one number, most significant digit first.
+With -p, a line of a listing may stand in its place.
 
 Exit status: 0 explained; 1 undecodable; 2 trouble.`,
 		Example: `  # one word
   xeisa explain -p xe2 ` + exampleWord + `
+  # a line of a listing
+  xeisa explain -p xe2 '(W) mov (16|M0) r2.0<1>:f 1.0:f {Compacted}'
   # the words at 0x40 of two dumps
   xeisa explain -p xe2 "$(xxd -p -s 0x40 -l 16 a.bin)" "$(xxd -p -s 0x40 -l 16 b.bin)"`,
 	}
@@ -89,6 +95,9 @@ func (e *explainer) run(args []string) error {
 
 func (e *explainer) parseWord(text string) (decode.Word, error) {
 	bytes, err := parseBytes(text)
+	if err != nil && listing.Occurs(text) {
+		bytes, err = e.assembleLine(text)
+	}
 	if err != nil {
 		return decode.Word{}, err
 	}
@@ -102,6 +111,17 @@ func (e *explainer) parseWord(text string) (decode.Word, error) {
 		w[1] = binary.LittleEndian.Uint64(bytes[8:])
 	}
 	return w, nil
+}
+
+func (e *explainer) assembleLine(text string) ([]byte, error) {
+	if e.platform.Platform == 0 {
+		return nil, errors.New("an instruction's text needs the platform; give it with -p")
+	}
+	code, err := asm.Assemble(e.platform.Platform, text)
+	if n, _ := arch.Decoder(e.platform.Platform).Count(code); err == nil && n != 1 {
+		return nil, fmt.Errorf("%s, where one is wanted", plain.Count(n, "instruction"))
+	}
+	return code, err
 }
 
 // parseBytes returns 8 or 16 bytes in the order of the code. Where text is a

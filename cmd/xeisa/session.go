@@ -35,22 +35,31 @@ type session struct {
 	errs     []error
 }
 
-// defineOutput declares the flags that every command has. The first format is the default.
-func (s *session) defineOutput(cmd *cobra.Command, formats ...string) {
+// definePlatformAndOutput declares the flags that every command has.
+func (s *session) definePlatformAndOutput(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.VarP(&s.platform, "platform", "p", "the `NAME` of the hardware: "+strings.Join(arch.PlatformNames()[:arch.Count], ", ")+" or a product, such as a770, pvc or bmg (default: worked out)")
 	command.Offer(cmd, "platform", arch.PlatformNames()...)
+	flags.StringVarP(&s.output, "output", "o", "", "write to `FILE`, whole or not at all")
+	flags.BoolVarP(&s.quiet, "quiet", "q", false, "leave out notes and progress; keep warnings and errors")
+}
+
+// defineOutput declares the flags of the commands that write reports. The first format is the default.
+func (s *session) defineOutput(cmd *cobra.Command, formats ...string) {
+	s.definePlatformAndOutput(cmd)
 	s.format, s.when = formats[0], "auto"
 	command.Choice(cmd, &s.format, "format", "f", "the `FORMAT` of the output: "+strings.Join(formats, ", "), formats...)
-	flags.StringVarP(&s.output, "output", "o", "", "write to `FILE`, whole or not at all")
 	command.Choice(cmd, &s.when, "color", "", "`WHEN` to use colour: always, never, or auto for a terminal without NO_COLOR", "auto", "always", "never")
-	flags.BoolVarP(&s.quiet, "quiet", "q", false, "leave out notes and progress; keep warnings and errors")
+}
+
+func (s *session) defineKernel(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVarP(&s.patterns, "kernel", "k", nil, "take only kernels whose name or file matches `PATTERN`, with * and ?; may be repeated")
 }
 
 // defineInput declares the flags of the commands that read kernels.
 func (s *session) defineInput(cmd *cobra.Command) {
+	s.defineKernel(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&s.patterns, "kernel", "k", nil, "take only kernels whose name or file matches `PATTERN`, with * and ?; may be repeated")
 	flags.StringArrayVar(&s.logs, "log", nil, "label dumps from the ONEDNN_VERBOSE log in `FILE`; give one, or one for each input (default: found beside the dumps)")
 	flags.StringArrayVar(&s.dirs, "source-path", nil, "look for moved source files in `DIR`; may be repeated")
 }

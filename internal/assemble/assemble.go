@@ -29,8 +29,9 @@ type Program struct {
 
 // Reference is a use of a label.
 type Reference struct {
-	Label string
-	PC    uint32
+	Label  string
+	PC     uint32
+	Source int // 0 for a JIP, 1 for a UIP
 }
 
 // Options says how to read a listing.
@@ -211,7 +212,7 @@ func (a *assembler) link(s *statement) {
 		if label == "" {
 			continue
 		}
-		target, ok := a.resolve(label, s.PC)
+		target, ok := a.resolve(Reference{label, s.PC, i})
 		if !ok {
 			a.failures = append(a.failures, failure{s.starts.operands[isa.Src0+isa.Owner(i)], "the label " + label[:min(80, len(label))] + " is not defined"})
 			return
@@ -226,7 +227,8 @@ func (a *assembler) link(s *statement) {
 
 // resolve returns a label's offset. A listing names a label for its offset, as
 // in L160, or L_N16 if damaged code jumps to before its start.
-func (a *assembler) resolve(label string, from uint32) (offset int, ok bool) {
+func (a *assembler) resolve(r Reference) (offset int, ok bool) {
+	label := r.Label
 	if n, ok := numberAfter("L_N", label); ok {
 		return -n, true
 	}
@@ -237,7 +239,7 @@ func (a *assembler) resolve(label string, from uint32) (offset int, ok bool) {
 	if n, ok := numberAfter("L", label); ok && fromStart && n < len(a.code) {
 		return 0, false // it lies within these lines, and its own is lost
 	}
-	a.outside = append(a.outside, Reference{label, from})
+	a.outside = append(a.outside, r)
 	return len(a.code), true
 }
 

@@ -38,7 +38,7 @@ func TestBadInput(t *testing.T) {
 		"cut ELF header":     {zebin[:20], "truncated"},
 		"cut patch tokens":   {tokens[:len(tokens)-9], "truncated"},
 		"cut archive":        {archive[:len(archive)-99], "truncated"},
-		"assembly":           {[]byte("L0:\n(W) mov (8|M0) r1.0<1>:ud 0x0:ud\n"), "assembly text"},
+		"vISA":               {[]byte(".version 4.2\n\n.kernel \"k\"\n"), "Virtual ISA"},
 		"text":               {[]byte("Überraschung\n"), "text, not machine code"},
 		"log":                {loadtest.Sample(t, "verbose.log"), "--log"},
 		"SPIR-V":             {loadtest.Sample(t, "not_native_saxpy.spv"), "SPIR-V"},

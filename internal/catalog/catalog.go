@@ -38,6 +38,9 @@ type Options struct {
 	// reported by Decode and not by Open, and with a Platform any bytes that
 	// are not plainly another kind of file count as code.
 	AnyBytes bool
+	// Assembling takes nothing but a listing, which must define all its labels.
+	// Platforms then agree only if they give it the same bytes.
+	Assembling bool
 	// CodeOnly saves time by leaving out entry points, resources and labels.
 	CodeOnly bool
 	// AllLogs finds logs even where they could tell nothing, so that Set.Files has them.
@@ -77,6 +80,21 @@ type Input struct {
 
 	entries []*entry
 	hidden  int // folders that were not looked into
+}
+
+// Errs returns the error of each kernel that has one, even where Err stands for them all; or else Err, if set.
+func (in *Input) Errs() (errs []error) {
+	for _, e := range in.entries {
+		for _, k := range e.kernels {
+			if k.Err != nil {
+				errs = append(errs, k.Err)
+			}
+		}
+	}
+	if errs == nil && in.Err != nil {
+		return []error{in.Err}
+	}
+	return errs
 }
 
 // Kernels returns the kernels of all inputs.
@@ -126,8 +144,14 @@ func Open(paths []string, options Options) (*Set, error) {
 	s := &Set{logs: slices.Clone(options.Logs)}
 	for _, path := range paths {
 		s.Inputs = append(s.Inputs, list(path))
+		if options.Assembling && s.Inputs[0].Folder {
+			return nil, &Error{path, "a folder", "name one listing"}
+		}
 	}
 	s.read(options)
+	for _, in := range s.Inputs {
+		in.dropListingsOfBinaries()
+	}
 	s.collect(options)
 	s.applyLogs(logs, options)
 	s.choosePlatforms(options)
@@ -199,7 +223,7 @@ func (s *Set) collect(options Options) {
 			case e.err == nil:
 				in.Kernels = append(in.Kernels, e.kernels...)
 				s.Unsupported = append(s.Unsupported, e.unsupported...)
-			case e.inFolder && container.IsForeign(e.err) && !namedAsDump(e.name()) && !holdsKernel[e.rel]:
+			case e.repeats, e.inFolder && container.IsForeign(e.err) && !namedAsDump(e.name()) && !holdsKernel[e.rel]:
 				in.PassedOver++
 			default:
 				k := &Kernel{Path: e.path, Rel: e.rel, Err: inFile(e.path, e.err)}
@@ -224,8 +248,15 @@ func (s *Set) noteRawAgainstContainer() {
 	}
 	onlyRaw := slices.IndexFunc(s.Inputs, func(in *Input) bool { return has(true)(in) && !has(false)(in) })
 	if onlyRaw >= 0 && slices.ContainsFunc(s.Inputs, has(false)) {
-		s.Notes = append(s.Notes, displayPath(s.Inputs[onlyRaw].Path)+" is raw code, so resources, entry points and relocations are not compared")
+		s.Notes = append(s.Notes, displayPath(s.Inputs[onlyRaw].Path)+" is "+rawOrListing(s.Inputs[onlyRaw])+", so resources, entry points and relocations are not compared")
 	}
+}
+
+func rawOrListing(in *Input) string {
+	if in.Kernels[0].Listing && !in.Folder {
+		return "a listing"
+	}
+	return "raw code"
 }
 
 // settle decides whether the input can be used.
@@ -267,6 +298,9 @@ func (s *Set) choosePlatforms(options Options) {
 	for _, k := range s.Kernels() {
 		if k.Platform = k.choice.Platform; k.choice.Err != nil {
 			k.Err = inFile(k.Where(), k.choice.Err)
+		}
+		if k.Listing && k.Err == nil {
+			s.Notes = append(s.Notes, k.takeAssembled()...)
 		}
 	}
 }

@@ -17,8 +17,8 @@ func (e *Error) Error() string { return e.Path + ": " + e.Cause + "; " + e.Cure 
 
 // inFile gives err the name of its file and a cure.
 func inFile(path string, err error) error {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e
+	if _, ok := errors.AsType[*Error](err); ok {
+		return err
 	}
 	path = displayPath(path)
 	if r, ok := errors.AsType[*container.Refusal](err); ok {

@@ -8,6 +8,7 @@ import (
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/container/debugline"
+	"github.com/xeisa/xeisa/internal/container/listing"
 	"github.com/xeisa/xeisa/internal/detect"
 	"github.com/xeisa/xeisa/internal/onednn"
 )
@@ -21,6 +22,10 @@ type Kernel struct {
 	Member string // of a fat binary, such as "dg2"
 	Format Format
 	Size   int // of the code, in bytes
+
+	// Listing marks raw code that was assembled from text, and Excerpt a listing
+	// that is only a part of a kernel: it has no end of thread, or branches that leave it.
+	Listing, Excerpt bool
 
 	Platform decode.Platform
 	Label    *onednn.Label // what a verbose log says of it, if anything
@@ -42,6 +47,8 @@ type Kernel struct {
 	facts  container.Facts
 	lines  func() (debugline.Tables, error) // of its whole program
 	choice detect.Kernel
+
+	assembled *listing.Assembled // until the platform is chosen
 }
 
 // Format is the kind of file that a kernel came from.
@@ -55,6 +62,14 @@ const (
 )
 
 func (f Format) String() string { return [...]string{"raw", "zebin", "patch tokens"}[f] }
+
+// Container names the kind of file that the kernel came from.
+func (k *Kernel) Container() string {
+	if k.Listing {
+		return "listing"
+	}
+	return k.Format.String()
+}
 
 // Where names the kernel's file, and its member if that is a fat binary.
 func (k *Kernel) Where() string {
@@ -103,7 +118,7 @@ func (k *Kernel) Digest() (Digest, error) {
 	if err != nil {
 		return Digest{}, err
 	}
-	if k.Format == Raw {
+	if k.Format == Raw && k.facts.Relocations == nil && k.facts.Resources.Registers == 0 {
 		return sha256.Sum256(code), nil
 	}
 	h := sha256.New()

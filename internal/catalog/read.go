@@ -6,11 +6,11 @@ import (
 	"io"
 	"os"
 	"path"
-	"strings"
 	"sync/atomic"
 
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
+	"github.com/xeisa/xeisa/internal/container/listing"
 	"github.com/xeisa/xeisa/internal/detect"
 	"github.com/xeisa/xeisa/internal/onednn"
 	"github.com/xeisa/xeisa/internal/textfile"
@@ -27,6 +27,7 @@ type reader struct {
 type entry struct {
 	path, rel string
 	inFolder  bool // found, not named
+	repeats   bool // it is the listing of a binary beside it
 
 	kernels []*Kernel
 	log     *onednn.Log
@@ -83,13 +84,23 @@ func (r *reader) readFrom(e *entry, from io.Reader, size int64) error {
 	if err != nil {
 		return err
 	}
+	if kind == kindText && r.isListing(e, textOf(head)) {
+		data, err := readRest(head, from, size)
+		if err != nil {
+			return err
+		}
+		return r.addListing(e, textOf(data))
+	}
+	if kind != kindText && r.Assembling {
+		return container.NotCode("not text", "give a listing, such as 'xeisa dis' writes")
+	}
 	if kind == kindText {
 		if e.inFolder && r.wantsLogs() {
 			if e.log, err = onednn.ParseLog(e.path, io.MultiReader(bytes.NewReader(head), from)); err != nil {
 				return err
 			}
 		}
-		return refuseText(head)
+		return refuseText(textOf(head))
 	}
 	// The head is enough to pass over a model's weights.
 	if kind == kindRaw && e.inFolder && !namedAsDump(e.name()) && !detect.Try(head, r.Platform).PlainlyCode(len(head)) {
@@ -129,8 +140,8 @@ func (r *reader) addRaw(e *entry, file *file, code []byte) error {
 			return container.Damaged("the code ends %d bytes into the instruction at %#x", cut, len(code)-cut)
 		}
 	}
-	if listing, ok := listingBeside(e.path); ok {
-		if err := k.readListing(listing); err != nil && r.Platform == 0 {
+	if beside, ok := listingBeside(e.path); ok {
+		if err := k.readListing(beside); err != nil && r.Platform == 0 {
 			return err
 		}
 	}
@@ -154,24 +165,18 @@ func (r *reader) rawKernel(file *file, code []byte) *Kernel {
 
 // readListing takes the name and platform from the .asm file that IGC
 // writes beside a .dat file.
-func (k *Kernel) readListing(listing string) error {
-	f, ok := textfile.OpenRegular(listing)
+func (k *Kernel) readListing(path string) error {
+	f, ok := textfile.OpenRegular(path)
 	if !ok {
 		return nil
 	}
 	defer f.Close()
 	head, _ := readHead(f)
-	for line := range strings.Lines(string(head)) {
-		switch key, value, _ := strings.Cut(strings.TrimSpace(line), " "); key {
-		case "//.kernel":
-			k.Name = cmp.Or(strings.TrimSpace(value), k.Name)
-		case "//.platform":
-			p, err := arch.OfName(value)
-			if other, ok := err.(arch.Unsupported); ok {
-				return other
-			}
-			k.choice.Stated, k.choice.Witness = arch.Only(p), listing
-		}
+	sections := listing.Split(textOf(head))
+	s := sections[len(sections)-1]
+	if other, ok := s.Refusal.(arch.Unsupported); ok {
+		return other
 	}
+	k.Name, k.choice.Stated, k.choice.Witness = cmp.Or(s.Name, k.Name), s.Platforms, path
 	return nil
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"strings"
 
 	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/container/archive"
 	"github.com/xeisa/xeisa/internal/container/elffile"
+	"github.com/xeisa/xeisa/internal/container/listing"
 	"github.com/xeisa/xeisa/internal/container/patchtokens"
 	"github.com/xeisa/xeisa/internal/onednn"
 	"github.com/xeisa/xeisa/internal/textfile"
@@ -79,14 +81,12 @@ func isPortableExecutable(head []byte) bool {
 }
 
 // refuseText says what a text file is and what to give instead.
-func refuseText(head []byte) error {
-	head = bytes.ReplaceAll(head, []byte{0}, nil)
-	has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
+func refuseText(head string) error {
 	switch {
-	case has(onednn.LogMarker):
+	case strings.Contains(head, onednn.LogMarker):
 		return container.NotCode("a oneDNN verbose log, not a kernel", "give the dumps, and the log with --log")
-	case has("|M0)"), has("//.kernel"), has(".kernel "):
-		return container.NotCode("assembly text, not machine code", "give the .dat or .bin file that it lists, or assemble it with iga64 -a")
+	case listing.IsVirtualISA(head):
+		return container.NotCode("Virtual ISA (vISA), the compiler's intermediate language", "give the .asm or .dat file that IGC wrote beside it")
 	}
 	return container.NotCode("text, not machine code", container.CureNotCode)
 }

@@ -99,7 +99,8 @@ func (p *Pair) Compare() *Result {
 	}
 	if a != nil && b != nil && (p.A.Format == catalog.Raw || p.B.Format == catalog.Raw) {
 		// Raw code lacks these because nothing records them, not because they changed.
-		a.Entries, a.Relocations, b.Entries, b.Relocations = nil, nil, nil, nil
+		withoutContainer(a, p.A)
+		withoutContainer(b, p.B)
 	}
 	r := &Result{Outcome: Outcome{Pair: p}, Before: sideOf(a), After: sideOf(b)}
 	switch {
@@ -121,9 +122,18 @@ func (p *Pair) Compare() *Result {
 	return r
 }
 
+// withoutContainer leaves an excerpt its relocations, which name the labels outside it.
+func withoutContainer(k *decode.Kernel, from *catalog.Kernel) {
+	if k.Entries = nil; !from.Excerpt {
+		k.Relocations = nil
+	}
+}
+
 // compareContainers withdraws a good verdict for what two decoded kernels do not show.
 func (r *Result) compareContainers(a, b *decode.Kernel) {
 	switch {
+	case r.Diff.Verdict == diff.Equivalent && (r.A.Excerpt || r.B.Excerpt):
+		r.withdraw(diff.ClassDataflow, diff.NumericsUnproved, reason.Reason{Kind: reason.Excerpt})
 	case r.Diff.Verdict == diff.Changed || r.A.Format == catalog.Raw || r.B.Format == catalog.Raw:
 	case a.Resources.Known != b.Resources.Known:
 		r.withdraw(diff.ClassResources, diff.NumericsUnproved, reason.Reason{Kind: reason.ResourcesUnstated})

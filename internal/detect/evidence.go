@@ -72,6 +72,9 @@ func Choose(inputs [][]*Kernel, flag decode.Platform, related bool) {
 }
 
 func (k *Kernel) tryAll() {
+	if k.Trial.listed {
+		return
+	}
 	code, err := k.Code()
 	k.Trial, k.Err = tryAll(code, k.allowed()), err
 	if err == nil && !k.Trial.MayBeCode() {

@@ -56,6 +56,9 @@ func platformNote(group []*Kernel, alone bool) string {
 		witnessed := slices.DeleteFunc(slices.Clone(group), func(k *Kernel) bool { return k.reason != byWitness })
 		return note + ": from " + andOthers(witnessed, func(k *Kernel) string { return k.Witness })
 	case byBytes:
+		if k.Trial.listed {
+			return note + ": no other fits every line of " + k.Where
+		}
 		return note + ": no other explains every bit of " + k.Where
 	case byCompany:
 		return note + ": that of the other kernels"

@@ -16,6 +16,7 @@ import (
 type Trial struct {
 	words, Tail int      // words that are not zero; bytes of an incomplete last one
 	live        arch.Set // those that were tried to the end
+	listed      bool     // it is of a listing, and complete
 
 	// These are by platform.
 	invalid, unexplained [arch.Count + 1]int

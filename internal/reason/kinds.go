@@ -95,6 +95,7 @@ var (
 	NowLargeGRF       = Kind{"now needs more than 128 registers", clause}
 	NoLongerLargeGRF  = Kind{"no longer needs more than 128 registers", clause}
 	ResourcesUnstated = Kind{"only one of the two binaries describes the kernel's resources", clause}
+	Excerpt           = Kind{"not proved: these lines are only a part of a kernel, and the rest may use their registers and waits", clause}
 	Callees           = Kind{"the functions that it may call changed; they are in $subject", clause}
 )
 

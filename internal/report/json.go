@@ -140,7 +140,7 @@ func describeKernel(k *catalog.Kernel) *kernelJSON {
 	if k == nil {
 		return nil
 	}
-	j := &kernelJSON{Name: k.Name, Platform: k.PlatformName(), Path: k.Path, Member: k.Member, Container: k.Format.String()}
+	j := &kernelJSON{Name: k.Name, Platform: k.PlatformName(), Path: k.Path, Member: k.Member, Container: k.Container()}
 	if l := k.Label; l != nil {
 		j.Primitive = &primitiveJSON{Kind: l.Primitive, Implementation: l.Implementation, Problem: l.Problem, Details: l.Details, Guess: l.Guess}
 		if l.Executions >= 0 {

@@ -10,15 +10,26 @@ import (
 )
 
 // sameResources confirms that the kernels ask the same of the hardware and the
-// driver. Of raw code only one thing can be told: whether it goes past r127.
+// driver. A listing may state its registers and nothing else. Of raw code only
+// one thing can be told: whether it goes past r127.
 func (p *proof) sameResources() Outcome {
 	a, b := p.A.Kernel, p.B.Kernel
 	x, y := a.Resources, b.Resources
-	same := a.Platform == b.Platform && slices.EqualFunc(a.Entries, b.Entries, SameRole) && NeedsLargeGRF(p.A.Graph) == NeedsLargeGRF(p.B.Graph)
+	same := a.Platform == b.Platform && slices.EqualFunc(a.Entries, b.Entries, SameRole)
+	if BothStateRegisters(&x, &y) {
+		same = same && x.Registers == y.Registers
+	} else {
+		same, x.Registers = same && NeedsLargeGRF(p.A.Graph) == NeedsLargeGRF(p.B.Graph), y.Registers
+	}
 	if !x.SpillKnown || !y.SpillKnown {
 		x.Spill, x.SpillKnown = y.Spill, y.SpillKnown
 	}
 	return passIf(same && (x.Known != y.Known || reflect.DeepEqual(normalized(x), normalized(y))), OtherResources)
+}
+
+// BothStateRegisters reports whether two counts of registers can be compared.
+func BothStateRegisters(x, y *decode.Resources) bool {
+	return (x.Known || x.Registers > 0) && (y.Known || y.Registers > 0)
 }
 
 // normalized puts the settings in order of their names, and makes empty lists nil.

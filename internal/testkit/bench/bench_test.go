@@ -61,12 +61,12 @@ func expect(t *testing.T, parts string, want ...string) {
 
 func TestPartsWithoutIGA(t *testing.T) {
 	expect(t, "decoding,growth,folders", "| `Decode`, into a new kernel | 1 |", "Verdicts: 20 changed, 10 identical.", "Two cores are",
-		"| `diff`, unrelated |", "| equivalent |", "| changed, 6 lines |")
+		"| `asm` |", "| `diff`, unrelated |", "| equivalent |", "| changed, 6 lines |")
 }
 
 func TestPartsWithIGA(t *testing.T) {
 	igatest.Open(t)
-	expect(t, "listing,pairs", "| libiga64 | 1 |", "The 1 pairs")
+	expect(t, "listing,assembling,pairs", "| libiga64 | 1 |", "| `asm.Assemble` | 1 |", "The 1 pairs")
 }
 
 func TestChainRunsThroughEveryCopy(t *testing.T) {

@@ -83,10 +83,26 @@ func (b *bench) trials(shape string, versions []version) (trials []trial, err er
 	for _, command := range []string{"dis", "check", "stats"} {
 		add("`"+command+"`", command, paths[0])
 	}
+	listings, err := b.listingsOf(shape, versions[0])
+	if err != nil {
+		return nil, err
+	}
+	add("`asm`", "asm", listings)
 	for n := 1; n < len(versions); n++ {
 		add("`diff`, "+versions[n].name, "diff", paths[0], paths[n])
 	}
 	return trials, nil
+}
+
+// listingsOf writes a version's listing at both sizes.
+func (b *bench) listingsOf(shape string, v version) (paths [2]string, err error) {
+	for size, times := range [2]int{1, growthFactor} {
+		listing := listingOf(b.dumps[0].platform, v.code(times))
+		if paths[size], err = b.write(fmt.Sprintf("growth/%s-x%d.asm", shape, times), []byte(listing)); err != nil {
+			break
+		}
+	}
+	return paths, err
 }
 
 func (b *bench) runTrial(t trial) (err error) {

@@ -48,6 +48,7 @@ type part struct {
 var parts = []part{
 	{"listing", true, (*bench).listing},
 	{"decoding", false, (*bench).decoding},
+	{"assembling", true, (*bench).assembling},
 	{"pairs", true, (*bench).pairs},
 	{"growth", false, (*bench).growth},
 	{"folders", false, (*bench).folders},

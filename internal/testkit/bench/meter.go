@@ -69,7 +69,10 @@ func (b *bench) sample(j job) (u usage, err error) {
 }
 
 func play(role string, args []string, out io.Writer) error {
-	if role == listerRole {
+	switch {
+	case role == listerRole && args[0] == assembleVerb:
+		return assembleAll(args[1], args[2], args[3:], out)
+	case role == listerRole:
 		return listWithIGA(args[0], args[1], args[2:], out)
 	}
 	var j job

@@ -97,6 +97,7 @@ var mayImport = map[string]string{
 	"asm":               code + "internal/assemble",
 
 	"internal/container":             code,
+	"internal/container/listing":     formats + "internal/assemble",
 	"internal/container/archive":     formats,
 	"internal/container/elffile":     formats,
 	"internal/container/zebin":       formats + "internal/container/elffile",
@@ -104,7 +105,7 @@ var mayImport = map[string]string{
 	"internal/container/debugline":   formats + "internal/container/elffile internal/textfile",
 	"internal/onednn":                "internal/textfile",
 	"internal/detect":                formats + "internal/onednn",
-	"internal/catalog": formats + "internal/detect internal/onednn internal/textfile internal/container/archive " +
+	"internal/catalog": formats + "internal/detect internal/onednn internal/textfile internal/container/archive internal/container/listing " +
 		"internal/container/elffile internal/container/zebin internal/container/patchtokens internal/container/debugline",
 	"load": code + "internal/catalog",
 
@@ -123,7 +124,7 @@ var mayImport = map[string]string{
 	"internal/report":      results,
 	"internal/report/page": results + "internal/report",
 	"internal/command":     helpers,
-	"cmd/xeisa":            results + "internal/report internal/report/page internal/command internal/hugepages internal/detect",
+	"cmd/xeisa":            results + "asm internal/container/listing internal/report internal/report/page internal/command internal/hugepages internal/detect",
 
 	"oracle":                  code,
 	"internal/space":          code + "internal/isa",

@@ -1,0 +1,29 @@
+package listing
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	instruction = regexp.MustCompile(`(?m)\(\s*\d+\s*\|\s*M\d+\s*\)|\(\d+\)\s+(r\d|null|\()|\bsync\.[a-z]+\s|\bjmpi\s|^\s*(nop|illegal)\s*$|^\W*//\.(kernel|platform)\b`)
+	// preamble is what may come before the first instruction: blanks, comments and labels.
+	preamble   = regexp.MustCompile(`^([\s\pZ\x{FEFF}]|//[^\r\n]*|/\*(?s:.*?)\*/|\w+:)*`)
+	virtualISA = regexp.MustCompile(`(?m)^\s*\.(version \d|kernel |decl )|\(M\d(_NM)?, \d+\)`)
+)
+
+// Occurs reports whether a text's head has an instruction or IGC's header anywhere.
+func Occurs(head string) bool { return instruction.MatchString(head) }
+
+// Starts is the stricter test, for a file that nobody called a listing: a
+// report or a note may quote instructions, but does not start with one.
+func Starts(head string) bool {
+	end := len(preamble.FindString(head))
+	if lineEnd := strings.IndexAny(head[end:], "\r\n"); lineEnd >= 0 {
+		head = head[:end+lineEnd+1]
+	}
+	return Occurs(head)
+}
+
+// IsVirtualISA recognises the compiler's intermediate language, as in .visaasm and .isaasm files.
+func IsVirtualISA(head string) bool { return virtualISA.MatchString(head) && !Starts(head) }
