@@ -1,0 +1,185 @@
+package machine
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
+	"github.com/xeisa/xeisa/internal/emulator/alu"
+)
+
+// A Send is a message whose descriptors are known, laid out in registers.
+type Send struct {
+	message.Message
+
+	desc, exDesc uint32
+	// Where the operands start in a thread's registers. The data to store is at
+	// src1, even if the message has it at the end of its first payload.
+	dst, src0, src1 int
+	dstEnd          int
+	address         Span  // of a block
+	addressUnit     int64 // in bytes
+	pitch           int   // from one component's data to the next
+	atomic          alu.Atomic
+	plan            func(*Machine, *Send) error // finds the Transfers of a load, a store or an atomic
+
+	reads, writes, pointers []Operand
+	deciders                []Span
+}
+
+func (m *Machine) prepareSend(in *Instruction) error {
+	in.execute = (*Machine).send
+	for _, o := range []*decode.Operand{&in.Dst, &in.Src[0], &in.Src[1]} {
+		if o.Kind == decode.Indirect || o.File != decode.FileGRF && o.File != decode.FileNull {
+			return notModelled("a message outside the general registers")
+		}
+	}
+	for _, d := range []decode.Descriptor{in.Send.Desc, in.Send.ExDesc} {
+		if d.InRegister {
+			in.deciders = append(in.deciders, Span{addressBase + int(d.Offset), addressBase + int(d.Offset) + 4})
+		}
+	}
+	return nil
+}
+
+func (t *Thread) descriptor(d decode.Descriptor) uint32 {
+	if d.InRegister {
+		return t.dword(addressBase + int(d.Offset))
+	}
+	return d.Value
+}
+
+func (m *Machine) send(t *Thread, in *Instruction) (err error) {
+	s := &m.step
+	if s.Enabled != 0 || in.Options.Has(decode.EOT) {
+		err = m.deliver(t, in)
+	} else {
+		err = m.announce() // even its descriptor may hold anything
+	}
+	if in.Options.Has(decode.EOT) {
+		m.endThread(t)
+	}
+	return err
+}
+
+func (m *Machine) deliver(t *Thread, in *Instruction) (err error) {
+	desc, exDesc := t.descriptor(in.Send.Desc), t.descriptor(in.Send.ExDesc)
+	if in.message == nil || in.message.desc != desc {
+		if in.message, err = m.layOutMessage(in, desc); err != nil {
+			return err
+		}
+	}
+	s, send := &m.step, in.message
+	send.exDesc = exDesc
+	s.Message, s.Reads, s.Writes, s.Pointers, s.Deciders = send, send.reads, send.writes, send.pointers, send.deciders
+	if send.Op == message.OpBarrier {
+		return m.signal(t, send)
+	}
+	if send.plan != nil {
+		if err := m.findSurface(t, send); err != nil {
+			return err
+		}
+		if err := send.plan(m, send); err != nil {
+			return err
+		}
+	}
+	for i := range s.Reads {
+		s.Reads[i].read(t, int(in.ExecSize))
+	}
+	if err := m.announce(); err != nil {
+		return err
+	}
+	switch send.Kind {
+	case message.KindLoad:
+		s.load()
+	case message.KindStore:
+		s.store()
+	case message.KindAtomic:
+		m.update(send)
+	}
+	return nil
+}
+
+func (m *Machine) layOutMessage(in *Instruction, desc uint32) (*Send, error) {
+	known, size := *in.Instruction, m.Platform.RegisterSize()
+	known.Send.Desc = decode.Descriptor{Value: desc}
+	send := &Send{
+		Message: known.Message(), desc: desc, addressUnit: 1, deciders: slices.Clip(in.deciders),
+		dst: int(in.Dst.Reg) * size, src0: int(in.Src[0].Reg) * size, src1: int(in.Src[1].Reg) * size,
+	}
+	if in.Dst.File == decode.FileNull && send.Kind == message.KindLoad {
+		send.Kind = message.KindPrefetch
+	}
+	switch {
+	case !send.Understood:
+	case send.Kind == message.KindPrefetch, send.Op == message.OpFence, send.Op == message.OpEndOfThread:
+		// Each access is complete before the next starts, so a fence has nothing to do.
+		return send, nil
+	case send.Op == message.OpBarrier:
+		send.decide(send.src0+8, 4)
+		return send, nil
+	case send.Space == message.SpaceGlobal, send.Space == message.SpaceSLM, send.Space == message.SpaceScratch:
+		if err := m.layOutAccess(in, send); err != nil || send.plan != nil {
+			return send, err
+		}
+	}
+	return nil, notModelled("the %s message %#x (%s)", send.Unit, desc, send.AppendDescription(nil))
+}
+
+func (s *Send) decide(start, size int) { s.deciders = append(s.deciders, Span{start, start + size}) }
+
+var errPayload = errors.New("a message's data runs past its registers")
+
+func (s *Step) load() {
+	for i := range s.Transfers {
+		t := &s.Transfers[i]
+		to := s.Thread.Registers[t.Register:][:t.Size]
+		switch {
+		case t.Reach != Inside:
+			clear(to)
+		case t.Size == 4:
+			*(*[4]byte)(to) = [4]byte(t.Bytes())
+		default:
+			copy(to, t.Bytes())
+		}
+	}
+}
+
+func (s *Step) store() {
+	for i := range s.Transfers {
+		if t := &s.Transfers[i]; t.Reach == Inside {
+			copy(t.writable(), s.Thread.Registers[t.Register:])
+		}
+	}
+}
+
+func (t *Transfer) writable() []byte {
+	if m := t.Memory; m.Borrowed {
+		m.Bytes, m.Borrowed = bytes.Clone(m.Bytes), false
+	}
+	return t.Bytes()
+}
+
+// update carries an atomic out. One that is not inside its memory returns zero.
+func (m *Machine) update(send *Send) {
+	s, size := &m.step, send.Data.MemoryBytes()
+	low := uint64(1)<<(8*size) - 1
+	for i := range s.Transfers {
+		t := &s.Transfers[i]
+		var returned uint64
+		if t.Reach == Inside {
+			element := t.writable()
+			returned = number(element, size)
+			updated := send.atomic.Apply(returned, m.sources[0][t.Channel]&low, m.sources[1][t.Channel]&low, 8*size) & low
+			if putNumber(element, size, updated); send.atomic.ReturnsNew {
+				returned = updated
+			}
+		}
+		m.channels.Result[t.Channel] = returned
+	}
+	for i := range s.Writes {
+		s.Writes[i].write(s.Thread, s.Enabled)
+	}
+}
