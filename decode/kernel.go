@@ -9,6 +9,9 @@ type Kernel struct {
 	Entries      []Entry       // in order of PC; PC 0 is always an entry, listed or not
 	Relocations  []Relocation  // in order of PC
 	Resources    Resources
+	// Zebin is the program that holds the kernel, if package load found it in
+	// one. It says how to launch the kernel, and must not be changed.
+	Zebin []byte
 }
 
 // Entry is a place where execution may start.

@@ -41,7 +41,7 @@ func (o Options) Kernels(paths ...string) ([]*decode.Kernel, error) {
 	if o.Platform != 0 && !arch.All.Has(o.Platform) {
 		return nil, fmt.Errorf("%d is not a platform", o.Platform)
 	}
-	set, err := catalog.Open(paths, catalog.Options{Platform: o.Platform, Patterns: o.Patterns})
+	set, err := catalog.Open(paths, catalog.Options{Platform: o.Platform, Patterns: o.Patterns, Zebins: true})
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,6 @@ func program() *cobra.Command {
   # find the GEMM among many kernels
   xeisa stats dumps/`,
 	}
-	root.AddCommand(diffCommand(), disCommand(), asmCommand(), statsCommand(), checkCommand(), explainCommand())
+	root.AddCommand(diffCommand(), disCommand(), asmCommand(), statsCommand(), checkCommand(), runCommand(), explainCommand())
 	return root
 }

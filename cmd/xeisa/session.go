@@ -31,6 +31,7 @@ type session struct {
 	cmd      *cobra.Command
 	progress progress
 	set      *catalog.Set
+	inputs   []string // files that were read beside the set
 	sources  *report.Sources
 	errs     []error
 }
@@ -61,7 +62,11 @@ func (s *session) defineInput(cmd *cobra.Command) {
 	s.defineKernel(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&s.logs, "log", nil, "label dumps from the ONEDNN_VERBOSE log in `FILE`; give one, or one for each input (default: found beside the dumps)")
-	flags.StringArrayVar(&s.dirs, "source-path", nil, "look for moved source files in `DIR`; may be repeated")
+	s.defineSources(cmd)
+}
+
+func (s *session) defineSources(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&s.dirs, "source-path", nil, "look for moved source files in `DIR`; may be repeated")
 }
 
 // action makes a command's RunE of run. Whatever went wrong on the way
@@ -167,7 +172,7 @@ func (s *session) colour() report.Colour {
 
 // write gives its argument the output.
 func (s *session) write(write func(*bufio.Writer) error) error {
-	inputs := s.logs
+	inputs := slices.Concat(s.logs, s.inputs)
 	if s.set != nil {
 		inputs = append(s.set.Files(), inputs...)
 	}

@@ -43,6 +43,8 @@ type Options struct {
 	Assembling bool
 	// CodeOnly saves time by leaving out entry points, resources and labels.
 	CodeOnly bool
+	// Zebins keeps each zebin in memory and gives it to its decoded kernels, so that they can be run.
+	Zebins bool
 	// AllLogs finds logs even where they could tell nothing, so that Set.Files has them.
 	AllLogs bool
 

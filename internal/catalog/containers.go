@@ -22,12 +22,13 @@ import (
 type parsed struct {
 	*container.Program
 	format Format
+	zebin  []byte // if it is to be kept
 }
 
 func (r *reader) parseContainer(kind fileKind, file container.Region) (parsed, error) {
 	if kind == kindPatchTokens {
 		p, err := patchtokens.Parse(file)
-		return parsed{p, PatchTokens}, err
+		return parsed{Program: p, format: PatchTokens}, err
 	}
 	f, err := elffile.Parse(file)
 	if err != nil {
@@ -35,10 +36,13 @@ func (r *reader) parseContainer(kind fileKind, file container.Region) (parsed, e
 	}
 	if f.Machine == elffile.MachineIntelGT || f.Type == elffile.TypeZebinOld {
 		p, err := zebin.Parse(file, f, r.CodeOnly)
-		return parsed{p, Zebin}, err
+		if !r.Zebins {
+			file.Data = nil
+		}
+		return parsed{p, Zebin, file.Data}, err
 	}
 	p, err := patchtokens.ParseWrapper(f)
-	return parsed{p, PatchTokens}, err
+	return parsed{Program: p, format: PatchTokens}, err
 }
 
 // kernelsOf returns the program's kernels, whose code stays in file.
@@ -51,7 +55,7 @@ func (p parsed) kernelsOf(file *file, member string) ([]*Kernel, error) {
 	for i, k := range p.Kernels {
 		kernels[i] = &Kernel{
 			Name: k.Name, Member: member, Format: p.format, Size: len(k.Code.Data), Stub: k.Stub,
-			code: file.span(k.Code), facts: k.Facts, choice: detect.Kernel{Stated: arch.Only(p.Platform)},
+			code: file.span(k.Code), zebin: p.zebin, facts: k.Facts, choice: detect.Kernel{Stated: arch.Only(p.Platform)},
 		}
 		if p.Platform == 0 {
 			kernels[i].choice.Trial = detect.Try(k.Code.Data, 0)

@@ -44,6 +44,7 @@ type Kernel struct {
 	Err error
 
 	code   span
+	zebin  []byte
 	facts  container.Facts
 	lines  func() (debugline.Tables, error) // of its whole program
 	choice detect.Kernel
@@ -103,7 +104,7 @@ func (k *Kernel) Decode() (*decode.Kernel, error) {
 	if err != nil {
 		err = &Error{k.Where(), err.Error(), container.CureDamaged}
 	}
-	decoded.Name = k.Name
+	decoded.Name, decoded.Zebin = k.Name, k.zebin
 	k.facts.Apply(decoded, k.Library != nil)
 	return decoded, err
 }

@@ -23,7 +23,7 @@ type Channels struct {
 
 	// An integer in Result or Accumulator keeps the bits above its type's.
 	Result, Accumulator Vector
-	Flags               uint32
+	Flags               uint32 // of csel, which writes none: the channels that take its first source
 
 	work [3]Vector
 }
@@ -109,7 +109,9 @@ func (o *Operation) setTypes() (floats bool, err error) {
 		}
 	}
 	floats = o.types[0].IsFloat()
-	o.Copies = (in.Op == decode.Mov || in.Op == decode.Movi || o.Selects) && !in.Options.Has(decode.Saturate)
+	// oneDNN copies a register onto itself with a csel that has no condition.
+	idle := in.Op == decode.Csel && in.Condition == decode.ConditionNone && in.Src[0] == in.Src[1]
+	o.Copies = (in.Op == decode.Mov || in.Op == decode.Movi || o.Selects || idle) && !in.Options.Has(decode.Saturate)
 	for i, t := range o.types[:o.Sources] {
 		switch {
 		case !isElement(t):

@@ -99,6 +99,7 @@ func (o *Operation) choose(c *Channels) {
 	switch {
 	case o.in.Op == decode.Csel:
 		first = o.testThird(c)
+		c.Flags = first
 	case !o.Selects:
 		first = o.holds(c)
 	}

@@ -19,7 +19,9 @@ func ElementType(t decode.Type) decode.Type {
 	return t
 }
 
-func isElement(t decode.Type) bool { return t >= decode.UB && t <= decode.Q || formats[t].mantissa != 0 }
+func isElement(t decode.Type) bool {
+	return t >= decode.UB && t <= decode.Q || formats[t].mantissa != 0
+}
 
 // Signed reports whether t is a signed integer type.
 func Signed(t decode.Type) bool {

@@ -1,6 +1,10 @@
 package machine
 
-import "github.com/xeisa/xeisa/decode"
+import (
+	"math/bits"
+
+	"github.com/xeisa/xeisa/decode"
+)
 
 const flagRegisters = 4
 
@@ -13,8 +17,11 @@ func (in *Instruction) Flag(channel int) int {
 	return int(f.Reg)*32 + int(f.Sub)*16 + int(in.FirstChannel) + channel
 }
 
+// Predicated reports whether the instruction has a predicate.
+func (in *Instruction) Predicated() bool { return in.Predicate.Control != decode.PredicateNone }
+
 func (in *Instruction) checkFlag() error {
-	used := in.Predicate.Control != decode.PredicateNone || in.Condition != decode.ConditionNone && in.Op != decode.Sel && in.Op != decode.Csel
+	used := in.Predicated() || in.Condition != decode.ConditionNone && in.Op != decode.Sel && in.Op != decode.Csel
 	if used && in.Flag(0)%32+int(in.ExecSize) > 32 {
 		return notModelled("channels beyond the end of a flag register")
 	}
@@ -39,6 +46,22 @@ func (in *Instruction) PredicateFlags(channel int) (set FlagSet) {
 	return set
 }
 
+// DependsOn returns the Active channels whose predicate is decided by any of some flags, and one such flag.
+func (s *Step) DependsOn(flags FlagSet) (channels uint32, flag int) {
+	if s.Instruction.Predicate.Control == decode.PredicateSeq {
+		channels = s.Active & (flags[s.Flag(0)/32] >> (s.Flag(0) % 32))
+		return channels, s.Flag(bits.TrailingZeros32(channels) % 32)
+	}
+	for n := range Channels(s.Active) {
+		for register, used := range s.PredicateFlags(n) {
+			if used &= flags[register]; used != 0 {
+				channels, flag = channels|1<<n, 32*register+bits.TrailingZeros32(used)
+			}
+		}
+	}
+	return channels, flag
+}
+
 // predicate returns the channels whose predicate holds.
 func (in *Instruction) predicate(t *Thread) (holds uint32) {
 	if control := in.Predicate.Control; control == decode.PredicateSeq {
@@ -47,9 +70,9 @@ func (in *Instruction) predicate(t *Thread) (holds uint32) {
 		needsAll := (control-decode.PredicateAnyV)%2 == 1 // the controls alternate
 		for n := range int(in.ExecSize) {
 			some, all := false, true
-			for register, bits := range in.PredicateFlags(n) {
-				set := t.dword(FlagBase+4*register) & bits
-				some, all = some || set != 0, all && set == bits
+			for register, used := range in.PredicateFlags(n) {
+				set := t.dword(FlagBase+4*register) & used
+				some, all = some || set != 0, all && set == used
 			}
 			if needsAll && all || !needsAll && some {
 				holds |= 1 << n

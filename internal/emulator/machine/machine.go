@@ -8,6 +8,7 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,8 +54,6 @@ type Machine struct {
 	Observers []Observer
 	// Steps counts the instructions executed, up to MaxSteps.
 	Steps, MaxSteps int64
-	// Pause, if set, is called between turns, and so many times a second.
-	Pause func()
 
 	prepared []*Instruction
 	group    *Group
@@ -120,9 +119,6 @@ func (m *Machine) Run(ctx context.Context, g *Group) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if m.Pause != nil {
-			m.Pause()
-		}
 		if m.Steps == before {
 			return m.ending(g)
 		}
@@ -134,7 +130,7 @@ func (m *Machine) ending(g *Group) (err error) {
 	for _, t := range g.Threads {
 		switch t.state {
 		case atBarrier:
-			err = ErrStuck
+			err = cmp.Or(err, m.fault(t, t.next, ErrStuck))
 		case atDpasw:
 			return m.fault(t, t.next, notModelled("a dpasw that the other thread of its pair does not reach"))
 		}
@@ -189,7 +185,7 @@ func (m *Machine) begin(t *Thread, in *Instruction) {
 		s.Active &= t.active >> in.FirstChannel
 	}
 	s.Predicate = in.channels
-	if in.Predicate.Control != decode.PredicateNone {
+	if in.Predicated() {
 		s.Predicate &= in.predicate(t)
 	}
 	s.Enabled = s.Active & s.Predicate

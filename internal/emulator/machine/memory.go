@@ -1,5 +1,7 @@
 package machine
 
+import "bytes"
+
 // A Memory is a buffer, or any other block of bytes that messages reach.
 type Memory struct {
 	Name string
@@ -28,6 +30,14 @@ const (
 
 // Global reports whether the memory outlives a work-group.
 func (m *Memory) Global() bool { return m.Kind <= Data }
+
+// Writable returns Bytes, as the run's own.
+func (m *Memory) Writable() []byte {
+	if m.Borrowed {
+		m.Bytes, m.Borrowed = bytes.Clone(m.Bytes), false
+	}
+	return m.Bytes
+}
 
 func (m *Memory) renew() { m.Bytes = m.Bytes[:0] }
 

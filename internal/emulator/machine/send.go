@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 
@@ -155,12 +154,7 @@ func (s *Step) store() {
 	}
 }
 
-func (t *Transfer) writable() []byte {
-	if m := t.Memory; m.Borrowed {
-		m.Bytes, m.Borrowed = bytes.Clone(m.Bytes), false
-	}
-	return t.Bytes()
-}
+func (t *Transfer) writable() []byte { return t.Memory.Writable()[t.Offset:][:t.Size] }
 
 // update carries an atomic out. One that is not inside its memory returns zero.
 func (m *Machine) update(send *Send) {

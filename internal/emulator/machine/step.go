@@ -58,6 +58,18 @@ func (s *Step) Mode() alu.Mode {
 	return 0
 }
 
+// Chosen returns which of its first two sources a channel takes, if the step
+// is a csel or its Operation Selects. Otherwise it returns 0 and false.
+func (s *Step) Chosen(channel int) (source int, chooses bool) {
+	switch {
+	case s.Operation.Selects:
+		return int(^s.Predicate >> channel & 1), true
+	case s.Op == decode.Csel:
+		return int(^s.Flags >> channel & 1), true
+	}
+	return 0, false
+}
+
 // Channels yields the number of each channel in a mask.
 func Channels(mask uint32) iter.Seq[int] {
 	return func(yield func(int) bool) {

@@ -1,0 +1,93 @@
+package observe
+
+import (
+	"slices"
+
+	"github.com/xeisa/xeisa/decode/message"
+	"github.com/xeisa/xeisa/internal/emulator/machine"
+)
+
+// A Shadow keeps a T beside each byte of the registers and the memory that a run reaches.
+type Shadow[T any] struct {
+	// Fresh fills in the shadow of bytes that are reached for the first time,
+	// from some offset of a memory on. Without it they start as zero.
+	Fresh func(cells []T, memory *machine.Memory, offset int)
+
+	threads         []threadShadow[T]
+	shared, payload []T
+	global          [][]T
+}
+
+type threadShadow[T any] struct {
+	registers *[machine.RegisterBytes]T
+	scratch   [2][]T
+	private   []T
+}
+
+// Begin forgets all but Global memory. The shadow of the registers is then the caller's to fill in.
+func (s *Shadow[T]) Begin(g *machine.Group) {
+	for len(s.threads) < len(g.Threads) {
+		s.threads = append(s.threads, threadShadow[T]{registers: new([machine.RegisterBytes]T)})
+	}
+	for i := range s.threads {
+		t := &s.threads[i]
+		t.scratch[0], t.scratch[1], t.private = t.scratch[0][:0], t.scratch[1][:0], t.private[:0]
+	}
+	s.shared, s.payload = s.shared[:0], s.payload[:0]
+}
+
+// Registers returns the shadow of a thread's Registers.
+func (s *Shadow[T]) Registers(t *machine.Thread) *[machine.RegisterBytes]T {
+	return s.threads[t.Number].registers
+}
+
+// Memory returns the shadow of the Bytes of a memory that t reaches.
+func (s *Shadow[T]) Memory(t *machine.Thread, m *machine.Memory) []T {
+	cells := s.cellsOf(t, m)
+	if had := len(*cells); had < len(m.Bytes) {
+		*cells = slices.Grow(*cells, len(m.Bytes)-had)[:len(m.Bytes)]
+		if clear((*cells)[had:]); s.Fresh != nil {
+			s.Fresh((*cells)[had:], m, had)
+		}
+	}
+	return *cells
+}
+
+func (s *Shadow[T]) cellsOf(t *machine.Thread, m *machine.Memory) *[]T {
+	switch own := &s.threads[t.Number]; {
+	case m.Kind == machine.Shared:
+		return &s.shared
+	case m.Kind == machine.Payload:
+		return &s.payload
+	case m.Kind == machine.Private:
+		return &own.private
+	case m == &t.Scratch[0]:
+		return &own.scratch[0]
+	case m == &t.Scratch[1]:
+		return &own.scratch[1]
+	}
+	for len(s.global) <= m.Number {
+		s.global = append(s.global, nil)
+	}
+	return &s.global[m.Number]
+}
+
+// Move does to the shadow what a load or a store does to the bytes of a
+// Transfer that is Inside, and returns the cells that it moved.
+func (s *Shadow[T]) Move(step *machine.Step, t *machine.Transfer) []T {
+	to, from := s.Registers(step.Thread)[t.Register:][:t.Size], s.Memory(step.Thread, t.Memory)[t.Offset:][:t.Size]
+	if step.Message.Kind == message.KindStore {
+		to, from = from, to
+	}
+	copy(to, from)
+	return to
+}
+
+func fill[T any](cells []T, value T) {
+	if len(cells) > 0 {
+		cells[0] = value
+		for done := 1; done < len(cells); done *= 2 {
+			copy(cells[done:], cells[:done])
+		}
+	}
+}
