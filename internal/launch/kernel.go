@@ -104,7 +104,8 @@ func standIn(original *decode.Kernel, code []decode.Instruction) (*decode.Kernel
 	for _, r := range original.Relocations {
 		i := slices.IndexFunc(original.Instructions, func(in decode.Instruction) bool { return in.PC == r.PC })
 		if i < 0 || driver.Immediate(&original.Instructions[i]) == nil {
-			return nil, fmt.Errorf("the relocation of %s has no immediate to go into", r.Symbol)
+			k.Relocations = append(k.Relocations, r) // for the driver to judge
+			continue
 		}
 		old := &original.Instructions[i]
 		before, after := alike(original.Instructions, old), alike(code, old)

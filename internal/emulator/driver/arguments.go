@@ -147,7 +147,7 @@ func (d *Dispatch) explicitValue(p zebin.PayloadArgument, arguments []Argument) 
 	a, surface, name := arguments[p.Argument], d.Arguments[p.Argument], d.Name(p.Argument)
 	switch {
 	case p.Mode == "slm":
-		if a.Local <= 0 {
+		if a.Local < 0 || a.Value != nil || a.Buffer != nil {
 			return nil, fmt.Errorf("%s is a local pointer, and needs a size", name)
 		}
 		alignment := min(max(p.Alignment, 1), maxShared)
@@ -158,8 +158,9 @@ func (d *Dispatch) explicitValue(p zebin.PayloadArgument, arguments []Argument) 
 		declared, size := d.Info.Parameter(p.Argument).Type()
 		if size > 0 && len(a.Value) != size {
 			return nil, fmt.Errorf("%s is a %s of %d bytes, and the launch gives %d", name, declared, size, len(a.Value))
-		} else if size = p.SourceOffset + p.Size; len(a.Value) < size {
-			return nil, fmt.Errorf("%s is a value of at least %d bytes, and the launch gives %d", name, size, len(a.Value))
+		}
+		if size = p.SourceOffset + p.Size; len(a.Value) <= p.SourceOffset || (len(a.Value)+3)&^3 < size { // some compilers round it up
+			return nil, fmt.Errorf("%s takes a value of %d bytes, and the launch gives %d", name, size, len(a.Value))
 		}
 		return a.Value[p.SourceOffset:], nil
 	case surface == null && (a.Local != 0 || len(a.Value) != 8 || !container.AllZero(a.Value)):

@@ -118,14 +118,14 @@ func (d *Dispatch) relocateCode(base uint64, relocations []zebin.Relocation) err
 		}
 		code := d.Linked.Instructions
 		i := sort.Search(len(code), func(i int) bool { return uint64(code[i].PC)+uint64(code[i].Size) > base+r.Offset })
-		var immediate *decode.Operand
-		if i < len(code) {
-			immediate = Immediate(&code[i])
-		}
-		if immediate == nil {
+		switch {
+		case i < len(code) && Immediate(&code[i]) != nil:
+			Immediate(&code[i]).Imm = value
+		case i < len(code) && value == 0 && code[i].Raw[1]>>32 == 0:
+			// On PVC, oneDNN 3.12 aims one at the wrong instruction, which it does not change.
+		default:
 			return fmt.Errorf("the relocation of %s at %#x has no immediate to go into", r.Symbol, r.Offset)
 		}
-		immediate.Imm = value
 	}
 	return nil
 }
