@@ -138,16 +138,17 @@ func placeOf(t *machine.Transfer) string {
 	return fmt.Sprintf("%s + %d:", plain.Text(t.Memory.Name), t.Offset)
 }
 
-// Element returns the bits of an element as text: small and signed integers in
-// decimal, other integers in hexadecimal, and floats in the fewest digits that tell them apart.
+// Element returns the bits of an element as text: integers in decimal unless they
+// are likely to be addresses or masks, and floats in the fewest digits that tell them apart.
 func Element(bits uint64, t decode.Type) string {
 	switch {
 	case t == decode.DF:
 		return strconv.FormatFloat(alu.Float(bits, t), 'g', -1, 64)
 	case t.IsFloat():
 		return strconv.FormatFloat(alu.Float(bits, t), 'g', -1, 32)
-	case alu.Signed(t) || bits < 1<<16:
-		return strconv.FormatInt(int64(alu.Extend(bits, t)), 10)
+	}
+	if n := int64(alu.Extend(bits, t)); n < 1<<31 && (n >= 0 || alu.Signed(t)) {
+		return strconv.FormatInt(n, 10)
 	}
 	return fmt.Sprintf("%#x", bits)
 }

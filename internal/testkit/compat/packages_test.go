@@ -71,6 +71,7 @@ const (
 	platforms = "xehpg xehpc xe2 "
 	formats   = code + "internal/container "
 	results   = code + "internal/container/debugline internal/onednn diff internal/reason internal/compare internal/defuse internal/shape internal/flow internal/hazard internal/catalog internal/stats "
+	emulator  = "internal/emulator internal/emulator/driver internal/emulator/machine internal/emulator/observe "
 	// These import nothing else of ours, and any package that has a rule but "" may use them.
 	helpers = "internal/parallel internal/plain"
 )
@@ -121,10 +122,19 @@ var mayImport = map[string]string{
 	"diff/internal/proof": code + "internal/flow internal/shape internal/hazard diff/internal/form", // never the matcher that it checks, nor its chains
 	"internal/compare":    code + "diff internal/flow internal/catalog internal/stats internal/hazard internal/reason internal/shape internal/onednn",
 
-	"internal/report":      results,
+	// The emulator shares the decoder with the proof, and nothing else, so that each tests the other.
+	"internal/emulator/alu":     decoder,
+	"internal/emulator/machine": decoder + "internal/emulator/alu",
+	"internal/emulator/observe": code + "internal/emulator/alu internal/emulator/machine",
+	"internal/emulator/driver":  formats + "internal/container/zebin internal/emulator/machine",
+	"internal/emulator":         decoder + emulator,
+	"emulate":                   decoder + emulator,
+	"internal/launch":           formats + "internal/catalog internal/container/zebin internal/textfile internal/emulator/alu internal/emulator/driver",
+
+	"internal/report":      results + emulator + "internal/launch",
 	"internal/report/page": results + "internal/report",
 	"internal/command":     helpers,
-	"cmd/xeisa":            results + "asm internal/container/listing internal/report internal/report/page internal/command internal/hugepages internal/detect",
+	"cmd/xeisa":            results + emulator + "internal/launch asm internal/container/listing internal/report internal/report/page internal/command internal/hugepages internal/detect",
 
 	"oracle":                  code,
 	"internal/space":          code + "internal/isa",
