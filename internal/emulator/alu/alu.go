@@ -78,6 +78,8 @@ func Compile(in *decode.Instruction) (*Operation, error) {
 		o.evaluate = m.special
 	case o.Copies:
 		o.evaluate = (*Operation).copy
+	case o.isPlainSingle():
+		o.evaluate = (*Operation).singles
 	case floats && o.float != nil:
 		o.evaluate = (*Operation).floats
 	case !floats && o.integer != nil:

@@ -220,8 +220,12 @@ func (m *Machine) planLanes(send *Send) error {
 	if send.Data == message.D16U32H {
 		data, padding = padding, data
 	}
+	joins := components == 1 && room == size && send.Kind != message.KindAtomic
 	for n := range Channels(s.Enabled) {
 		memory, offset := m.locate(send, number(s.Thread.Registers[addresses.At[n]:], addresses.Size))
+		if joins && s.extend(memory, offset, data+n*room, size) {
+			continue
+		}
 		for rest, at := components, n*room; rest != 0; rest, at = rest&(rest-1), at+send.pitch {
 			s.transfer(memory, offset+int64(bits.TrailingZeros64(rest)*size), data+at, size, n)
 			if room > size && send.Kind == message.KindLoad {
@@ -232,15 +236,32 @@ func (m *Machine) planLanes(send *Send) error {
 	return nil
 }
 
+// extend adds a channel's element to the last transfer, if it follows that in registers and inside memory.
+// Neighbouring channels mostly have neighbouring addresses, and one long run costs far less than many short ones.
+func (s *Step) extend(memory *Memory, offset int64, register, size int) bool {
+	if len(s.Transfers) == 0 {
+		return false
+	}
+	t := &s.Transfers[len(s.Transfers)-1]
+	if t.Offset+int64(t.Size) != offset || t.Memory != memory || t.Reach != Inside || t.Registers().End != register ||
+		int(t.Size)&(size-1) != 0 || offset+int64(size) > int64(len(memory.Bytes)) {
+		return false
+	}
+	t.Size, t.Stride = t.Size+uint16(size), uint8(size)
+	return true
+}
+
 // transfer adds a run of bytes to the step. An element that straddles the end
 // of its memory still moves the bytes that are inside, unless it is an atomic's.
 func (s *Step) transfer(memory *Memory, offset int64, register, size, channel int) {
-	t := Transfer{Memory: memory, Offset: offset, Register: uint16(register), Size: uint16(size), Channel: uint8(channel)}
-	if memory == nil || offset < 0 || offset+int64(size) > int64(len(memory.Bytes)) {
-		s.transferAtEdge(t)
+	if memory == nil || offset < 0 || offset > int64(len(memory.Bytes)-size) {
+		s.transferAtEdge(Transfer{Memory: memory, Offset: offset, Register: uint16(register), Size: uint16(size), Channel: uint8(channel)})
 		return
 	}
-	s.Transfers = append(s.Transfers, t)
+	// In place: to copy a struct whose small fields were just written stalls the processor.
+	s.Transfers = append(s.Transfers, Transfer{})
+	t := &s.Transfers[len(s.Transfers)-1]
+	t.Memory, t.Offset, t.Register, t.Size, t.Channel = memory, offset, uint16(register), uint16(size), uint8(channel)
 }
 
 func (s *Step) transferAtEdge(t Transfer) {
@@ -249,7 +270,7 @@ func (s *Step) transferAtEdge(t Transfer) {
 		s.transfer(t.Memory, t.Offset+first, int(t.Register)+int(first), int(t.Size)-int(first), int(t.Channel))
 	}
 	switch end := t.Offset + int64(t.Size); {
-	case t.Memory == nil || end <= 0 || t.Offset >= int64(t.Memory.Size):
+	case t.Memory == nil || t.Offset >= int64(t.Memory.Size) || end <= 0:
 		t.Reach = Outside
 	case t.Offset >= 0 && end <= int64(t.Memory.Size):
 		t.Memory.grow(int(end))

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/emulator/alu"
@@ -193,6 +194,13 @@ func (o *Operand) read(t *Thread, channels int) {
 
 // write puts the operand's values into a thread's registers.
 func (o *Operand) write(t *Thread, enabled uint32) {
+	if channels := bits.OnesCount32(enabled); o.Size == 4 && o.Stride == 4 && 4*channels == o.Span.End-o.Span.Start {
+		to, shift := t.Registers[o.Span.Start:o.Span.End], o.shift&63
+		for n, value := range o.values[:channels] {
+			le.PutUint32(to[4*n:], uint32(value>>shift))
+		}
+		return
+	}
 	for n := range Channels(enabled) {
 		putNumber(t.Registers[o.At[n]:], o.Size, o.values[n]>>o.shift)
 	}

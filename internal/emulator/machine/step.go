@@ -136,8 +136,17 @@ type Transfer struct {
 	Offset   int64  // in Memory, or else the address
 	Register uint16 // where the bytes start in the thread's Registers; unused by an atomic
 	Size     uint16
-	Channel  uint8
-	Reach    Reach
+	// Channel is the one whose bytes these are. With a Stride, the next channel's follow after that many, and so on.
+	Channel, Stride uint8
+	Reach           Reach
+}
+
+// ChannelAt returns the channel that the nth byte belongs to.
+func (t *Transfer) ChannelAt(n int) int {
+	if t.Stride == 0 {
+		return int(t.Channel)
+	}
+	return int(t.Channel) + n/int(t.Stride)
 }
 
 // Registers returns the bytes of the thread's registers that are loaded or stored.

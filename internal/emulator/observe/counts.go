@@ -55,19 +55,25 @@ func (c *Counts) Step(s *machine.Step) error {
 }
 
 func (c *Counts) addTraffic(s *machine.Step) {
-	var moved [len(c.Traffic)]int64
+	kind, bytes := machine.Buffer, 0
 	for i := range s.Transfers {
 		if t := &s.Transfers[i]; t.Reach == machine.Inside {
-			moved[t.Memory.Kind] += int64(t.Size)
+			if t.Memory.Kind != kind {
+				c.Traffic[kind].add(s.Message.Kind, bytes)
+				kind, bytes = t.Memory.Kind, 0
+			}
+			bytes += int(t.Size)
 		}
 	}
-	for kind, bytes := range moved {
-		if s.Message.Kind != message.KindStore {
-			c.Traffic[kind].Loaded += bytes
-		}
-		if s.Message.Kind != message.KindLoad {
-			c.Traffic[kind].Stored += bytes
-		}
+	c.Traffic[kind].add(s.Message.Kind, bytes)
+}
+
+func (t *Traffic) add(kind message.Kind, bytes int) {
+	if kind != message.KindStore {
+		t.Loaded += int64(bytes)
+	}
+	if kind != message.KindLoad {
+		t.Stored += int64(bytes)
 	}
 }
 

@@ -152,7 +152,6 @@ func (r *RaceDetector) access(s *machine.Step) error {
 		if t.Reach != machine.Inside || !t.Memory.Global() && t.Memory.Kind != machine.Shared {
 			continue
 		}
-		now.channel = s.FirstChannel + t.Channel
 		h := r.historyOf(t.Memory)
 		for start, end := int(t.Offset), int(t.Offset)+int(t.Size); start < end; {
 			cells, unit := r.cells(h, start, min(end, start&^(pageBytes-1)+pageBytes))
@@ -160,15 +159,18 @@ func (r *RaceDetector) access(s *machine.Step) error {
 				return ErrRaceMemory
 			}
 			for c := range cells {
-				var other access
-				if writes {
+				var other *access
+				if now.channel = s.FirstChannel + uint8(t.ChannelAt(start-int(t.Offset))); writes {
 					other = r.write(&cells[c], &now, own)
 				} else {
 					other = r.read(&cells[c], &now, own)
 				}
-				if other.group != 0 && !reported && !(kind == message.KindStore && changesNothing(s, t, start, unit)) {
+				if other != nil && !reported && !(kind == message.KindStore && changesNothing(s, t, start, unit)) {
 					reported = true
-					r.report(s, t, start, writes, other)
+					r.report(s, t, start, writes, *other)
+				}
+				if writes {
+					cells[c].write = now
 				}
 				start += unit
 			}
@@ -184,26 +186,25 @@ func changesNothing(s *machine.Step, t *machine.Transfer, start, size int) bool 
 }
 
 // read notes a read, and returns the write that it races with, if any.
-func (r *RaceDetector) read(c *cell, now *access, own *clock) (other access) {
+func (r *RaceDetector) read(c *cell, now *access, own *clock) (other *access) {
 	if r.over(&c.reads[0], own) {
 		c.reads[0] = *now
 	} else {
 		c.reads[1] = *now
 	}
 	if r.over(&c.write, own) || c.write.atomic && now.atomic {
-		return access{}
+		return nil
 	}
-	return c.write
+	return &c.write
 }
 
-// write notes a write, and returns an access that it races with, if any.
-func (r *RaceDetector) write(c *cell, now *access, own *clock) (other access) {
+// write returns an access that a write races with, if any.
+func (r *RaceDetector) write(c *cell, now *access, own *clock) (other *access) {
 	for _, earlier := range [...]*access{&c.reads[1], &c.reads[0], &c.write} {
 		if !r.over(earlier, own) && !(earlier.atomic && now.atomic) {
-			other = *earlier
+			other = earlier
 		}
 	}
-	c.write = *now
 	return other
 }
 
@@ -242,7 +243,7 @@ func (r *RaceDetector) cells(h *history, start, end int) (cells []cell, unit int
 
 func (r *RaceDetector) report(s *machine.Step, t *machine.Transfer, offset int, writes bool, other access) {
 	cause := Site{int(other.index), r.item(int(other.group-1), int(other.thread), int(other.channel))}
-	r.findings.report(Races, siteOf(s, int(t.Channel)), &cause, func() string {
+	r.findings.report(Races, siteOf(s, t.ChannelAt(offset-int(t.Offset))), &cause, func() string {
 		verb, who := "reads", "another thread, with no barrier between"
 		if writes {
 			verb = "writes"

@@ -43,7 +43,13 @@ func (s *Shadow[T]) Registers(t *machine.Thread) *[machine.RegisterBytes]T {
 
 // Memory returns the shadow of the Bytes of a memory that t reaches.
 func (s *Shadow[T]) Memory(t *machine.Thread, m *machine.Memory) []T {
-	cells := s.cellsOf(t, m)
+	if m.Kind == machine.Shared && len(s.shared) == len(m.Bytes) {
+		return s.shared
+	}
+	return s.grown(s.cellsOf(t, m), m)
+}
+
+func (s *Shadow[T]) grown(cells *[]T, m *machine.Memory) []T {
 	if had := len(*cells); had < len(m.Bytes) {
 		*cells = slices.Grow(*cells, len(m.Bytes)-had)[:len(m.Bytes)]
 		if clear((*cells)[had:]); s.Fresh != nil {

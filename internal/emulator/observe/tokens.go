@@ -141,7 +141,7 @@ func readsFrom(s *machine.Step, f *inFlight) (channel int, reads bool) {
 	if s.Message != nil && s.Message.Kind == message.KindStore {
 		for i := range s.Transfers {
 			if t := &s.Transfers[i]; t.Registers().Overlaps(f.Span) {
-				return int(t.Channel), true
+				return t.ChannelAt(max(f.Start-int(t.Register), 0)), true
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/emulator/alu"
@@ -221,14 +222,20 @@ func (v *Values) load(s *machine.Step) {
 	doubtful, why := v.steering(s)
 	for i := range s.Transfers {
 		switch t := &s.Transfers[i]; {
-		case doubtful>>t.Channel&1 != 0:
-			v.spoil(t.Registers(), why.origin)
 		case t.Reach == machine.Outside && v.checks&Bounds != 0:
 			v.spoil(t.Registers(), v.addStray(s, t))
 		case t.Reach == machine.Inside && tracked(t.Memory):
 			v.move(s, t)
 		default:
 			clear(v.bits[t.Register:][:t.Size])
+		}
+	}
+	for i := 0; doubtful != 0 && i < len(s.Transfers); i++ {
+		t := &s.Transfers[i]
+		for n := range int(t.Size) {
+			if at := int(t.Register) + n; doubtful>>t.ChannelAt(n)&1 != 0 {
+				v.bits[at], v.origins[at] = 0xFF, why.origin
+			}
 		}
 	}
 }
@@ -256,14 +263,15 @@ func (v *Values) addStray(s *machine.Step, t *machine.Transfer) origin {
 func (v *Values) store(s *machine.Step) {
 	atomic, reported := s.Message.Kind == message.KindAtomic, false
 	for i := range s.Transfers {
-		t, why := &s.Transfers[i], doubt{}
+		t, why, at := &s.Transfers[i], doubt{}, 0
 		switch {
 		case t.Reach == machine.Inside && tracked(t.Memory) && !atomic:
 			v.move(s, t)
 		case atomic:
 			why = v.update(s, t)
-		default:
+		case !defined(v.bits[t.Register:][:t.Size]):
 			why = v.doubtOf(t.Registers())
+			at = slices.IndexFunc(v.bits[t.Register:], func(b byte) bool { return b != 0 })
 		}
 		switch {
 		case reported:
@@ -272,8 +280,8 @@ func (v *Values) store(s *machine.Step) {
 			v.findings.report(Bounds, siteOf(s, int(t.Channel)), nil, func() string { return "writes " + where(t.Memory, t.Offset) })
 		case t.Reach == machine.Inside && why.undefined:
 			reported = true
-			v.report(s, int(t.Channel), why, func() string {
-				return fmt.Sprintf("what it stores to byte %d of %s comes from", t.Offset, t.Memory.Name)
+			v.report(s, t.ChannelAt(at), why, func() string {
+				return fmt.Sprintf("what it stores to byte %d of %s comes from", t.Offset+int64(at), t.Memory.Name)
 			})
 		}
 	}
