@@ -125,8 +125,8 @@ func (r *runner) run(args []string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %s: %w", l.Path, k.Name, err)
 	}
+	r.inputs, r.sources = l.Files, report.NewSources(append(r.dirs, filepath.Dir(found.Path), l.Path)...)
 	run := &report.Run{Side: report.NewSide(found, flow.Build(d.Linked), r.sources), Launch: l.Path, Dispatch: d, Checks: options.Checks}
-	r.inputs = l.Files
 	err = r.write(func(w *bufio.Writer) error {
 		if err := r.execute(run, options, w); err != nil {
 			w.Flush() // a trace is most wanted when the run fails

@@ -46,6 +46,7 @@ func (d desk) layInputs(t *testing.T) {
 	for _, c := range kerneltest.Read(t, "testdata/kernels.txt") {
 		put(c.Name, c.Code)
 	}
+	must(t, os.CopyFS(d.dir, os.DirFS(checkout+"/testdata/launches")))
 	put("undecodable.bin", words(undecodableWord+" | "))
 	for _, p := range arch.Platforms() {
 		decoder := read(t, checkout+"/decode/testdata/"+p.String()+".sweep.txt")

@@ -51,6 +51,7 @@ var exits = []string{
 	"xeisa stats zebin.bin", "xeisa stats missing.bin",
 	"xeisa check -p xe2 waits.bin", "xeisa check -p xe2 no-wait.bin", "xeisa check missing.bin",
 	"xeisa explain -p xe2 " + movWord, "xeisa explain -p xe2 " + undecodableWord, "xeisa explain -p xe2 not-hex",
+	"xeisa run reverse/launch.yaml", "xeisa run reverse/launch.yaml reverse/racy.bin", "xeisa run --max-steps 9 reverse/launch.yaml", "xeisa run missing.yaml",
 	"xefuzz --version", "xefuzz verify missing.bin", "xefuzz run --iga missing.so",
 }
 
