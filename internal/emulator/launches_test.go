@@ -1,6 +1,7 @@
 package emulator_test
 
 import (
+	"bytes"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -83,9 +84,12 @@ func TestCorpusLaunches(t *testing.T) {
 }
 
 func BenchmarkSgemm(b *testing.B) {
-	l, err := launch.Read(corpus.Testdata(b, "launches", "sgemm-96.yaml"))
+	l, err := launch.Read(corpus.Testdata(b, "launches", "sgemm"))
 	must(b, err)
-	d := dispatch(b, l, "")
+	const n = 96
+	matrix := func() driver.Argument { return driver.Argument{Buffer: bytes.Repeat([]byte{0, 0, 0xC0, 0x3F}, n*n)} }
+	l.Global, l.Arguments = []int{n, n}, []driver.Argument{matrix(), matrix(), matrix(), {Value: []byte{n, 0, 0, 0}}}
+	d := dispatch(b, l, filepath.Join(l.Path, "builds", "xe2-26.27.bin"))
 	for name, checks := range map[string]observe.Check{"none": 0, "all": observe.AllChecks} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

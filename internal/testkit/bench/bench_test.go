@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/load"
@@ -47,7 +49,7 @@ func smallFolder(t *testing.T) string {
 func expect(t *testing.T, parts string, want ...string) {
 	var out strings.Builder
 	cmd := program()
-	cmd.SetArgs([]string{"--parts", parts, "-n", "1", "--size", "100", "--dumps", "30", smallFolder(t)})
+	cmd.SetArgs([]string{"--parts", parts, "-n", "1", "--size", "100", "--dumps", "30", "--matrix", "8", "--testdata", corpus.Testdata(t), smallFolder(t)})
 	cmd.SetOut(&out)
 	if err := cmd.Execute(); err != nil {
 		t.Fatal(err)
@@ -62,6 +64,13 @@ func expect(t *testing.T, parts string, want ...string) {
 func TestPartsWithoutIGA(t *testing.T) {
 	expect(t, "decoding,growth,folders", "| `Decode`, into a new kernel | 1 |", "Verdicts: 20 changed, 10 identical.", "Two cores are",
 		"| `asm` |", "| `diff`, unrelated |", "| equivalent |", "| changed, 6 lines |")
+}
+
+func TestPartWithOclgrind(t *testing.T) {
+	if _, err := exec.LookPath(oclgrind); err != nil {
+		t.Skip(err)
+	}
+	expect(t, "running", "| Oclgrind | 1 |", "| with `--checks none` | 1 |")
 }
 
 func TestPartsWithIGA(t *testing.T) {

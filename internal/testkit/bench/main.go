@@ -26,10 +26,10 @@ func main() {
 
 // bench is one run of the benchmark.
 type bench struct {
-	parts, shapes                      []string
-	samples, igaSamples, folderSamples int
-	size, folderDumps, dumpSize        int
-	platform, igaPath, xeisa, work     string
+	parts, shapes                            []string
+	samples, igaSamples, folderSamples       int
+	size, folderDumps, dumpSize, matrix      int
+	platform, igaPath, xeisa, work, testdata string
 
 	out    io.Writer
 	folder string
@@ -52,6 +52,7 @@ var parts = []part{
 	{"pairs", true, (*bench).pairs},
 	{"growth", false, (*bench).growth},
 	{"folders", false, (*bench).folders},
+	{"running", false, (*bench).running},
 }
 
 func (b *bench) run(cmd *cobra.Command, args []string) error {
@@ -102,6 +103,8 @@ func program() *cobra.Command {
 	flags.IntVar(&b.size, "size", 23000, "growth: instructions in the smaller of each made-up kernel")
 	flags.IntVar(&b.folderDumps, "dumps", 5000, "folders: dumps on each side")
 	flags.IntVar(&b.dumpSize, "dump-size", 2000, "folders: the most instructions in a dump")
+	flags.IntVar(&b.matrix, "matrix", 96, "running: the rows of each matrix, a multiple of 8")
+	flags.StringVar(&b.testdata, "testdata", "testdata", "running: the project's `DIR` of test data")
 	flags.StringVarP(&b.platform, "platform", "p", "", "of all dumps (default from a path element such as xe2, or as xeisa works it out)")
 	flags.StringVar(&b.igaPath, "iga", "", "libiga64 (default as xefuzz finds it)")
 	flags.StringVar(&b.xeisa, "xeisa", "", "the binary to measure (default a static build of the checkout)")
@@ -110,10 +113,14 @@ func program() *cobra.Command {
 }
 
 func (b *bench) checkUsage(args []string) error {
-	if len(args) != 1 {
+	if len(args) == 1 {
+		b.folder = args[0]
+	} else if len(args) > 1 || !slices.Equal(b.parts, []string{"running"}) {
 		return command.Usagef("name one folder of dumps")
 	}
-	b.folder = args[0]
+	if b.matrix < 8 || b.matrix%8 != 0 {
+		return command.Usagef("--matrix must be a multiple of 8")
+	}
 	if min(b.samples, b.size, b.folderDumps, b.dumpSize) < 1 || min(b.igaSamples, b.folderSamples) < 0 {
 		return command.Usagef("counts must be positive")
 	}
@@ -141,8 +148,13 @@ func (b *bench) prepare(temporary string) (err error) {
 	if b.self, err = os.Executable(); err != nil {
 		return err
 	}
-	if b.dumps, err = findDumps(b.folder, b.platform); err != nil {
-		return err
+	if b.folder != "" {
+		if b.dumps, err = findDumps(b.folder, b.platform); err != nil {
+			return err
+		}
+	}
+	if _, err := exec.LookPath(oclgrind); err != nil && slices.Contains(b.parts, "running") {
+		return fmt.Errorf("%w\ninstall Oclgrind, or leave running out of --parts", err)
 	}
 	if slices.ContainsFunc(b.chosen(), func(p part) bool { return p.needsIGA }) {
 		if b.iga, err = oracle.Open(b.igaPath); err != nil {

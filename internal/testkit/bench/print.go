@@ -88,9 +88,10 @@ func (b *bench) describe() error {
 	if b.iga != nil {
 		contestants += " and libiga64 " + b.iga.Version()
 	}
-	instructions, bytes := totals(b.dumps)
 	b.paragraph("%s, on %d cores of %s.", contestants, runtime.NumCPU(), processor())
-	b.paragraph("Input: %d dumps, %d instructions, %.1f MB.", len(b.dumps), instructions, float64(bytes)/1e6)
+	if instructions, bytes := totals(b.dumps); b.folder != "" {
+		b.paragraph("Input: %d dumps, %d instructions, %.1f MB.", len(b.dumps), instructions, float64(bytes)/1e6)
+	}
 	b.paragraph("Times are the median (p10–p90) of the samples after one warm-up. CPU is user and system time, and peak is the median\n"+
 		"of the largest process's resident memory. Output is discarded. `xeisa --version` takes %.1f ms. No peak reads\n"+
 		"below about %.0f MiB, which a process inherits from the one that measures it.",
