@@ -121,6 +121,9 @@ func (r *runner) run(args []string) error {
 	if err != nil {
 		return err
 	}
+	for _, warning := range l.Warnings {
+		r.note(warning)
+	}
 	d, err := driver.New(k, l.Launch)
 	if err != nil {
 		return fmt.Errorf("%s: %s: %w", l.Path, k.Name, err)

@@ -36,9 +36,7 @@ func (l *Launch) Kernel(c Choice) (*catalog.Kernel, *decode.Kernel, error) {
 	found, err := l.find(path, name, c.Platform)
 	if own != nil && (err != nil || found.Format == catalog.Raw) {
 		// Code without a container is for the platform of the program that it goes into.
-		if again, againErr := l.find(path, name, own.Platform); err == nil || againErr == nil {
-			found, err = again, againErr
-		}
+		found, err = l.find(path, name, own.Platform)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -49,6 +47,8 @@ func (l *Launch) Kernel(c Choice) (*catalog.Kernel, *decode.Kernel, error) {
 		return found, k, err
 	case found.Format == catalog.PatchTokens:
 		return nil, nil, fmt.Errorf("%s: has patch tokens, and only a zebin can be run; build it with --format zebin", found.Where())
+	case len(k.Relocations) > 0:
+		return nil, nil, fmt.Errorf("%s: does not define the label %s; give the whole listing", found.Where(), k.Relocations[0].Symbol)
 	case ownErr != nil:
 		return nil, nil, ownErr
 	case own == nil || own.Format != catalog.Zebin:
@@ -74,6 +74,7 @@ func (l *Launch) find(path, name string, platform decode.Platform) (*catalog.Ker
 	if l.Files = append(l.Files, set.Files()...); set.Err() != nil {
 		return nil, set.Err()
 	}
+	l.Warnings = slices.DeleteFunc(set.Notes, func(note string) bool { return !strings.HasPrefix(note, "warning: ") })
 	var named []*catalog.Kernel
 	var names, places []string
 	for _, k := range set.Kernels() {

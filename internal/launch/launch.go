@@ -26,8 +26,9 @@ type Launch struct {
 	Expected map[int][]byte
 	Types    map[int]decode.Type
 
-	Files []string // all that were read
-	room  int64    // the bytes that may yet be read or made
+	Files    []string // all that were read
+	Warnings []string // about the file that Kernel last chose
+	room     int64    // the bytes that may yet be read or made
 }
 
 // The limits of a launch, beside the driver's.
