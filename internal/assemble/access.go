@@ -93,7 +93,7 @@ func (p *parser) generation() message.Generation {
 // have bits that the syntax does not show, so the comment is used if it says
 // the same as the line. If it does not, the line has been edited, and counts alone.
 func (p *parser) takeCommentedDescriptors(mnemonic string, want *message.Message) bool {
-	comment := scanner{text: p.restOfLine()}
+	comment := scanner{text: p.comment()}
 	if !comment.takeText("// ex_desc:") {
 		return false
 	}
@@ -106,7 +106,7 @@ func (p *parser) takeCommentedDescriptors(mnemonic string, want *message.Message
 	if comment.failure != nil || want.SurfaceInRegister && s.ExDesc != p.Send.ExDesc {
 		return false
 	}
-	if s.ExDesc.InRegister { // the comment lacks the offset beside it
+	if s.ExDesc.InRegister && (want.Offset != 0 || want.OffsetX != 0 || want.OffsetY != 0) { // the comment lacks the offset beside it
 		d, err := message.Encode(message.Descriptor{Generation: p.generation(), ExDescInRegister: true}, mnemonic, *want)
 		if s.ExOffset = d.ExDesc; err != nil {
 			return false

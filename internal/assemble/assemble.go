@@ -47,15 +47,16 @@ func Listing(d *decode.Decoder, text string, o Options) Program {
 	const shortLine = 64
 	encoder, giveBack := borrowEncoder(d)
 	defer giveBack()
-	a := assembler{allowed: o, offsets: map[string]int{}}
+	labels := strings.Count(text, ":\n") // or fewer; this only saves growing
+	a := assembler{allowed: o, offsets: make(map[string]int, min(labels, len(text)/shortLine))}
 	a.parser = parser{scanner: scanner{text: text}, names: sharedNames(), platform: d.Platform(), encoder: encoder}
 	a.code, a.repeats = make([]byte, 0, len(text)/shortLine*16), newRepeats(len(text)/shortLine)
 	for a.at < len(text) && !(o.Impatient && len(a.failures) > 0) {
 		a.next()
 	}
 	if a.at >= len(text) {
-		for i := range a.branches {
-			a.link(&a.branches[i])
+		for _, s := range a.branches {
+			a.link(s)
 		}
 	}
 	return Program{a.code, locate(text, a.failures), a.outside}
@@ -87,7 +88,7 @@ type assembler struct {
 	allowed  Options
 	code     []byte
 	offsets  map[string]int // of the labels
-	branches []statement    // that wait for labels
+	branches []*statement   // that wait for labels
 	outside  []Reference
 	failures []failure
 	repeats  repeats
@@ -107,19 +108,6 @@ func (a *assembler) next() {
 		a.failures, a.failure = append(a.failures, *a.failure), nil
 		a.at = min(a.at, len(a.text))
 		a.at += len(a.restOfLine())
-	}
-}
-
-func (a *assembler) itemOrRepeat() {
-	line, r := a.repeats.find(a.text[a.at:])
-	if line != "" && line == r.line {
-		a.at, a.code = a.at+r.length, append(a.code, a.code[r.start:r.end]...)
-		return
-	}
-	at, start, pending := a.at, len(a.code), len(a.branches)+len(a.failures)
-	a.item()
-	if a.failure == nil && len(a.code) > start && len(a.branches)+len(a.failures) == pending && a.at-at < len(line) {
-		*r = repeat{line, a.at - at, start, len(a.code)}
 	}
 }
 
@@ -158,7 +146,7 @@ func (a *assembler) emit() {
 	a.PC = uint32(len(a.code))
 	a.code = append(a.code, make([]byte, a.Size)...)
 	if a.labels != [2]string{} {
-		a.branches = append(a.branches, a.statement)
+		a.branches = append(a.branches, new(a.statement))
 	} else {
 		a.encode(&a.statement)
 	}
@@ -191,7 +179,7 @@ func (a *assembler) inlineWord() {
 // undecodableWord takes the bytes that xeisa's listing has in the comment of a
 // word that it could not decode. They are not the zeros that "illegal" stands for.
 func (a *assembler) undecodableWord() bool {
-	comment := a.restOfLine()
+	comment := a.comment()
 	if !strings.HasPrefix(comment, "// undecodable word at ") {
 		if strings.Contains(comment, "error decoding") {
 			a.failAt(a.starts.op, "IGA could not decode this word; list the binary with xeisa, which keeps its bytes")

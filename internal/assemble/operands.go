@@ -149,12 +149,15 @@ func (p *parser) typeSuffix() decode.Type {
 // files, that is so many elements.
 func (p *parser) setSubRegister(o *decode.Operand, sub uint8) bool {
 	size := p.platform.RegisterSize()
-	for i, offset := 0, int(sub)*o.Type.Bits()/8; i <= size; i, offset = i+1, i {
-		if o.Offset = uint8(offset); offset < size && o.SubRegister(p.platform) == sub {
-			return true
-		}
+	try := func(offset int) bool {
+		o.Offset = uint8(offset)
+		return offset < size && o.SubRegister(p.platform) == sub
 	}
-	return false
+	found := try(int(sub) * o.Type.Bits() / 8)
+	for offset := 0; offset < size && !found; offset++ {
+		found = try(offset)
+	}
+	return found
 }
 
 // address reads [a0.2], [a0.2,-16] or [a0.2 - 16].

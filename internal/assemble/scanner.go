@@ -50,6 +50,14 @@ func (s *scanner) restOfLine() string {
 	return text[:end]
 }
 
+// comment returns the line comment that starts here, if one does.
+func (s *scanner) comment() string {
+	if !strings.HasPrefix(s.text[s.at:], "//") {
+		return ""
+	}
+	return s.restOfLine()
+}
+
 // peek returns the next byte. The text seems to end in a newline.
 func (s *scanner) peek() byte {
 	if uint(s.at) < uint(len(s.text)) {

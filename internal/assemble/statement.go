@@ -1,8 +1,6 @@
 package assemble
 
 import (
-	"strings"
-
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/encode"
 	"github.com/xeisa/xeisa/internal/isa"
@@ -11,8 +9,9 @@ import (
 // A statement is one instruction of a listing.
 type statement struct {
 	decode.Instruction
-	labels [2]string // that src0 and src1 name
-	starts starts
+	labels   [2]string // that src0 and src1 name
+	fullSize bool      // it says NoCompact
+	starts   starts
 }
 
 // starts holds where the parts of a statement start in the text, or 0 for a part that is not there.
@@ -211,7 +210,9 @@ func (p *parser) braces() {
 	for more := p.peek() != '}'; more && p.failure == nil; more = p.punctuation(',') {
 		p.option()
 	}
-	p.close('}')
+	if p.close('}'); p.fullSize && p.Size == 8 {
+		p.failAt(p.starts.options, "NoCompact contradicts Compacted")
+	}
 }
 
 func (p *parser) option() {
@@ -235,9 +236,7 @@ func (p *parser) option() {
 	case name == "Compacted":
 		p.Size = 8
 	case name == "NoCompact" || name == "Uncompacted":
-		if p.Size == 8 || strings.Contains(between(p.restOfLine(), "", "}"), "Compacted") {
-			p.failAt(start, "%s contradicts Compacted", name)
-		}
+		p.fullSize = true
 	default:
 		p.at = start
 		p.Options |= choice(&p.scanner, p.options, "an option or a wait")

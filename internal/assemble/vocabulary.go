@@ -1,6 +1,6 @@
 package assemble
 
-// A vocabulary is a map from a few short words, whose hash is quicker than a map's.
+// A vocabulary maps a few short words to their values, with a hash that is quicker than a map's.
 type vocabulary[T any] [64][]entry[T]
 
 type entry[T any] struct {

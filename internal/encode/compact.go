@@ -7,9 +7,9 @@ import (
 	"github.com/xeisa/xeisa/internal/isa"
 )
 
-// A compactor runs one form's isa.Compaction backwards. For each table it takes
-// the first row that agrees with the full-size word in the bits that the
-// instruction uses, as IGA does; a row also fills in fields that it lacks.
+// A compactor runs one form's isa.Compaction backwards. In each table it takes
+// the first row that has just the bits of the full-size word, as IGA does.
+// Failing that, it takes one that also fills in fields which the word lacks.
 type compactor struct {
 	*isa.Compaction
 	tables []table

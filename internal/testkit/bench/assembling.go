@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -36,12 +38,18 @@ func assembleAll(library, platform string, paths []string, out io.Writer) error 
 			return iga.Assemble(p, text, oracle.AssembleOptions{})
 		}
 	}
+	var text bytes.Buffer // used again, or fresh memory would be much of what is measured
 	for _, path := range paths {
-		text, err := os.ReadFile(path)
+		f, err := os.Open(path)
 		if err != nil {
 			return err
 		}
-		code, err := assemble(p, string(text))
+		text.Reset()
+		_, err = text.ReadFrom(f)
+		if err = errors.Join(err, f.Close()); err != nil {
+			return err
+		}
+		code, err := assemble(p, text.String())
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
@@ -70,8 +78,7 @@ func (b *bench) assembling() (err error) {
 	}
 	instructions, _ := totals(listings)
 	b.paragraph("## Assembling\n\nThe %d listings that libiga64 takes, %d instructions, in one process for each platform, on one core.", len(listings), instructions)
-	err = b.race(listings, perPlatform(listings, b.self, assembleVerb, ownAssembler), "`asm.Assemble`")
-	if err != nil {
+	if err := b.race(listings, perPlatform(listings, b.self, assembleVerb, ownAssembler), "`asm.Assemble`"); err != nil {
 		return err
 	}
 	largest := listings[:1]
