@@ -25,8 +25,9 @@ func verifyCommand() *cobra.Command {
 		Use:   "verify [flags] PATH...",
 		Short: "compare xeisa with IGA on kernels or on saved findings",
 		Long: `Gives every instruction to xeisa and to IGA, and shows each on which their
-verdicts, text or decoded fields differ; then compares the whole listings, labels
-included. A PATH is anything that xeisa reads, or findings saved by "run --out".
+verdicts, text, decoded fields or assembled bytes differ; then compares the whole
+listings, labels included. A PATH is anything that xeisa reads, or findings saved
+by "run --out".
 
 Exit status: 0 agrees; 1 disagrees; 2 trouble.`,
 		Example: `  # check every kernel in a folder

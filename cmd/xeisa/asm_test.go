@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/internal/command"
+	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/load"
@@ -97,4 +98,17 @@ func TestListingsAreCompared(t *testing.T) {
 	xeisa(t, "check", listing).exits(command.OK)
 	xeisa(t, "explain -p xe2", add).exits(command.OK).prints("r20")
 	xeisa(t, "explain", add).exits(command.Trouble)
+}
+
+func TestABinaryIsIdenticalToItsListing(t *testing.T) {
+	paths, _ := filepath.Glob("../../internal/catalog/testdata/zebin_*.bin")
+	stubs := 0
+	for _, path := range paths {
+		listing := xeisa(t, "dis", path).exits(command.OK).stdout
+		stubs += strings.Count(listing, container.LibraryName)
+		xeisa(t, "diff", path, saved(t, "k.asm", listing)).exits(command.OK).prints("identical")
+	}
+	if stubs == 0 {
+		t.Errorf("none of %d binaries has IGC's placeholder", len(paths))
+	}
 }

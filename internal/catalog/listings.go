@@ -53,6 +53,9 @@ func (r *reader) addListing(e *entry, text string) error {
 		}
 		e.kernels = append(e.kernels, k)
 	}
+	for _, k := range e.kernels {
+		k.Stub = len(e.kernels) > 1 && k.Name == container.LibraryName && k.Err == nil && k.assembled.OnlyEnds()
+	}
 	broken := slices.IndexFunc(e.kernels, func(k *Kernel) bool { return k.Err != nil })
 	switch {
 	case len(e.kernels) == 0:

@@ -94,3 +94,19 @@ func (a *Assembled) IsExcerpt(p decode.Platform) bool {
 	}
 	return true
 }
+
+// OnlyEnds reports whether the code runs straight to one end of thread, and so holds no function.
+func (a *Assembled) OnlyEnds() bool {
+	for p, code := range a.Code {
+		ends := 0
+		for in := range arch.Decoder(p).Instructions(code) {
+			if in.Op.IsBranch() {
+				return false
+			} else if in.Options.Has(decode.EOT) {
+				ends++
+			}
+		}
+		return ends == 1
+	}
+	return false
+}
