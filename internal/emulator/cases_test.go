@@ -2,14 +2,18 @@ package emulator_test
 
 import (
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"io"
+	"maps"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/emulator"
 	"github.com/xeisa/xeisa/internal/emulator/driver"
 	"github.com/xeisa/xeisa/internal/emulator/machine"
@@ -112,12 +116,35 @@ func FuzzAnyCode(f *testing.F) {
 	for name := range caseFiles {
 		paths = append(paths, "testdata/"+name+".txt")
 	}
-	kerneltest.Fuzz(f, func(t *testing.T, body *decode.Kernel) {
-		d, err := driver.New(emutest.Kernel(t, body, emutest.Info), caseLaunch(32, 32))
-		must(t, err)
-		r, err := emulator.Run(t.Context(), d, emulator.Options{Checks: observe.AllChecks, MaxSteps: 300, Observers: []machine.Observer{&observe.Trace{To: io.Discard}}})
-		if (err == nil) == (r == nil) || err == nil && r.Counts.Instructions > 301 {
-			t.Errorf("got %+v and %v", r, err)
+	kerneltest.Fuzz(f, runsOrSaysWhy, paths...)
+}
+
+func runsOrSaysWhy(t *testing.T, body *decode.Kernel) {
+	d, err := driver.New(emutest.Kernel(t, body, emutest.Info), caseLaunch(32, 32))
+	must(t, err)
+	r, err := emulator.Run(t.Context(), d, emulator.Options{Checks: observe.AllChecks, MaxSteps: 300, Observers: []machine.Observer{&observe.Trace{To: io.Discard}}})
+	if (err == nil) == (r == nil) || err == nil && r.Counts.Instructions > 301 {
+		t.Errorf("got %+v and %v", r, err)
+	}
+}
+
+var mutants = flag.Int("mutants", 20, "how many times to damage each case's code")
+
+// So does code with a few bits flipped, which reaches deeper than random bytes do.
+func TestDamagedCode(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, name := range slices.Sorted(maps.Keys(caseFiles)) {
+		for _, c := range kerneltest.Read(t, "testdata/"+name+".txt") {
+			for range *mutants {
+				code := slices.Clone(c.Code)
+				at := random.IntN(len(code)/16) * 128
+				for range 1 + random.IntN(6) {
+					if bit := at + random.IntN(128); bit%128 != container.CompactionBit {
+						code[bit/8] ^= 1 << (bit % 8)
+					}
+				}
+				runsOrSaysWhy(t, kerneltest.Decode(t, c.Platform, code))
+			}
 		}
-	}, paths...)
+	}
 }

@@ -74,6 +74,9 @@ func Compile(in *decode.Instruction) (*Operation, error) {
 		o.integer = m.integer(o)
 	}
 	switch {
+	case (in.Op == decode.Srnd || in.Op == decode.Math && m.special != nil) && !(floats && in.Dst.Type.IsFloat()),
+		in.Op == decode.Srnd && formats[o.types[0]].mantissa <= formats[in.Dst.Type].mantissa:
+		return nil, fmt.Errorf("%s from :%s to :%s", Name(in), o.types[0], in.Dst.Type)
 	case m.special != nil && !o.Copies:
 		o.evaluate = m.special
 	case o.Copies:

@@ -152,6 +152,8 @@ func TestWhatIsNotModelledIsNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		"math.idiv d=0 <- d=0 d=0": "math.idiv",
 		"and f=0 <- f=0 f=0":       "and on :f",
+		"math.invm d=0 <- f=0 f=0": "math.invm from :f to :d",
+		"srnd hf=0 <- hf=0 uw=0":   "srnd from :hf to :hf",
 		"rndd d=0 <- d=0":          "rndd on :d",
 		"add f=0 <- f=0 d=0":       "an integer and a float",
 		"mad nf=0 <- f=0 f=0 f=0":  ":nf",

@@ -55,15 +55,15 @@ func (m *Machine) prepareBranch(in *Instruction) (err error) {
 	for i, target := range []*int{&in.jip, &in.uip} {
 		switch o := &in.Src[i]; {
 		case o.Kind == decode.Absent:
+		case in.Op == decode.Ret:
+			link, err := m.scalar(o, decode.UQ)
+			in.deciders = []Span{link}
+			return err
 		case o.Kind == decode.Label || o.Kind == decode.Immediate:
 			// A target that is no instruction is a fault only if it is taken.
 			if *target, err = m.indexOf(in.base() + uint32(o.Imm)); err != nil {
 				*target = noTarget
 			}
-		case in.Op == decode.Ret:
-			link, err := m.scalar(o, decode.UQ)
-			in.deciders = []Span{link}
-			return err
 		case in.Op == decode.Jmpi || in.Op == decode.Call || in.Op == decode.Calla:
 			target, err := m.scalar(o, decode.UD)
 			if in.deciders = []Span{target}; err != nil {

@@ -118,7 +118,7 @@ func (m *Machine) direct(o *decode.Operand, t decode.Type, r region, channels in
 // scalar places the one element that a branch or a sync reads.
 func (m *Machine) scalar(o *decode.Operand, t decode.Type) (Span, error) {
 	if o.Kind != decode.Direct {
-		return Span{}, notModelled("an indirect operand here")
+		return Span{}, notModelled("an operand of the kind %s here", o.Kind)
 	}
 	placed, err := m.direct(o, t, strided(1), 1, false)
 	return placed.Span, err

@@ -42,7 +42,7 @@ func (t *Trace) Step(s *machine.Step) error {
 	}
 	for i := range s.Reads {
 		if o := &s.Reads[i]; !o.Constant && o.Role <= machine.Implied {
-			t.operand(s, o, fmt.Sprint("src", i))
+			t.operand(s, o, [...]string{machine.Named: fmt.Sprint("src", i), machine.Implied: "acc"}[o.Role])
 		}
 	}
 	switch {
@@ -72,16 +72,13 @@ func (t *Trace) operand(s *machine.Step, o *machine.Operand, name string) {
 	for n := range machine.Channels(s.Enabled) {
 		values = append(values, Element(o.Value(n), o.Type))
 	}
-	if o.Role == machine.Implied {
-		name = "acc"
-	}
 	t.line(name, values)
 }
 
 func (t *Trace) results(s *machine.Step) {
 	for i := range s.Writes {
 		if o := &s.Writes[i]; o.Role <= machine.Implied {
-			t.operand(s, o, "dst")
+			t.operand(s, o, [...]string{machine.Named: "dst", machine.Implied: "new acc"}[o.Role])
 		}
 	}
 	if s.Operation.WritesFlag && s.Enabled != 0 {
