@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/xeisa/xeisa/asm"
@@ -179,4 +180,26 @@ func FuzzAssemble(f *testing.F) {
 			t.Errorf("twice over, %x becomes %x", code, twice)
 		}
 	})
+}
+
+// More lines than the assembler can remember, twice over, from several goroutines.
+func TestRepeatedLinesGetTheirOwnWords(t *testing.T) {
+	const lines = 50_000
+	var text strings.Builder
+	for i := range 2 * lines {
+		fmt.Fprintf(&text, "mov (1) r2:d %d:d %180s\n", i%lines, "// a long comment")
+	}
+	var group sync.WaitGroup
+	for range 2 {
+		group.Go(func() {
+			k, _ := arch.Decoder(decode.Xe2).Decode(assemble(t, decode.Xe2, text.String()))
+			for i := range 2 * lines {
+				if in := k.Instructions[i]; in.Src[0].Imm != uint64(i%lines) {
+					t.Errorf("line %d is %v", i+1, in)
+					return
+				}
+			}
+		})
+	}
+	group.Wait()
 }

@@ -11,10 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/encode"
 	"github.com/xeisa/xeisa/internal/isa"
 )
 
@@ -44,13 +42,14 @@ type Options struct {
 
 // Listing assembles text for a decoder's platform.
 func Listing(d *decode.Decoder, text string, o Options) Program {
-	const shortLine = 64
-	encoder, giveBack := borrowEncoder(d)
-	defer giveBack()
-	labels := strings.Count(text, ":\n") // or fewer; this only saves growing
-	a := assembler{allowed: o, offsets: make(map[string]int, min(labels, len(text)/shortLine))}
-	a.parser = parser{scanner: scanner{text: text}, names: sharedNames(), platform: d.Platform(), encoder: encoder}
-	a.code, a.repeats = make([]byte, 0, len(text)/shortLine*16), newRepeats(len(text)/shortLine)
+	const usualLine, usualBlock = 64, 2048 // in bytes of text
+	t := borrow(d)
+	defer giveBack(d, t)
+	a := assembler{
+		parser:  parser{scanner: scanner{text: text}, names: sharedNames(), platform: d.Platform(), encoder: t.encoder},
+		allowed: o, repeats: &t.repeats,
+		code: make([]byte, 0, len(text)/usualLine*16), offsets: make(map[string]int, len(text)/usualBlock),
+	}
 	for a.at < len(text) && !(o.Impatient && len(a.failures) > 0) {
 		a.next()
 	}
@@ -62,27 +61,6 @@ func Listing(d *decode.Decoder, text string, o Options) Program {
 	return Program{a.code, locate(text, a.failures), a.outside}
 }
 
-// idle holds the encoders that are not in use, by decoder. They grow quicker with use.
-var idle = struct {
-	sync.Mutex
-	encoders map[*decode.Decoder][]*encode.Encoder
-}{encoders: map[*decode.Decoder][]*encode.Encoder{}}
-
-func borrowEncoder(d *decode.Decoder) (e *encode.Encoder, giveBack func()) {
-	idle.Lock()
-	defer idle.Unlock()
-	if list := idle.encoders[d]; len(list) > 0 {
-		e, idle.encoders[d] = list[len(list)-1], list[:len(list)-1]
-	} else {
-		e = encode.New(d)
-	}
-	return e, func() {
-		idle.Lock()
-		defer idle.Unlock()
-		idle.encoders[d] = append(idle.encoders[d], e)
-	}
-}
-
 type assembler struct {
 	parser
 	allowed  Options
@@ -91,7 +69,7 @@ type assembler struct {
 	branches []*statement   // that wait for labels
 	outside  []Reference
 	failures []failure
-	repeats  repeats
+	repeats  *repeats
 }
 
 // next reads one label or statement, or passes what lies between them.
