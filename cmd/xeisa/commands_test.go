@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -42,6 +43,17 @@ func TestStats(t *testing.T) {
 	xeisa(t, "stats -p xe2 --sort peak_live base two").prints("peak_live", "base/gemm.0", "two/gemm.0").omits("basis")
 	xeisa(t, "stats -p xe2 --unfold two").prints("other_macs", "basis")
 	xeisa(t, "stats --sort spils two").refuses(`did you mean "spills"`)
+}
+
+func TestStatsOfDeepLoopsAreExactAndShort(t *testing.T) {
+	var listing string
+	for n := range 70 {
+		listing = fmt.Sprintf("L%d:\n(W) add (1|M0) r3.0<1>:d r3.0<0;1,0>:d 1:w\n%s(W&f0.0) jmpi L%[1]d\n", n, listing)
+	}
+	code := []byte(listing + "(W) send.gtwy (1|M0) null r0 null:0 0x0 0x02000010 {EOT}\n")
+	xeisaWith(t, code, "stats", "-p", "xe2", "-").exits(0).prints("and 20 more loops")
+	xeisaWith(t, code, "stats", "-p", "xe2", "--unfold", "-").exits(0).omits("more loops")
+	xeisaWith(t, code, "stats", "-p", "xe2", "-f", "json", "-").exits(0).prints(`"depth":70`)
 }
 
 func TestCheck(t *testing.T) {

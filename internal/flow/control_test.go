@@ -28,8 +28,8 @@ func describeGraph(g *flow.Graph) (lines []string) {
 	for _, block := range g.Blocks {
 		lines = append(lines, fmt.Sprintf("%d >%s", block.Start, starts(block.Succs)))
 	}
-	for _, loop := range g.Loops {
-		lines = append(lines, fmt.Sprintf("loop at %d, depth %d:%s", g.Blocks[loop.Header].Start, loop.Depth, starts(loop.Blocks)))
+	for n, loop := range g.Loops {
+		lines = append(lines, fmt.Sprintf("loop at %d, depth %d:%s", g.Blocks[loop.Header].Start, loop.Depth, starts(blocksOf(g, int32(n)))))
 	}
 	for _, table := range g.Tables {
 		lines = append(lines, fmt.Sprintf("table of %d: %s", table.Jump, strings.Trim(fmt.Sprint(table.Entries), "[]")))
@@ -89,20 +89,5 @@ func TestAnEntryIsARootAndItsCallersAreUnknown(t *testing.T) {
 	k.Entries[0].PC = 50
 	if g := flow.Build(k); len(g.Opaque) != 1 || len(g.Roots) != 2 {
 		t.Errorf("an entry within an instruction gives roots %v, with %v opaque", g.Roots, g.Opaque)
-	}
-}
-
-func TestLoopsNestedVeryDeep(t *testing.T) {
-	const depth = 20000
-	jump := kerneltest.Named(t, controlCases, "a jmpi is scalar").Instructions[0]
-	k := &decode.Kernel{Platform: decode.Xe2}
-	for i := range 2 * depth { // the second half jumps back into the first, like a rainbow
-		jump.PC, jump.Src[0].Imm = uint32(16*i), uint64(int64(16*min(1, 2*(depth-i)-1)))
-		k.Instructions = append(k.Instructions, jump)
-	}
-	g := flow.Build(k)
-	checkGraph(t, g)
-	if len(g.Loops) == 0 || len(g.Loops) > 100 || len(g.Loops[0].Blocks) != 2*depth {
-		t.Errorf("there are %d loops, want a bounded number and all of the code in the first", len(g.Loops))
 	}
 }

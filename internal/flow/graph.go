@@ -87,10 +87,11 @@ type Block struct {
 
 // Loop is a cycle of blocks. A function is no part of the loops that call it.
 type Loop struct {
-	Header int32
-	Blocks []int32 // in code order, those of inner loops included
-	Parent int32   // or -1
-	Depth  int32   // 1 for an outermost loop
+	Header      int32
+	First, Last int32   // its first and last block in code order, those of inner loops included
+	Own         []int32 // its blocks that are in no inner loop, in code order
+	Parent      int32   // or -1
+	Depth       int32   // 1 for an outermost loop
 }
 
 // JumpTable is a computed jmpi with the instructions where it may land: the

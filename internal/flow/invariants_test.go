@@ -34,7 +34,7 @@ func checkGraph(t *testing.T, g *flow.Graph) {
 		t.Errorf("the blocks cover %d of %d instructions", next, len(g.Code))
 	}
 	for n, loop := range g.Loops {
-		if int(loop.Parent) >= n || !slices.IsSorted(loop.Blocks) || !slices.Contains(loop.Blocks, loop.Header) {
+		if int(loop.Parent) >= n || !slices.IsSorted(loop.Own) || !slices.Contains(loop.Own, loop.Header) || loop.First > loop.Own[0] || loop.Last < loop.Own[len(loop.Own)-1] {
 			t.Errorf("loop %d is %+v", n, loop)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // How many loops stand beside a kernel's figures, and how many opcodes are named.
-const loopsAbreast, mostOpcodes = 3, 10
+const loopsAbreast, mostOpcodes, mostLoops = 3, 10, 50
 
 // StatsHeading names the kernel whose figures follow.
 func (s *Side) StatsHeading(colour Colour) string {
@@ -22,9 +22,9 @@ func (s *Side) StatsHeading(colour Colour) string {
 // StatsText shows a kernel's figures beside those of its heaviest loops, or unfolded, of all.
 func (s *Side) StatsText(unfold bool, colour Colour) string {
 	loops := compare.HeaviestLoops(s.Stats())
-	shown := loops
+	shown, listed := loops, loops
 	if !unfold {
-		shown = loops[:min(len(loops), loopsAbreast)]
+		shown, listed = loops[:min(len(loops), loopsAbreast)], loops[:min(len(loops), mostLoops)]
 	}
 	abreast := min(len(shown), loopsAbreast)
 	tables := []string{s.figureTable(-1, shown[:abreast]).text(colour)}
@@ -33,7 +33,10 @@ func (s *Side) StatsText(unfold bool, colour Colour) string {
 	}
 	tables = append(tables, s.opcodeTable(shown, unfold).text(colour))
 	if len(loops) > 1 {
-		tables = append(tables, s.loopTable().text(colour))
+		tables = append(tables, s.loopTable(listed).text(colour))
+	}
+	if rest := len(loops) - len(listed); rest > 0 {
+		tables[len(tables)-1] += "  and " + plain.Count(rest, "more loop") + "; --unfold lists all\n"
 	}
 	return strings.Join(tables, "\n")
 }
@@ -101,10 +104,9 @@ func (s *Side) opcodeTable(loops []int32, unfold bool) *table {
 	return t
 }
 
-func (s *Side) loopTable() *table {
+func (s *Side) loopTable(loops []int32) *table {
 	metrics := []stats.Metric{stats.Instructions, stats.Dpas, stats.DpasMACs, stats.OtherMACs, stats.Movs, stats.Sends, stats.Barriers, stats.Spills, stats.Fills}
 	t := &table{columns: slices.Concat([]column{{"loops", words}}, metricColumns(metrics), []column{{"where", words}}), indent: "  "}
-	loops := compare.HeaviestLoops(s.Stats())
 	all := s.Stats().Loops
 	slices.SortFunc(loops, func(a, b int32) int { return cmp.Or(cmp.Compare(all[a].First, all[b].First), cmp.Compare(a, b)) })
 	const deepest = 8

@@ -34,15 +34,18 @@ func ProfileOf(g *flow.Graph, executed []int64) (p Profile) {
 			blocks[i].Instructions += n
 		}
 	}
-	for i, loop := range g.Loops {
-		l := LoopProfile{Loop: int32(i), Iterations: blocks[loop.Header].Entered}
-		for _, b := range loop.Blocks {
+	p.Loops = make([]LoopProfile, len(g.Loops))
+	for i, loop := range slices.Backward(g.Loops) {
+		l := &p.Loops[i]
+		l.Loop, l.Iterations = int32(i), blocks[loop.Header].Entered
+		for _, b := range loop.Own {
 			l.Instructions += blocks[b].Instructions
 		}
-		if l.Instructions > 0 {
-			p.Loops = append(p.Loops, l)
+		if loop.Parent >= 0 {
+			p.Loops[loop.Parent].Instructions += l.Instructions
 		}
 	}
+	p.Loops = slices.DeleteFunc(p.Loops, func(l LoopProfile) bool { return l.Instructions == 0 })
 	slices.SortStableFunc(p.Loops, func(a, b LoopProfile) int { return cmp.Compare(b.Instructions, a.Instructions) })
 	p.Blocks = slices.DeleteFunc(blocks, func(b BlockProfile) bool { return b.Instructions == 0 })
 	return p

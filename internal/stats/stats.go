@@ -62,7 +62,7 @@ func (s *Stats) placeLoops() {
 	for n, loop := range g.Loops {
 		s.Loops[n] = Loop{
 			PC: g.Code[g.Blocks[loop.Header].Start].PC, Depth: loop.Depth, Innermost: true,
-			First: g.Blocks[loop.Blocks[0]].Start, Last: g.Blocks[loop.Blocks[len(loop.Blocks)-1]].End - 1,
+			First: g.Blocks[loop.First].Start, Last: g.Blocks[loop.Last].End - 1,
 		}
 		if loop.Parent >= 0 {
 			s.Loops[loop.Parent].Innermost = false

@@ -44,7 +44,7 @@ func (s *Stats) leaveBlock(pending *inFlight, b int32) {
 // goRound settles the loads of a loop that its next iteration waits for.
 func (s *Stats) goRound(pending *inFlight, loop int32) {
 	g, position := s.graph, s.Loops[loop].Last
-	for _, b := range g.Loops[loop].Blocks {
+	for _, b := range g.Loops[loop].Own {
 		for i := g.Blocks[b].Start; i < g.Blocks[b].End && pending.tokens != 0; i++ {
 			position++
 			s.settle(pending, arch.WaitsOf(&g.Code[i]).Results, position)
