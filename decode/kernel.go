@@ -40,6 +40,11 @@ type Resources struct {
 	Arguments []Setting // the layout of the thread's payload and binding table
 	Settings  []Setting // anything else that changes how the code runs
 	Data      []Data    // constants and initial values of globals
+
+	// FormatSpecific holds what other formats have no way to state, such as a zebin's
+	// compatibility notes. It counts only between kernels of the same Format.
+	Format         string
+	FormatSpecific []Setting
 }
 
 // Setting is one named fact of a container. Equal facts have equal text,

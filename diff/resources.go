@@ -40,6 +40,9 @@ func (e *explainer) explainResources() {
 	for _, difference := range settingDifferences(x.Settings, y.Settings) {
 		e.noteResource(difference)
 	}
+	if differences := settingDifferences(x.FormatSpecific, y.FormatSpecific); x.Format == y.Format && len(differences) > 0 {
+		e.noteResource(abridge(reason.Container, differences)...)
+	}
 	e.compareData(x.Data, y.Data)
 }
 

@@ -57,9 +57,10 @@ func TestDigestSeesWhatMatters(t *testing.T) {
 		{"slm_alignment:   4", "slm_alignment:   8", true},
 		{"has_global_atomics", "has_future_feature", true},
 		{"bti_value:       1", "bti_value:       2", true},
-		{"type_qualifiers", "type_qualifierz", false},
+		{"type_qualifiers", "type_qualifierz", true},
+		{"NONE", "NULL", false},
 		{"primes", "values", false},
-		{"readwrite", "readonly ", false},
+		{"readwrite", "readonly ", true},
 	} {
 		edited := bytes.ReplaceAll(original, []byte(c.old), []byte(c.new))
 		if bytes.Equal(edited, original) {

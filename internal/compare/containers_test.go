@@ -36,8 +36,7 @@ func (z zebin) index(section string) int { return slices.Index(z.Sections, z.Sec
 
 // dropDescription gives .ze_info a type that nobody reads.
 func (z zebin) dropDescription() {
-	headers := z.data[binary.LittleEndian.Uint64(z.data[40:]):]
-	headers[64*z.index(".ze_info")+4] ^= 2
+	z.header(z.index(".ze_info"))[4] ^= 2
 }
 
 // firstTarget returns the symbol of the first relocation of a kernel.
@@ -63,8 +62,7 @@ func TestARelocationOfOtherBytesIsAChange(t *testing.T) {
 }
 
 func TestSymbolsWithoutNamesAreToldApart(t *testing.T) {
-	const sample = "zebin_printf_xe2_26.27.bin"
-	a, b := newZebin(t, sample), newZebin(t, sample)
+	a, b := newZebin(t, printfZebin), newZebin(t, printfZebin)
 	for section, z := range map[string]zebin{".spv": a, ".ze_info": b} {
 		symbol := z.firstTarget("report")
 		clear(symbol[:4])

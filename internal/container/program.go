@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/plain"
 )
 
 const (
@@ -33,9 +32,14 @@ type Program struct {
 	Kernels  []Kernel
 	Debug    Region // what holds the line tables; empty without a line table
 
-	data     []decode.Data
-	Settings []decode.Setting  // of the data
-	Places   map[string]string // of the symbols that name data
+	Format                   string
+	Settings, FormatSpecific []decode.Setting // of every kernel
+	FunctionSettings         []decode.Setting // of the kernel that holds the functions, or else of every kernel
+
+	data         []decode.Data
+	DataSettings []decode.Setting  // of the kernels that can reach the data
+	Places       map[string]string // of the symbols that name data
+	hostNames    []decode.Setting  // the symbol that each stands for
 }
 
 // Kernel is one kernel of a program.
@@ -55,6 +59,9 @@ type Kernel struct {
 // Resolve works out what the program as a whole says of each kernel.
 func (p *Program) Resolve() (err error) {
 	slices.SortStableFunc(p.data, func(a, b decode.Data) int { return cmp.Compare(a.Name, b.Name) })
+	for _, s := range p.hostNames {
+		p.DataSettings = append(p.DataSettings, decode.Setting{Name: s.Name, Value: cmp.Or(p.Places[s.Value], s.Value)})
+	}
 	library := slices.IndexFunc(p.Kernels, func(k Kernel) bool {
 		return (k.Name == LibraryName || k.Name == TextSection) && len(k.Functions) > 0
 	})
@@ -63,6 +70,9 @@ func (p *Program) Resolve() (err error) {
 		k.Code, k.Stub, k.Library = WithoutOddPadding(k.Code), k.Name == LibraryName && len(k.Functions) == 0, -1
 		if k.Facts, err = p.factsOf(*k); err != nil {
 			return err
+		}
+		if r := &k.Facts.Resources; library < 0 || i == library {
+			r.Settings = merged(append(r.Settings, p.FunctionSettings...))
 		}
 		if library >= 0 && i != library && k.callsOut(p.Kernels[library]) {
 			k.Library = library
@@ -76,7 +86,7 @@ func (p *Program) Resolve() (err error) {
 func (p *Program) AddData(name string, data []byte, size uint64) {
 	if size > 0 {
 		p.data = append(p.data, decode.Data{Name: name, Bytes: bytes.Clone(bytes.TrimRight(data, "\x00"))})
-		p.Settings = append(p.Settings, decode.Setting{Name: name + " size", Value: fmt.Sprint(size)})
+		p.DataSettings = append(p.DataSettings, decode.Setting{Name: name + " size", Value: fmt.Sprint(size)})
 	}
 }
 
@@ -86,6 +96,11 @@ func (p *Program) PlaceSymbol(name, block string, offset uint64) {
 		p.Places = map[string]string{}
 	}
 	p.Places[name] = fmt.Sprintf("%s+%#x", block, offset)
+}
+
+// NameForHost records the name by which the host finds a variable.
+func (p *Program) NameForHost(name, symbol string) {
+	p.hostNames = append(p.hostNames, decode.Setting{Name: "host's variable " + name, Value: symbol})
 }
 
 // factsOf gathers all that the program says of one kernel.
@@ -117,9 +132,10 @@ func (p *Program) factsOf(k Kernel) (Facts, error) {
 	}
 	if reachesData {
 		r.Data = p.data
-		r.Settings = append(r.Settings, p.Settings...)
+		r.Settings = append(r.Settings, p.DataSettings...)
 	}
-	r.Settings = merged(r.Settings)
+	r.Settings = merged(append(r.Settings, p.Settings...))
+	r.Format, r.FormatSpecific = p.Format, merged(append(r.FormatSpecific, p.FormatSpecific...))
 	return f, nil
 }
 
@@ -145,21 +161,4 @@ func (k Kernel) callsOut(library Kernel) bool {
 	return slices.ContainsFunc(k.Relocations, func(r decode.Relocation) bool {
 		return slices.ContainsFunc(library.Functions, func(f decode.Entry) bool { return f.Name == r.Symbol })
 	})
-}
-
-// merged sorts settings by name and joins the values of each name.
-func merged(settings []decode.Setting) []decode.Setting {
-	slices.SortFunc(settings, func(a, b decode.Setting) int {
-		return cmp.Or(plain.CompareNaturally(a.Name, b.Name), plain.CompareNaturally(a.Value, b.Value))
-	})
-	var out []decode.Setting
-	for rest := slices.Compact(settings); len(rest) > 0; {
-		name := rest[0].Name
-		var value []byte
-		for ; len(rest) > 0 && rest[0].Name == name; rest = rest[1:] {
-			value = append(append(value, "; "...), rest[0].Value...)
-		}
-		out = append(out, decode.Setting{Name: name, Value: string(value[2:])})
-	}
-	return out
 }

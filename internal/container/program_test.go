@@ -37,6 +37,14 @@ func TestResources(t *testing.T) {
 			{Name: "has_stack_calls", Value: "true"},
 			{Name: "subgroup_independent_forward_progress", Value: "true"},
 		},
+		Format: "zebin",
+		FormatSpecific: []decode.Setting{
+			{Name: ".ze_info version", Value: "1.0 to 1.38"},
+			{Name: "ELF header", Value: "ABI 0.1, type 0x1, machine 205, flags 0x0"},
+			{Name: "note 1 (product)", Value: "1271"},
+			{Name: "note 3 (steppings and generator)", Value: "0x270700"},
+			{Name: "note 4 (format version)", Value: "1.0 to 1.38"},
+		},
 	}
 	if !reflect.DeepEqual(k.Resources, want) {
 		t.Errorf("got  %+v\nwant %+v", k.Resources, want)
@@ -56,7 +64,8 @@ func TestBothFormatsStateTheSameFacts(t *testing.T) {
 	for zebin, tokens := range map[string]string{multiZebin: multiTokens, callsZebin: "patchtokens_calls_indirect_xehpc_22.43.bin"} {
 		others := loadtest.Decoded(t, loadtest.Sample(t, tokens))
 		for i, k := range loadtest.Decoded(t, loadtest.Sample(t, zebin)) {
-			k.Instructions, others[i].Instructions = nil, nil
+			k.Instructions, others[i].Instructions, k.Zebin = nil, nil, nil
+			k.Resources.Format, k.Resources.FormatSpecific = others[i].Resources.Format, others[i].Resources.FormatSpecific
 			if !reflect.DeepEqual(k, others[i]) {
 				t.Errorf("%s:\nzebin        %+v\npatch tokens %+v", zebin, k, others[i])
 			}

@@ -19,6 +19,7 @@ const (
 var (
 	NotProved      = Kind{"not proved", topic}
 	ArgumentLayout = Kind{"argument layout", topic}
+	Container      = Kind{"container", topic}
 	DataDiffers    = Kind{"data differs", topic}
 )
 

@@ -95,7 +95,7 @@ func writeResources(w *bufio.Writer, r *decode.Resources) {
 		return
 	}
 	fmt.Fprintf(w, "// registers %d, SIMD %d, barriers %d, SLM %d, scratch %d\n", r.Registers, r.SIMD, r.Barriers, r.SLM, r.Scratch)
-	for _, setting := range slices.Concat(r.Arguments, r.Settings) {
+	for _, setting := range slices.Concat(r.Arguments, r.Settings, r.FormatSpecific) {
 		w.WriteString(plain.Text("// "+setting.Name+": "+setting.Value) + "\n")
 	}
 	for _, d := range r.Data {

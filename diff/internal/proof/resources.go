@@ -21,6 +21,9 @@ func (p *proof) sameResources() Outcome {
 	} else {
 		same, x.Registers = same && NeedsLargeGRF(p.A.Graph) == NeedsLargeGRF(p.B.Graph), y.Registers
 	}
+	if x.Format != y.Format {
+		x.Format, x.FormatSpecific = y.Format, y.FormatSpecific
+	}
 	if !x.SpillKnown || !y.SpillKnown {
 		x.Spill, x.SpillKnown = y.Spill, y.SpillKnown
 	}
@@ -37,6 +40,7 @@ func normalized(r decode.Resources) decode.Resources {
 	byName := func(a, b decode.Setting) int { return cmp.Compare(a.Name, b.Name) }
 	r.Arguments = slices.SortedStableFunc(slices.Values(r.Arguments), byName)
 	r.Settings = slices.SortedStableFunc(slices.Values(r.Settings), byName)
+	r.FormatSpecific = slices.SortedStableFunc(slices.Values(r.FormatSpecific), byName)
 	r.Data = slices.Collect(slices.Values(r.Data))
 	return r
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/container"
 )
 
@@ -35,6 +36,15 @@ type Section struct {
 	Flags      elf.SectionFlag
 	Size       uint64 // a section of zeros has a size and no data
 	link, info uint32
+}
+
+// Setting keeps a section that is not understood, so that a difference in it is seen.
+func (s Section) Setting() decode.Setting {
+	setting := container.Opaque(fmt.Sprintf("section %s (type %#x)", s.Name, uint32(s.Kind)), s.Data)
+	if s.Kind == elf.SHT_NOBITS {
+		setting.Value = fmt.Sprint(s.Size, " zeros")
+	}
+	return setting
 }
 
 type Symbol struct {

@@ -3,7 +3,6 @@ package patchtokens
 
 import (
 	"debug/elf"
-	"encoding/hex"
 	"fmt"
 	"slices"
 
@@ -15,6 +14,8 @@ import (
 
 const (
 	Magic = "CTNI"
+
+	nameSize = 1024 // in a table
 
 	deviceBinarySection elf.SectionType = 0xff000005
 	deviceDebugSection  elf.SectionType = 0xff000008
@@ -52,12 +53,6 @@ const (
 	tokenHostNames       = 57
 )
 
-type token struct {
-	id   uint32
-	body container.Words
-	data []byte // what follows a token of program data
-}
-
 // ParseWrapper reads the ELF file that older drivers put around patch tokens.
 func ParseWrapper(f *elffile.File) (*container.Program, error) {
 	device := f.SectionOfKind(deviceBinarySection)
@@ -65,10 +60,18 @@ func ParseWrapper(f *elffile.File) (*container.Program, error) {
 		return nil, container.NotCode("an OpenCL program without machine code", "build it for a device with ocloc")
 	}
 	p, err := Parse(device.Region)
-	if debug := f.SectionOfKind(deviceDebugSection); debug != nil && err == nil {
+	if err != nil {
+		return nil, err
+	}
+	if debug := f.SectionOfKind(deviceDebugSection); debug != nil {
 		p.Debug = debug.Region
 	}
-	return p, err
+	for i, s := range f.Sections {
+		if &f.Sections[i] != device && !isHarmlessSection(s) {
+			p.Settings = append(p.Settings, s.Setting())
+		}
+	}
+	return p, nil
 }
 
 // Parse reads a bare program.
@@ -86,12 +89,17 @@ func Parse(file container.Region) (*container.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &container.Program{Platform: platform}
+	p := &container.Program{Platform: platform, Format: "patch tokens", FormatSpecific: []decode.Setting{
+		{Name: "format version", Value: number(version)}, {Name: "core", Value: number(core)},
+		{Name: "pointer size", Value: number(pointerSize)}, {Name: "stepping", Value: number(header.At(5))},
+	}}
 	list, ok := splitTokens(c.Take(listSize))
 	if !ok || c.Short {
 		return nil, container.Damaged("the program's patch tokens are cut short")
 	}
-	addProgramTokens(p, list)
+	if err := addProgramTokens(p, list); err != nil {
+		return nil, container.Damaged("the program's patch tokens: %v", err)
+	}
 	for i := range count {
 		if err := addPatchedKernel(p, &c, version); err != nil {
 			return nil, container.Damaged("kernel %d of %d: %v", i+1, count, err)
@@ -112,56 +120,40 @@ func isLegacyDebug(file []byte) bool {
 	return string(c.Take(4).Data) == elf.ELFMAG
 }
 
-func splitTokens(list container.Region) (tokens []token, ok bool) {
-	c := container.Cursor{Rest: list}
-	for len(c.Rest.Data) > 0 {
-		header := container.Words(c.Take(8).Data)
-		if header.At(1) < 8 {
-			return nil, false
-		}
-		t := token{id: header.At(0), body: c.Take(header.At(1) - 8).Data}
-		switch t.id {
-		case tokenGlobalData:
-			t.data = c.Take(t.body.At(2)).Data
-		case tokenConstantData:
-			t.data = c.Take(t.body.At(1)).Data
-		}
-		if c.Short {
-			return nil, false
-		}
-		tokens = append(tokens, t)
-	}
-	return tokens, true
-}
-
-// verbatim keeps a token that is not understood, so that a difference in it is seen.
-func (t token) verbatim() decode.Setting {
-	return decode.Setting{Name: fmt.Sprint("patch token ", t.id), Value: hex.EncodeToString(t.body)}
-}
-
-func addProgramTokens(p *container.Program, list []token) {
+func addProgramTokens(p *container.Program, list []*token) error {
 	var global, constant []byte
+	var blocks []*token
 	for _, t := range list {
 		switch t.id {
 		case tokenGlobalData:
-			global = append(global, t.data...)
+			global, blocks = append(global, t.data...), append(blocks, t)
 		case tokenConstantData:
-			constant = append(constant, t.data...)
+			constant, blocks = append(constant, t.data...), append(blocks, t)
 		case tokenHostNames:
+			if err := addHostNames(p, t.body); err != nil {
+				return err
+			}
 		default:
 			p.Settings = append(p.Settings, t.verbatim())
 		}
 	}
 	p.AddData(container.ConstantData, constant, uint64(len(constant)))
 	p.AddData(container.GlobalData, global, uint64(len(global)))
+	p.FormatSpecific = append(p.FormatSpecific, unreadFields(blocks)...)
+	return nil
+}
+
+func addHostNames(p *container.Program, table container.Words) error {
+	return eachEntry(table, nameSize/4, func(symbol container.Words, name string) {
+		p.NameForHost(name, container.CString(symbol[:nameSize]))
+	})
 }
 
 func addPatchedKernel(p *container.Program, c *container.Cursor, version uint32) error {
 	header := container.Words(c.Take(40).Data)
 	k := container.Kernel{Name: container.CString(c.Take(header.At(3)).Data), Code: c.Take(header.At(5))}
-	c.Take(header.At(6)) // general state
 	t := translator{version: version, platform: p.Platform}
-	t.dynamicState, t.surfaceState = c.Take(header.At(7)).Data, c.Take(header.At(8)).Data
+	t.generalState, t.dynamicState, t.surfaceState = c.Take(header.At(6)).Data, c.Take(header.At(7)).Data, c.Take(header.At(8)).Data
 	list, ok := splitTokens(c.Take(header.At(4)))
 	if !ok || c.Short {
 		return fmt.Errorf("its header states more than the file holds")
@@ -174,6 +166,8 @@ func addPatchedKernel(p *container.Program, c *container.Cursor, version uint32)
 		switch token.id {
 		case tokenSymbols:
 			err = addSymbols(p, &k, token.body)
+		case tokenHostNames:
+			err = addHostNames(p, token.body)
 		case tokenRelocations:
 			err = eachEntry(token.body, 2, func(fields container.Words, name string) {
 				k.Relocations = append(k.Relocations, decode.Relocation{Type: fields.At(0), PC: fields.At(1), Symbol: name})
@@ -189,7 +183,7 @@ func addPatchedKernel(p *container.Program, c *container.Cursor, version uint32)
 }
 
 func addSymbols(p *container.Program, k *container.Kernel, table container.Words) error {
-	const function, global, constant = 2, 3, 4
+	const undefined, function, global, constant, kernel = 1, 2, 3, 4, 6
 	return eachEntry(table, 3, func(fields container.Words, name string) {
 		switch fields.At(0) {
 		case function:
@@ -198,13 +192,15 @@ func addSymbols(p *container.Program, k *container.Kernel, table container.Words
 			p.PlaceSymbol(name, container.GlobalData, uint64(fields.At(1)))
 		case constant:
 			p.PlaceSymbol(name, container.ConstantData, uint64(fields.At(1)))
+		case undefined, kernel: // relocations and the kernel's header say as much
+		default:
+			p.Settings = append(p.Settings, container.Opaque("symbol "+name, fields[:12]))
 		}
 	})
 }
 
 // eachEntry walks a counted table whose entries are some fields and a name.
 func eachEntry(table container.Words, fields int, visit func(fields container.Words, name string)) error {
-	const nameSize = 1024
 	size := 4*fields + nameSize
 	if len(table) < 4 || uint64(table.At(0))*uint64(size) != uint64(len(table)-4) {
 		return fmt.Errorf("a table of %d bytes cannot hold %d entries", len(table), table.At(0))

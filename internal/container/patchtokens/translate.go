@@ -1,10 +1,10 @@
 package patchtokens
 
 import (
-	"encoding/hex"
 	"fmt"
-	"slices"
+	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/container"
@@ -15,34 +15,45 @@ const versionWithSample = 1082
 
 // translator turns one kernel's patch tokens into a description.
 type translator struct {
-	version                    uint32
-	platform                   decode.Platform
-	dynamicState, surfaceState []byte
+	version                                  uint32
+	platform                                 decode.Platform
+	generalState, dynamicState, surfaceState []byte
 
 	d        container.Description
-	surfaces map[uint32]string // binding table index by offset of surface state
-	stateful map[uint32]bool   // arguments that are reached only through the table
-	samplers uint32            // offset of the sampler states
+	surfaces map[uint32]string     // binding table index by offset of surface state
+	stateful map[uint32]bool       // arguments that are reached only through the table
+	sources  map[uint32]qualifiers // by argument
+	samplers uint32                // offset of the sampler states
 }
+
+// qualifiers are what the source says of an argument.
+type qualifiers struct{ access, ofType string }
 
 func number(n uint32) string { return strconv.FormatUint(uint64(n), 10) }
 
-func (t *translator) translate(list []token) *container.Description {
+func (t *translator) translate(list []*token) *container.Description {
 	t.d.Env, t.surfaces, t.stateful = container.Record{}, map[uint32]string{}, map[uint32]bool{}
+	t.d.Attributes, t.sources = container.Record{}, map[uint32]qualifiers{}
 	for _, token := range list {
 		t.addLayout(token)
 	}
+	var ofFields []*token
 	for _, token := range list {
-		t.add(token)
+		if t.addFields(token) {
+			ofFields = append(ofFields, token)
+		} else {
+			t.addOther(token)
+		}
 	}
+	t.d.FormatSpecific = append(append(t.d.FormatSpecific, unreadFields(ofFields)...),
+		container.Opaque("general state", t.generalState), container.Opaque("dynamic state", t.dynamicState), container.Opaque("surface state", t.surfaceState))
 	return &t.d
 }
 
 // addLayout reads the tokens that others refer to.
-func (t *translator) addLayout(token token) {
+func (t *translator) addLayout(w *token) {
 	const bufferStateful = 43
-	w := token.body
-	switch token.id {
+	switch w.id {
 	case tokenEnvironment:
 		t.addEnvironment(w)
 	case tokenBindingTable:
@@ -50,6 +61,9 @@ func (t *translator) addLayout(token token) {
 		for i := range len(table.Data) / 4 {
 			t.surfaces[container.Words(table.Data).At(i)] = strconv.Itoa(i)
 		}
+	case tokenArgumentNames:
+		texts := w.texts(1, 5) // address space, access, name, type, qualifiers of the type
+		t.sources[w.At(0)] = qualifiers{texts[1], texts[4]}
 	case tokenSamplerStates:
 		t.samplers = w.At(0)
 	case tokenParameter:
@@ -59,9 +73,10 @@ func (t *translator) addLayout(token token) {
 	}
 }
 
-func (t *translator) add(token token) {
-	w, d := token.body, &t.d
-	switch token.id {
+// addFields translates a token that is a row of numbers, and reports whether it is one that it knows.
+func (t *translator) addFields(w *token) bool {
+	d := &t.d
+	switch w.id {
 	case tokenThreadPayload:
 		t.addThreadPayload(w)
 	case tokenLocalMemory:
@@ -76,11 +91,7 @@ func (t *translator) add(token token) {
 	case tokenParameter:
 		t.addParameter(w)
 	case tokenGlobalPointer, tokenConstantPointer:
-		t.addArgument("buffer_address", w.At(2), w.At(3))["arg_index"] = number(w.At(0))
-		// From this version on, a zebin of the same kernel has no line for such a buffer.
-		if t.version < versionWithSample || d.Env["has_4gb_buffers"] == "" || t.stateful[w.At(0)] {
-			t.bind(w.At(0), w.At(1))
-		}
+		t.addPointer(w)
 	case tokenImage:
 		t.addImage(w)
 	case tokenSampler:
@@ -88,34 +99,69 @@ func (t *translator) add(token token) {
 	case tokenSamplerStates:
 		const stateSize = 16
 		states, _ := container.Region{Data: t.dynamicState}.Sub(uint64(w.At(0)), stateSize*uint64(min(w.At(1), 256)))
-		d.Other = append(d.Other, decode.Setting{Name: "sampler states", Value: hex.EncodeToString(states.Data)})
+		d.Other = append(d.Other, container.Opaque("sampler states", states.Data))
 	case tokenPrintfBuffer:
 		t.addArgument("printf_buffer", w.At(2), w.At(3))
 	case tokenGlobalBase:
 		t.addArgument("global_base", w.At(2), w.At(3))["bti_value"] = t.surfaces[w.At(1)]
 	case tokenConstantBase:
 		t.addArgument("const_base", w.At(2), w.At(3))["bti_value"] = t.surfaces[w.At(1)]
-	case tokenString:
-		d.Other = append(d.Other, decode.Setting{Name: "printf string " + number(w.At(0)), Value: strconv.Quote(container.CString(w[min(8, len(w)):]))})
-	case tokenEnvironment, tokenBindingTable, tokenSymbols, tokenRelocations: // read elsewhere
-	case tokenDescriptorLoad, tokenDescriptor, tokenPayloadSize: // follow from the others
-	case tokenArgumentNames, tokenAttributes, tokenFreeRegisters, tokenGTPin, tokenHostNames: // names and aids to tools
+	case tokenEnvironment, tokenBindingTable: // read before
+	case tokenDescriptorLoad, tokenDescriptor, tokenPayloadSize: // for a zebin, the driver works these out
 	default:
-		d.Other = append(d.Other, token.verbatim())
+		return false
+	}
+	return true
+}
+
+func (t *translator) addOther(w *token) {
+	switch w.id {
+	case tokenString:
+		t.d.Other = append(t.d.Other, decode.Setting{Name: "printf string " + number(w.At(0)), Value: strconv.Quote(container.CString(w.body[min(8, len(w.body)):]))})
+	case tokenAttributes:
+		t.addAttributes(w.texts(0, 1)[0])
+	case tokenArgumentNames, tokenSymbols, tokenRelocations, tokenHostNames: // read elsewhere
+	default:
+		if !isHarmlessToken(w.id) {
+			t.d.Other = append(t.d.Other, w.verbatim())
+		}
 	}
 }
 
-func (t *translator) addEnvironment(w container.Words) {
-	if t.version >= versionWithSample && len(w) >= 28 {
-		w = slices.Concat(w[:24], w[28:])
+// attribute matches "reqd_work_group_size(8,8,1)", or any other word.
+var attribute = regexp.MustCompile(`([^\s(]+)\(([^)]+)\)|\S+`)
+
+func (t *translator) addAttributes(text string) {
+	for _, match := range attribute.FindAllStringSubmatch(text, -1) {
+		if match[1] == "" {
+			t.d.Attributes[match[0]] = "true"
+		} else {
+			t.d.Attributes[match[1]] = strings.ReplaceAll(strings.ReplaceAll(match[2], ", ", ","), ",", ", ")
+		}
 	}
-	env := t.d.Env
-	env["required_work_group_size"] = fmt.Sprintf("%d, %d, %d", w.At(0), w.At(1), w.At(2))
-	env["work_group_walk_order_dimensions"] = fmt.Sprintf("%d, %d, %d", w.At(21)&3, w.At(21)>>2&3, w.At(21)>>4&3)
+}
+
+func (t *translator) addEnvironment(w *token) {
+	const hasSample = 6
+	env, at := t.d.Env, w.At // numbered as in the older version
+	if t.version >= versionWithSample {
+		env.Set("has_sample", w.At(hasSample))
+		at = func(i int) uint32 {
+			if i >= hasSample {
+				i++
+			}
+			return w.At(i)
+		}
+	}
+	env["required_work_group_size"] = fmt.Sprintf("%d, %d, %d", at(0), at(1), at(2))
+	if order := at(21); order != 0 { // a zebin has an attribute even for an order that the compiler chose
+		text := fmt.Sprintf("%d, %d, %d", order&3, order>>2&3, order>>4)
+		env["work_group_walk_order_dimensions"], t.d.Attributes["intel_reqd_workgroup_walk_order"] = text, text
+	}
 	for field, key := range map[int]string{
 		3: "simd_size", 4: "compiled_sub_groups", 5: "barrier_count", 20: "grf_count", 25: "eu_thread_count", 27: "indirect_stateless_count",
 	} {
-		env[key] = number(w.At(field))
+		env.SetNumber(key, at(field))
 	}
 	for field, key := range map[int]string{
 		6: "disable_mid_thread_preemption", 10: "has_device_enqueue", 11: "may_access_undeclared_resource",
@@ -123,18 +169,18 @@ func (t *translator) addEnvironment(w container.Words) {
 		18: "subgroup_independent_forward_progress", 19: "has_4gb_buffers", 22: "has_global_atomics", 23: "has_dpas",
 		24: "has_rtcalls", 28: "use_bindless_mode", 29: "has_stack_calls", 32: "require_disable_eufusion",
 	} {
-		env.Set(key, w.At(field))
+		env.Set(key, at(field))
 	}
-	if statelessWrites := w.At(26); statelessWrites == 0 {
+	if statelessWrites := at(26); statelessWrites == 0 {
 		env["has_no_stateless_write"] = "true"
 	}
 }
 
-func (t *translator) addThreadPayload(w container.Words) {
+func (t *translator) addThreadPayload(w *token) {
 	env, registerSize := t.d.Env, t.platform.RegisterSize()
 	simd, _ := strconv.Atoi(env["simd_size"])
 	if ids := int(min(w.At(1), 1) + min(w.At(2), 1) + min(w.At(3), 1)); ids > 0 {
-		t.d.PerThread = append(t.d.PerThread, container.Record{"arg_type": "local_id", "size": strconv.Itoa(ids * max(2*simd, registerSize))})
+		t.d.PerThread = append(t.d.PerThread, container.Record{"arg_type": "local_id", "offset": "0", "size": strconv.Itoa(ids * max(2*simd, registerSize))})
 	}
 	env["offset_to_skip_per_thread_data_load"] = number(w.At(12))
 	env["offset_to_skip_set_ffid_gp"] = number(w.At(13))
@@ -146,13 +192,37 @@ func (t *translator) addThreadPayload(w container.Words) {
 	} {
 		env.Set(key, w.At(field))
 	}
-	env["emit_local_mask"], env["local_id_walk_order"] = number(w.At(17)), number(w.At(18))
+	env.SetNumber("emit_local_mask", w.At(17))
+	env.SetNumber("local_id_walk_order", w.At(18))
 }
 
 func (t *translator) addArgument(kind string, offset, size uint32) container.Record {
 	a := container.Record{"arg_type": kind, "offset": number(offset), "size": number(size)}
 	t.d.Payload = append(t.d.Payload, a)
 	return a
+}
+
+func (t *translator) addPointer(w *token) {
+	argument := w.At(0)
+	a := t.addArgument("arg_bypointer", w.At(2), w.At(3))
+	a["arg_index"], a["addrmode"], a["addrspace"] = number(argument), "stateless", "global"
+	if w.id == tokenConstantPointer {
+		a["addrspace"] = "constant"
+	}
+	// A zebin says readonly of a plain const alone, but of patch tokens the driver heeds every const and pipe.
+	if ofType := t.sources[argument].ofType; w.id == tokenConstantPointer || ofType == "const" {
+		a["access_type"] = "readonly"
+	} else if strings.Contains(ofType, "const") || strings.Contains(ofType, "pipe") {
+		t.d.FormatSpecific = append(t.d.FormatSpecific, container.Verbatim("qualifiers of argument "+number(argument), ofType))
+	}
+	if t.stateful[argument] { // a zebin has one entry for the surface, and one for the address
+		t.addArgument("buffer_address", w.At(2), w.At(3))["arg_index"] = number(argument)
+		a["addrmode"], a["offset"], a["size"] = "stateful", "0", "0"
+	}
+	// From this version on, a zebin of the same kernel has no line for such a buffer.
+	if t.version < versionWithSample || t.d.Env["has_4gb_buffers"] == "" || t.stateful[argument] {
+		t.bind(argument, w.At(1))
+	}
 }
 
 func (t *translator) bind(argument, surface uint32) {
@@ -179,7 +249,7 @@ func parameterKind(kind uint32) (name string, ofArgument bool) {
 	return "parameter " + number(kind), true
 }
 
-func (t *translator) addParameter(w container.Words) {
+func (t *translator) addParameter(w *token) {
 	kind, ofArgument := parameterKind(w.At(0))
 	offset, size, source := w.At(2), w.At(3), w.At(4)
 	if kind == "buffer_stateful" {
@@ -188,7 +258,7 @@ func (t *translator) addParameter(w container.Words) {
 	// A vector comes as one token for each of x, y and z.
 	if n := len(t.d.Payload); n > 0 && !ofArgument {
 		last := t.d.Payload[n-1]
-		if last["arg_type"] == kind && last["source_offset"] == "0" && last["size"] == number(source) && last["offset"] == number(offset-source) {
+		if last["arg_type"] == kind && last["source_offset"] == "" && last["size"] == number(source) && last["offset"] == number(offset-source) {
 			last["size"] = number(source + size)
 			return
 		}
@@ -198,21 +268,23 @@ func (t *translator) addParameter(w container.Words) {
 		a["arg_index"] = number(w.At(1))
 	}
 	if kind == "arg_bypointer" {
-		a["addrspace"], a["slm_alignment"] = "local", number(source)
+		a["addrmode"], a["addrspace"], a["slm_alignment"] = "slm", "local", number(source)
 		return
 	}
-	a["source_offset"] = number(source)
+	a.SetNumber("source_offset", source)
 	a.Set("is_ptr", w.At(8))
 }
 
-func (t *translator) addImage(w container.Words) {
+func (t *translator) addImage(w *token) {
 	kinds := [...]string{1: "image_buffer", "image_1d", "image_1d_array", "image_2d", "image_2d_array", "image_3d"}
-	a := container.Record{"arg_type": "arg_bypointer", "addrspace": "image", "arg_index": number(w.At(0)), "image_type": "image of kind " + number(w.At(1))}
+	a := container.Record{"arg_type": "arg_bypointer", "addrmode": "stateful", "addrspace": "image", "arg_index": number(w.At(0)), "image_type": "image of kind " + number(w.At(1))}
 	if kind := w.At(1); kind > 0 && kind < uint32(len(kinds)) {
 		a["image_type"] = kinds[kind]
 	}
 	if writable := w.At(5); writable == 0 {
 		a["access_type"] = "readonly"
+	} else if t.sources[w.At(0)].access == "__write_only" {
+		a["access_type"] = "writeonly"
 	}
 	a.Set("image_transformable", w.At(6))
 	if bindless := w.At(7); bindless != 0 {
@@ -223,10 +295,10 @@ func (t *translator) addImage(w container.Words) {
 	t.d.Payload = append(t.d.Payload, a)
 }
 
-func (t *translator) addSampler(w container.Words) {
+func (t *translator) addSampler(w *token) {
 	const texture, stateSize = 1, 16
 	a := container.Record{
-		"arg_type": "arg_bypointer", "addrspace": "sampler", "arg_index": number(w.At(0)),
+		"arg_type": "arg_bypointer", "addrmode": "stateful", "addrspace": "sampler", "arg_index": number(w.At(0)),
 		"sampler_type": number(w.At(1)), "sampler_index": number((w.At(2) - t.samplers) / stateSize),
 	}
 	if w.At(1) == texture {

@@ -3,14 +3,12 @@ package zebin
 
 import (
 	"debug/elf"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/container/elffile"
 )
@@ -20,11 +18,16 @@ const zeInfoSection elf.SectionType = 0xff000011
 // Parse reads a program from IGC or ngen. With codeOnly it leaves out
 // .ze_info, which costs more to read than the code does to list.
 func Parse(file container.Region, f *elffile.File, codeOnly bool) (*container.Program, error) {
-	platform, err := zebinPlatform(f)
+	notes, err := readNotes(f)
 	if err != nil {
 		return nil, err
 	}
-	p := &container.Program{Platform: platform}
+	platform, err := zebinPlatform(f, notes)
+	if err != nil {
+		return nil, err
+	}
+	p := &container.Program{Platform: platform, Format: "zebin"}
+	addNotes(p, notes)
 	if f.SectionNamed(".debug_line") != nil {
 		p.Debug = file
 	}
@@ -34,7 +37,7 @@ func Parse(file container.Region, f *elffile.File, codeOnly bool) (*container.Pr
 	}
 	var descriptions map[string]*container.Description
 	if s := f.SectionOfKind(zeInfoSection); s != nil && !codeOnly {
-		if descriptions, err = parseZeInfo(s.Data); err != nil {
+		if descriptions, err = parseZeInfo(p, s.Data); err != nil {
 			return nil, container.Damaged(".ze_info: %v", err)
 		}
 	}
@@ -51,6 +54,7 @@ func Parse(file container.Region, f *elffile.File, codeOnly bool) (*container.Pr
 		p.Kernels = append(p.Kernels, k)
 	}
 	addZebinData(p, f, relocations)
+	addOtherSections(p, f, relocations)
 	return p, checkDescribed(p.Kernels, descriptions)
 }
 
@@ -71,40 +75,24 @@ func checkDescribed(kernels []container.Kernel, descriptions map[string]*contain
 // offset32 narrows an offset so that one out of range stays so.
 func offset32(offset uint64) uint32 { return uint32(min(offset, math.MaxUint32)) }
 
-// zebinPlatform reads the notes. IGC states the product and ngen the core.
-// Before there were notes, one of the two stood in the header's machine field.
-func zebinPlatform(f *elffile.File) (decode.Platform, error) {
-	const productNote, coreNote, machineIsCore = 1, 2, 1 << 15
-	var product, core uint32
-	switch {
-	case f.Machine == elffile.MachineIntelGT:
-	case f.Flags&machineIsCore != 0:
-		core = uint32(f.Machine)
-	default:
-		product = uint32(f.Machine)
-	}
-	var notes []byte
-	if s := f.SectionNamed(".note.intelgt.compat"); s != nil {
-		notes = s.Data
-	}
-	for len(notes) >= 12 {
-		ownerSize, size := padded(binary.LittleEndian.Uint32(notes)), padded(binary.LittleEndian.Uint32(notes[4:]))
-		kind, body := binary.LittleEndian.Uint32(notes[8:]), notes[12:]
-		if ownerSize+size > uint64(len(body)) {
-			return 0, container.Damaged("a note of .note.intelgt.compat is cut short")
+// addOtherSections records the header, and the sections that are neither read nor harmless.
+func addOtherSections(p *container.Program, f *elffile.File, relocations map[int][]elffile.Relocation) {
+	header := fmt.Sprintf("ABI %d.%d, type %#x, machine %d, flags %#x", f.Ident[elf.EI_OSABI], f.Ident[elf.EI_ABIVERSION], f.Type, f.Machine, f.Flags)
+	p.FormatSpecific = append(p.FormatSpecific, decode.Setting{Name: "ELF header", Value: header})
+	read := []*elffile.Section{f.SectionOfKind(zeInfoSection), f.SectionOfKind(elf.SHT_SYMTAB), f.SectionNamed(notesSection)}
+	for i, s := range f.Sections {
+		_, isCode := elffile.KernelOfSection(s.Name)
+		block, isData := dataBlock(s)
+		isTable := s.Kind == elf.SHT_STRTAB || s.Kind == elf.SHT_REL || s.Kind == elf.SHT_RELA
+		if isCode || isData && block != s.Name || isTable || slices.Contains(read, &f.Sections[i]) || isHarmlessSection(s) {
+			continue
 		}
-		switch {
-		case size == 4 && kind == productNote:
-			product = binary.LittleEndian.Uint32(body[ownerSize:])
-		case size == 4 && kind == coreNote:
-			core = binary.LittleEndian.Uint32(body[ownerSize:])
+		p.Settings = append(p.Settings, s.Setting())
+		for _, r := range relocations[i] {
+			p.Settings = append(p.Settings, pointer(p, s.Name, r))
 		}
-		notes = body[ownerSize+size:]
 	}
-	return arch.OfFamily(product, core)
 }
-
-func padded(size uint32) uint64 { return (uint64(size) + 3) &^ 3 }
 
 // zebinFunctions returns, by section, the functions that can be reached by
 // name. The name of one that is only called directly is not part of the program.
@@ -173,14 +161,14 @@ func addZebinData(p *container.Program, f *elffile.File, relocations map[int][]e
 	for i, s := range f.Sections {
 		if name, ok := dataBlock(s); ok {
 			for _, r := range relocations[i] {
-				addPointer(p, name, r)
+				p.DataSettings = append(p.DataSettings, pointer(p, name, r))
 			}
 		}
 	}
 }
 
-// addPointer records an address that the loader writes into a block of data.
-func addPointer(p *container.Program, block string, r elffile.Relocation) {
+// pointer describes an address that the loader writes into a block of data.
+func pointer(p *container.Program, block string, r elffile.Relocation) decode.Setting {
 	target, ok := p.Places[r.Symbol.Name]
 	if !ok {
 		target = r.Symbol.Name
@@ -191,5 +179,5 @@ func addPointer(p *container.Program, block string, r elffile.Relocation) {
 	if r.Kind != container.RelocateAddress64 {
 		target += fmt.Sprintf(" (relocation type %d)", r.Kind)
 	}
-	p.Settings = append(p.Settings, decode.Setting{Name: fmt.Sprintf("pointer at %s+%#x", block, r.Offset), Value: target})
+	return decode.Setting{Name: fmt.Sprintf("pointer at %s+%#x", block, r.Offset), Value: target}
 }

@@ -1,150 +1,151 @@
 package zebin
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"iter"
-	"slices"
-	"strconv"
-	"strings"
+	"maps"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/container"
 )
 
-// maxZeInfo bounds the YAML parser, which needs about fifty times its input.
-const maxZeInfo = 32 << 20
-
-// parseZeInfo returns the description of each kernel, by name. Keys that it
-// does not know are kept, so that a difference in them is seen.
-func parseZeInfo(text []byte) (map[string]*container.Description, error) {
-	text = bytes.TrimRight(text, "\x00")
-	if len(text) > maxZeInfo {
-		return nil, fmt.Errorf("over the limit of %d MiB", maxZeInfo>>20)
-	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil {
+// parseZeInfo returns the description of each kernel, by name, and gives p what
+// concerns them all. Keys that it does not know are kept, so that a difference in them is seen.
+func parseZeInfo(p *container.Program, text []byte) (map[string]*container.Description, error) {
+	top, err := parseMapping(text)
+	if err != nil {
 		return nil, err
 	}
-	if len(document.Content) != 1 || document.Content[0].Kind != yaml.MappingNode {
-		return nil, errors.New("not a YAML mapping")
-	}
-	top := map[string]*yaml.Node{"version": {}, "kernels": {}, "functions": {}}
-	for key, value := range fields(document.Content[0]) {
-		top[key] = value
+	var version string
+	var kernels, functions, sources []*yaml.Node
+	for key, value := range fields(top) {
+		switch key {
+		case "version":
+			version = flatten(value)
+			p.FormatSpecific = append(p.FormatSpecific, container.Verbatim(".ze_info version", era(version)))
+		case "kernels":
+			kernels = append(kernels, items(value)...)
+		case "functions":
+			functions = append(functions, items(value)...)
+		case "kernels_misc_info":
+			sources = append(sources, items(value)...)
+		case "global_host_access_table":
+			addHostNames(p, recordsOf(value))
+		case container.CachePolicy:
+			p.Settings = append(p.Settings, container.Verbatim(key, flatten(value)))
+		default:
+			if !isHarmlessKey(key) {
+				p.Settings = append(p.Settings, container.Verbatim("program's "+key, flatten(value)))
+			}
+		}
 	}
 	descriptions := map[string]*container.Description{}
-	for _, kernel := range top["kernels"].Content {
+	for _, kernel := range kernels {
 		name, d := describeKernel(kernel)
 		if name == "" || descriptions[name] != nil {
 			return nil, fmt.Errorf("line %d: a kernel has no name of its own", kernel.Line)
 		}
-		d.StatesSpill = statesSpill(top["version"].Value)
+		d.StatesSpill = statesSpill(version)
 		descriptions[name] = d
 	}
-	if library := descriptions[container.LibraryName]; library != nil {
-		for _, function := range top["functions"].Content {
-			name, d := describeKernel(function)
-			addFunction(library, name, d)
-		}
+	for _, function := range functions {
+		addFunction(p, descriptions[container.LibraryName], function)
+	}
+	for _, source := range sources {
+		addSourceInfo(p, descriptions, source)
 	}
 	return descriptions, nil
 }
 
 // statesSpill reports whether a version of the format is known to have spill_size.
 func statesSpill(version string) bool {
-	first, second, _ := strings.Cut(version, ".")
-	major, _ := strconv.Atoi(first)
-	minor, _ := strconv.Atoi(second)
-	return major > 1 || major == 1 && minor >= 45
+	minor, ok := minorVersion(version)
+	return ok && minor >= 45
 }
 
 func describeKernel(kernel *yaml.Node) (name string, d *container.Description) {
-	d = &container.Description{Env: container.Record{}}
+	d = &container.Description{Env: container.Record{}, Attributes: container.Record{}}
 	for key, value := range fields(kernel) {
 		switch key {
 		case "name":
 			name = value.Value
 		case "execution_env":
-			d.Env = recordOf(value)
+			maps.Copy(d.Env, recordOf(value))
+		case "user_attributes":
+			maps.Copy(d.Attributes, recordOf(value))
 		case "payload_arguments":
-			d.Payload = recordsOf(value)
+			d.Payload = append(d.Payload, recordsOf(value)...)
 		case "per_thread_payload_arguments":
-			d.PerThread = recordsOf(value)
+			d.PerThread = append(d.PerThread, recordsOf(value)...)
 		case "binding_table_indices":
-			d.Bindings = recordsOf(value)
+			d.Bindings = append(d.Bindings, recordsOf(value)...)
 		case "per_thread_memory_buffers":
-			d.Buffers = recordsOf(value)
-		case "user_attributes": // the source's words; what they did is in execution_env
-			if why := recordOf(value)["invalid_kernel"]; why != "" {
-				d.Other = append(d.Other, decode.Setting{Name: "invalid_kernel", Value: why})
-			}
-		case "debug_env":
+			d.Buffers = append(d.Buffers, recordsOf(value)...)
 		default:
-			if text := flatten(value); text != "" {
-				d.Other = append(d.Other, decode.Setting{Name: key, Value: text})
-			}
+			d.Other = append(d.Other, container.Verbatim("kernel's "+key, flatten(value)))
 		}
 	}
 	return name, d
 }
 
-// addFunction records what a function asks beyond what its library does.
-func addFunction(d *container.Description, name string, function *container.Description) {
-	for key, value := range function.Env {
-		if d.Env[key] != value && !container.RestatesCode(key) {
-			d.Other = append(d.Other, decode.Setting{Name: "function " + name, Value: key + "=" + value})
+// addFunction records what a function asks beyond the registers and SIMD width of its library, if there is one.
+func addFunction(p *container.Program, library *container.Description, function *yaml.Node) {
+	name, asks := "", container.Record{}
+	for key, value := range fields(function) {
+		switch key {
+		case "name":
+			name = value.Value
+		case "execution_env":
+			maps.Copy(asks, recordOf(value))
+		default:
+			asks["entry's "+key] = flatten(value)
 		}
 	}
+	if library != nil {
+		maps.DeleteFunc(asks, func(key, value string) bool {
+			return (key == "grf_count" || key == "simd_size") && value == library.Env[key]
+		})
+	}
+	p.FunctionSettings = append(p.FunctionSettings, asks.Settings("function "+name+": ")...)
 }
 
-func fields(mapping *yaml.Node) iter.Seq2[string, *yaml.Node] {
-	return func(yield func(string, *yaml.Node) bool) {
-		for i := 1; mapping.Kind == yaml.MappingNode && i < len(mapping.Content); i += 2 {
-			if !yield(mapping.Content[i-1].Value, mapping.Content[i]) {
-				return
+// addSourceInfo records what an item of kernels_misc_info holds besides the source's words.
+func addSourceInfo(p *container.Program, descriptions map[string]*container.Description, item *yaml.Node) {
+	name, rest := "", container.Record{}
+	for key, value := range fields(item) {
+		switch key {
+		case "name":
+			name = value.Value
+		case "args_info":
+			for n, argument := range recordsOf(value) {
+				for _, word := range sourceWords {
+					delete(argument, word)
+				}
+				for key, value := range argument {
+					rest[fmt.Sprintf("args_info[%d].%s", n, key)] = value
+				}
 			}
+		default:
+			rest[key] = flatten(value)
 		}
+	}
+	addTo(p, descriptions[name], "kernels_misc_info.", rest)
+}
+
+// addTo gives a record's keys to one kernel, or without it to all.
+func addTo(p *container.Program, d *container.Description, prefix string, r container.Record) {
+	if d != nil {
+		d.Other = append(d.Other, r.Settings(prefix)...)
+	} else {
+		p.Settings = append(p.Settings, r.Settings(prefix)...)
 	}
 }
 
-func recordOf(mapping *yaml.Node) container.Record {
-	r := container.Record{}
-	for key, value := range fields(mapping) {
-		if text := flatten(value); text != "false" && text != "" {
-			r[key] = text
-		}
+func addHostNames(p *container.Program, table []container.Record) {
+	for _, entry := range table {
+		p.NameForHost(entry["host_name"], entry["device_name"])
+		delete(entry, "host_name")
+		delete(entry, "device_name")
+		addTo(p, nil, "global_host_access_table.", entry)
 	}
-	return r
-}
-
-func recordsOf(list *yaml.Node) []container.Record {
-	var records []container.Record
-	for _, item := range list.Content {
-		records = append(records, recordOf(item))
-	}
-	return records
-}
-
-// flatten writes a value on one line. It does not follow aliases, which no
-// compiler writes and which can blow a small text up.
-func flatten(node *yaml.Node) string {
-	var parts []string
-	switch node.Kind {
-	case yaml.MappingNode:
-		for key, value := range recordOf(node) {
-			parts = append(parts, key+"="+value)
-		}
-		slices.Sort(parts)
-		return strings.Join(parts, " ")
-	case yaml.SequenceNode:
-		for _, item := range node.Content {
-			parts = append(parts, flatten(item))
-		}
-		return strings.Join(parts, ", ")
-	}
-	return node.Value
 }
