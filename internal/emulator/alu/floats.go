@@ -100,6 +100,9 @@ func (o *Operation) encode(x float64, m Mode) uint64 {
 	if f.nearestOnly || o.Approximate {
 		r = toNearest
 	}
+	if o.in.Dst.Type == decode.TF32 && math.Abs(x) < 0x1p-126 { // whatever the mode
+		x = math.Copysign(0, x)
+	}
 	bits := f.encode(x, r)
 	if f.flushes(m) && !o.converts() {
 		return f.flush(bits)
@@ -160,23 +163,23 @@ func (o *Operation) roundStochastically(c *Channels) {
 // result is final. The hardware keeps extra range for that in the mme
 // registers. Here madm is a plain fused multiply-add, and any operand that
 // would need more takes the early way out with its correctly rounded result.
+// So does a result that is all but a tie, which the code rounds rightly only
+// from the hardware's own estimate.
 func (o *Operation) startMacro(c *Channels) {
-	x, r := o.floatSources(c), o.rounding(c.Mode)
-	safe := math.Ldexp(1, formats[o.in.Dst.Type].bias()/4)
-	ordinary := func(v float64) bool { return v > 1/safe && v < safe }
+	x, r, f := o.floatSources(c), o.rounding(c.Mode), &formats[o.in.Dst.Type]
+	safe := math.Ldexp(1, f.bias()/4)
+	ordinary := func(v float64) bool { return math.Abs(v) > 1/safe && math.Abs(v) < safe }
 	for n := range c.Count {
 		a, b := asFloat(x[0][n]), asFloat(x[1][n])
-		var result float64
-		switch divides := o.in.Math == decode.MathInvm; {
-		case divides && ordinary(math.Abs(a)) && ordinary(math.Abs(b)):
-			result = 1 / b
-		case divides:
-			result, c.Flags = r.adjust(a/b, -lackOf(a, a/b, b, 0)*math.Copysign(1, b)), c.Flags|1<<n
-		case ordinary(a):
-			result = 1 / math.Sqrt(a)
-		default:
-			root := math.Sqrt(a)
-			result, c.Flags = r.adjust(root, -lackOf(a, root, root, 0)), c.Flags|1<<n
+		// Either result is a divided by something: b, or the root itself.
+		nearest, divisor, slope := a/b, b, b
+		if o.in.Math == decode.MathRsqrtm {
+			nearest = math.Sqrt(a)
+			divisor, slope = nearest, 2*nearest
+		}
+		result := 1 / divisor
+		if !ordinary(a) || !ordinary(divisor) || f.nearTie(nearest, math.FMA(-nearest, divisor, a)/slope) {
+			result, c.Flags = r.adjust(nearest, -lackOf(a, nearest, divisor, 0)*math.Copysign(1, divisor)), c.Flags|1<<n
 		}
 		if result != result {
 			result = o.nan(x, n)

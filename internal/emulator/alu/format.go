@@ -119,6 +119,12 @@ func (f *format) encode(x float64, r rounding) uint64 {
 	return result << f.padding
 }
 
+// nearTie reports whether x + lack is next to halfway between two numbers of the format.
+func (f *format) nearTie(x, lack float64) bool {
+	margin := math.Ldexp(x, -f.mantissa-16)
+	return f.encode(x+(lack+margin), toNearest) != f.encode(x+(lack-margin), toNearest)
+}
+
 // round narrows a finite magnitude. A carry out of the mantissa steps the
 // exponent, so it needs no case of its own.
 func (f *format) round(magnitude uint64, negative bool, r rounding) uint64 {
