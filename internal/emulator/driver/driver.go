@@ -5,6 +5,7 @@ package driver
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/container/zebin"
@@ -116,6 +117,9 @@ var errMemory = fmt.Errorf("over the limit of %d MiB of buffers and data, in %d 
 
 var null = machine.Surface{Number: -1}
 
+// triples has the size of what a pointer to vectors of three points to.
+var triples = map[string]int{"char3*": 4, "short3*": 8, "half3*": 8, "int3*": 16, "float3*": 16, "long3*": 32, "double3*": 32}
+
 func (d *Dispatch) addBuffers(arguments []Argument) (err error) {
 	type identity struct {
 		first *byte
@@ -131,6 +135,8 @@ func (d *Dispatch) addBuffers(arguments []Argument) (err error) {
 					return err
 				}
 				known[id] = surface
+				declared, _ := d.Info.Parameter(i).Type()
+				d.space.Global[surface.Number].Triple = triples[strings.TrimPrefix(declared, "u")]
 			}
 			if surface.Offset = a.Offset; a.Offset < 0 || a.Offset > len(a.Buffer) {
 				return fmt.Errorf("%s points %d bytes into a buffer of %d", d.Name(i), a.Offset, len(a.Buffer))

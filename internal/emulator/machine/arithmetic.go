@@ -82,6 +82,9 @@ func (m *Machine) source(in *Instruction, o *decode.Operand) (Operand, error) {
 		r = strided(0)
 	}
 	in.readsState = in.readsState || o.File == decode.FileCE || o.File == decode.FileIP
+	if o.File == decode.FileN {
+		in.execute = (*Machine).poll
+	}
 	return m.register(in, o, r)
 }
 

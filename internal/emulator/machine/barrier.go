@@ -113,3 +113,20 @@ func (m *Machine) wait(t *Thread, in *Instruction) error {
 	m.step.Barrier = BarrierUse{Waits: true, Number: number, Round: n.round}
 	return m.announce()
 }
+
+// poll executes arithmetic on n0, which has a bit for each barrier that is complete
+// and not yet waited for. Code spins on it, so the thread is held until those that
+// it has signalled are complete: that is one of the timings that hardware may have.
+func (m *Machine) poll(t *Thread, in *Instruction) error {
+	var complete uint32
+	for number, n := range t.notices {
+		if n.pending && n.round == m.group.barriers[number].round {
+			t.state = atBarrier
+			return nil
+		} else if n.pending {
+			complete |= 1 << number
+		}
+	}
+	le.PutUint32(t.Registers[noticeBase:], complete)
+	return m.compute(t, in)
+}

@@ -89,6 +89,8 @@ func (m *Machine) file(f decode.File, written bool) (bytes Span, size int, err e
 		return small(enableBase)
 	case f == decode.FileIP && !written:
 		return small(ipBase)
+	case f == decode.FileN && !written:
+		return small(noticeBase)
 	case f == decode.FileMsg && !written:
 		return small(messageBase)
 	case f == decode.FileTM && written:

@@ -25,7 +25,8 @@ const (
 	controlBase = stateBase + cell
 	enableBase  = controlBase + cell
 	ipBase      = enableBase + cell
-	messageBase = ipBase + cell
+	noticeBase  = ipBase + cell
+	messageBase = noticeBase + cell
 	pauseBase   = messageBase + cell // tm0, which may be written to pass time
 
 	// RegisterBytes is the size of a thread's Registers.

@@ -123,7 +123,7 @@ func (v *Values) undefinedResult(s *machine.Step, n int) uint64 {
 		(s.Src[0].Modifier|s.Src[1].Modifier|s.Src[2].Modifier)&decode.Abs == 0
 	zero := func(i int) bool { return v.masks[i][n] == 0 && s.Reads[i].Value(n) == 0 }
 	switch chosen, chooses := s.Chosen(n); {
-	case some == 0:
+	case some == 0, cancels(s, n):
 		return 0
 	case s.Operation.Copies:
 		return v.masks[chosen][n]
@@ -144,6 +144,20 @@ func (v *Values) undefinedResult(s *machine.Step, n int) uint64 {
 		return some | -some // carries run only upwards
 	}
 	return math.MaxUint64
+}
+
+// cancels reports whether an integer meets itself, in such a way that its value does not matter.
+// Compilers compare any register with itself to find the active channels.
+func cancels(s *machine.Step, n int) bool {
+	if len(s.Reads) != 2 {
+		return false
+	}
+	a, b := &s.Reads[0], &s.Reads[1]
+	if a.Constant || b.Constant || a.At[n] != b.At[n] || a.Type != b.Type || a.Type.IsFloat() {
+		return false
+	}
+	differences := s.Src[0].Modifier ^ s.Src[1].Modifier
+	return s.Op == decode.Xor || s.Op == decode.Cmp && differences == 0 || s.Op == decode.Add && differences == decode.Negate
 }
 
 // undefinedLogic tries both values of each source's undefined bits, and returns the bits of the result that differ.

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
@@ -27,6 +28,14 @@ type inFlight struct {
 	// in order, so the token of any later dpas stands for it.
 	tokens   arch.Tokens
 	systolic bool
+	// parts has the bytes of Span that are written, if some channels are disabled.
+	// The other side of a branch may read the rest, which keep their values.
+	parts []machine.Span
+}
+
+// Overlaps reports whether some bytes hold any of the result.
+func (f *inFlight) Overlaps(span machine.Span) bool {
+	return f.Span.Overlaps(span) && (f.parts == nil || slices.ContainsFunc(f.parts, span.Overlaps))
 }
 
 // NewScoreboard returns an observer that makes the check of tokens.
@@ -65,10 +74,10 @@ func (b *Scoreboard) Step(s *machine.Step) error {
 				f.tokens |= token
 			}
 		}
-		*flying = append(*flying, inFlight{s.Product.Results, s.Index, token, true})
+		*flying = append(*flying, inFlight{s.Product.Results, s.Index, token, true, nil})
 	} else if token != 0 {
 		if written := writtenBy(s); written.Start < written.End {
-			*flying = append(*flying, inFlight{written, s.Index, token, false})
+			*flying = append(*flying, inFlight{written, s.Index, token, false, partsWrittenBy(s)})
 		}
 	}
 	return nil
@@ -83,6 +92,21 @@ func writtenBy(s *machine.Step) machine.Span {
 		return moved(s)
 	}
 	return machine.Span{}
+}
+
+func partsWrittenBy(s *machine.Step) (parts []machine.Span) {
+	switch {
+	case bits.OnesCount32(s.Enabled) == int(s.ExecSize):
+	case len(s.Writes) > 0:
+		for n := range machine.Channels(s.Enabled) {
+			parts = append(parts, s.Writes[len(s.Writes)-1].Element(n))
+		}
+	default:
+		for i := range s.Transfers {
+			parts = append(parts, s.Transfers[i].Registers())
+		}
+	}
+	return parts
 }
 
 func moved(s *machine.Step) machine.Span {
@@ -128,7 +152,7 @@ func readsFrom(s *machine.Step, f *inFlight) (channel int, reads bool) {
 				continue
 			}
 			for n := range machine.Channels(s.Enabled) {
-				if operands[i].Element(n).Overlaps(f.Span) {
+				if f.Overlaps(operands[i].Element(n)) {
 					return n, true
 				}
 			}
@@ -140,7 +164,7 @@ func readsFrom(s *machine.Step, f *inFlight) (channel int, reads bool) {
 	}
 	if s.Message != nil && s.Message.Kind == message.KindStore {
 		for i := range s.Transfers {
-			if t := &s.Transfers[i]; t.Registers().Overlaps(f.Span) {
+			if t := &s.Transfers[i]; f.Overlaps(t.Registers()) {
 				return t.ChannelAt(max(f.Start-int(t.Register), 0)), true
 			}
 		}

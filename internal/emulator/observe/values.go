@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/emulator/alu"
@@ -270,8 +269,7 @@ func (v *Values) store(s *machine.Step) {
 		case atomic:
 			why = v.update(s, t)
 		case !defined(v.bits[t.Register:][:t.Size]):
-			why = v.doubtOf(t.Registers())
-			at = slices.IndexFunc(v.bits[t.Register:], func(b byte) bool { return b != 0 })
+			why, at = v.doubtOfStored(t)
 		}
 		switch {
 		case reported:
@@ -285,6 +283,16 @@ func (v *Values) store(s *machine.Step) {
 			})
 		}
 	}
+}
+
+// doubtOfStored finds the first byte of a transfer that is undefined, and is not padding.
+func (v *Values) doubtOfStored(t *machine.Transfer) (why doubt, at int) {
+	for at, b := range v.bits[t.Register:][:t.Size] {
+		if b != 0 && (t.Reach != machine.Inside || !t.Memory.IsPadding(int(t.Offset)+at)) {
+			return doubt{true, v.origins[int(t.Register)+at]}, at
+		}
+	}
+	return doubt{}, 0
 }
 
 // update follows one channel of an atomic, and returns the doubt of what it writes to memory that has no shadow.
