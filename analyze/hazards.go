@@ -10,8 +10,9 @@ import (
 
 // Hazard is a dependency that no scoreboard wait covers.
 type Hazard struct {
-	// Kind is "RAW", "WAW" or "WAR". It is "unchecked" where a kernel could
-	// not be checked in full, so that an empty list always means a clean kernel.
+	// Kind is "RAW", "WAW" or "WAR"; "limit" for a register, token or accumulator
+	// that the kernel is not given; or "unchecked" where it could not be checked
+	// in full, so that an empty list always means a clean kernel.
 	Kind string
 	// Consumer may issue while Producer is in flight. Both are byte offsets.
 	Producer, Consumer uint32

@@ -20,16 +20,17 @@ import (
 //	=== name
 //	want: verdict, reported lines, classes
 //	says: a part of some reason (optional)
+//	numerics: same (optional; otherwise a changed kernel must not be)
 //	on: the platforms that have its instructions (optional)
 //	waits: as written (optional; otherwise each instruction waits for all before it)
 //	  a line of both kernels
 //	- a line of A
 //	+ a line of B
 type testCase struct {
-	name, want, says string
-	on               []string
-	manualWaits      bool
-	a, b             string
+	name, want, says          string
+	on                        []string
+	manualWaits, sameNumerics bool
+	a, b                      string
 }
 
 // shorthands stand for the sends that the cases use. Addresses are inputs, in r2 and r4.
@@ -71,6 +72,8 @@ func parseCase(text string) testCase {
 			c.want = strings.TrimSpace(value)
 		case "says:":
 			c.says = strings.TrimSpace(value)
+		case "numerics:":
+			c.sameNumerics = true
 		case "on:":
 			c.on = strings.Fields(value)
 		case "waits:":
@@ -122,6 +125,9 @@ func TestCases(t *testing.T) {
 				r := compareBothWays(t, a, b)
 				got := strings.TrimSuffix(fmt.Sprintf("%v, %d, %s", r.Verdict, r.Lines(), strings.Join(r.Classes.Names(), " ")), ", ")
 				said := slices.ContainsFunc(r.Changes, func(change diff.Change) bool { return strings.Contains(change.Reason, c.says) })
+				if r.Verdict == diff.Changed && c.sameNumerics != (r.Numerics == diff.NumericsSame) {
+					t.Errorf("the numerics are %q", r.Numerics)
+				}
 				if got != c.want || c.says != "" && !said {
 					t.Errorf("got %q, want %q saying %q\n%s", got, c.want, c.says, listChanges(a, b, r))
 				}

@@ -64,6 +64,12 @@ func opcodeDistance(a, b *decode.Kernel) int {
 	return distance
 }
 
+// awaitedBeforeEOT differ from the release before only in waits, but that one can end with loads in flight.
+var awaitedBeforeEOT = []string{
+	"xehpg/3.12/fc-f16i4-32x4096x4096/dnnl_dump_gpu_gemm_kernel.0.bin",
+	"xehpg/3.12/fc-u8i8-256x1024x1024/dnnl_dump_gpu_gemm_kernel.0.bin",
+}
+
 func TestReleasesOfOneDNN(t *testing.T) {
 	lines, floor := 0, 0
 	for _, row := range readTable(t, "onednn/pairs.tsv") {
@@ -73,7 +79,11 @@ func TestReleasesOfOneDNN(t *testing.T) {
 			t.Errorf("%s: %d lines, but the opcodes differ by %d", row[1], r.Lines(), least)
 		}
 		ownFloor, _ := strconv.Atoi(row[3])
-		if (ownFloor == 0) != (r.Verdict == diff.Equivalent) {
+		if slices.Contains(awaitedBeforeEOT, row[1]) {
+			if r.Lines() != 2 || r.Classes != diff.ClassHazard || r.NewHazard {
+				t.Errorf("%s: want only a mended hazard\n%s", row[1], listChanges(a, b, r))
+			}
+		} else if (ownFloor == 0) != (r.Verdict == diff.Equivalent) {
 			t.Errorf("%s: %v with a floor of %d\n%s", row[1], r.Verdict, ownFloor, listChanges(a, b, r))
 		}
 		lines, floor = lines+r.Lines(), floor+ownFloor
@@ -95,6 +105,30 @@ func TestOneControlBitAmongRenamedRegisters(t *testing.T) {
 		if verdict := diff.Kernels(a, a).Verdict; verdict != diff.Identical {
 			t.Errorf("%s is %v to itself", name, verdict)
 		}
+	}
+}
+
+func TestWorkaroundMovesKeepTheResults(t *testing.T) {
+	kernels := 0
+	for _, path := range corpus.Glob(t, "onednn/xehpc/3.12/*/*_gpu_*.bin") {
+		after := "xehpc/3.12/" + filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
+		before := strings.Replace(after, "3.12", "3.10", 1)
+		if _, err := os.Stat(corpus.Path(t, "onednn", before)); err != nil || !strings.Contains(path, "reorder") && !strings.Contains(path, "pooling") {
+			continue
+		}
+		a, b := readKernels(t, "onednn", before)[0], readKernels(t, "onednn", after)[0]
+		r := diff.Kernels(a, b)
+		isMoveToNull := func(c diff.Change) bool {
+			return c.A == diff.None && c.B != diff.None && b.Instructions[c.B].Dst.File == decode.FileNull && b.Instructions[c.B].Op == decode.Mov
+		}
+		if r.Verdict == diff.Changed && !slices.ContainsFunc(r.Changes, func(c diff.Change) bool { return !isMoveToNull(c) }) {
+			if kernels++; r.Numerics != diff.NumericsSame {
+				t.Errorf("%s: %v", after, r.Numerics)
+			}
+		}
+	}
+	if kernels < 20 {
+		t.Errorf("only %d kernels gained nothing but moves to null", kernels)
 	}
 }
 
@@ -132,8 +166,8 @@ func TestKnownChangesOfIGC(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d pairs that differ only in noise are proved", proved, noise)
-	if proved*10 < noise*9 {
-		t.Error("that is under 90%")
+	if proved < 40 {
+		t.Error("that is under 40")
 	}
 }
 

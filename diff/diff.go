@@ -28,13 +28,13 @@ func Kernels(a, b *decode.Kernel) *Result {
 // Graphs is Kernels for the packages of this module, which have the graphs at hand.
 // It also returns each change's Reason as values.
 func Graphs(a, b *flow.Graph) (*Result, []reason.List) {
-	proposal, outcome := prove(form.NewOutline(a), form.NewOutline(b))
-	e := newExplainer(proposal)
-	if !outcome.Passed {
-		e.explain(outcome)
+	t := try(form.NewOutline(a), form.NewOutline(b))
+	e := newExplainer(t.Proposal)
+	if !t.equivalent.Passed {
+		e.explain(t.equivalent, t.sameResults.Passed)
 	}
 	rows := e.rows()
-	return e.result(verdictOf(outcome, rows), rows)
+	return e.result(verdictOf(t.equivalent, rows), t.sameResults.Passed, rows)
 }
 
 // verdictOf is the one place where a verdict is given. Only checks that passed
@@ -49,20 +49,30 @@ func verdictOf(outcome proof.Outcome, rows []Row) Verdict {
 	return Identical
 }
 
-// prove pairs the kernels and has the pairing checked. It puts them in an order
+// A trial is a pairing of two kernels, with what the checker says of it.
+type trial struct {
+	match.Proposal
+	equivalent, sameResults proof.Outcome
+}
+
+// try pairs the kernels and has the pairing checked. It puts them in an order
 // of its own, which makes the outcome the same either way round.
-func prove(a, b *form.Outline) (match.Proposal, proof.Outcome) {
-	if proof.SameWords(a, b) {
-		pairing := form.InOrder(a, b)
-		return match.Proposal{Pairing: pairing}, proof.Identical(pairing)
+func try(a, b *form.Outline) (t trial) {
+	switch {
+	case proof.SameWords(a, b):
+		t.Pairing = form.InOrder(a, b)
+		t.equivalent = proof.Identical(t.Pairing)
+	case compareWords(a, b) > 0:
+		t = try(b, a)
+		return trial{t.Proposal.Mirror(), t.equivalent.Mirror(), t.sameResults.Mirror()}
+	default:
+		t.Proposal = match.Propose(a, b)
+		t.equivalent = proof.Equivalent(t.Pairing)
 	}
-	if compareWords(a, b) > 0 {
-		proposal, outcome := prove(b, a)
-		outcome.A, outcome.B = outcome.B, outcome.A
-		return proposal.Mirror(), outcome
+	if t.sameResults = t.equivalent; !t.equivalent.Passed {
+		t.sameResults = proof.SameResults(t.Pairing, t.Strays)
 	}
-	proposal := match.Propose(a, b)
-	return proposal, proof.Equivalent(proposal.Pairing)
+	return t
 }
 
 func compareWords(a, b *form.Outline) int {

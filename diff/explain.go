@@ -57,14 +57,18 @@ func (e *explainer) note(a, b int32, classes Classes, why ...reason.Reason) *Cha
 
 // explain accounts for a check that failed, and for what the checks after it
 // would find. A failure that no cause explains is reported in its own terms.
-func (e *explainer) explain(failure proof.Outcome) {
+func (e *explainer) explain(failure proof.Outcome, sameResults bool) {
 	if failure.Kind < proof.OtherWaits {
 		e.explainCode(failure)
+		if !sameResults {
+			e.markNumerics()
+		}
 	}
-	if failure.Kind <= proof.OtherWaits {
-		e.explainWaits(failure.Kind == proof.OtherWaits)
+	if failure.Kind <= proof.OutOfWorkOnWaits {
+		e.explainWaits(failure)
 	}
 	e.explainResources()
+	e.explainExcesses()
 	if len(e.changes) == 0 {
 		e.explainFailure(failure)
 	}
@@ -90,7 +94,6 @@ func (e *explainer) explainCode(failure proof.Outcome) {
 	if len(e.changes) == 0 && e.A.Kernel.Platform == e.B.Kernel.Platform {
 		e.explainFailure(failure)
 	}
-	e.markNumerics()
 }
 
 func (e *explainer) noteUnpaired(o *form.Outline, a, b int32, fate reason.Kind) {
@@ -144,6 +147,8 @@ func (e *explainer) explainFailure(failure proof.Outcome) {
 	case proof.OtherValue:
 		change := e.note(failure.A, failure.B, ClassDataflow, notProved, reason.Reason{Kind: reason.OtherOrigin, Operand: operandOf(&e.B.Code[failure.B], failure.Role)})
 		change.Origins |= originsOf(failure.Role)
+	case proof.OtherAddress:
+		e.note(failure.A, failure.B, ClassControl, notProved, reason.Reason{Kind: reason.OtherAddress, Operand: operandOf(&e.B.Code[failure.B], failure.Role)})
 	case proof.OutOfWork:
 		e.CutShort = true
 		e.note(None, None, ClassDataflow, notProved, reason.Reason{Kind: reason.OutOfWork})
@@ -152,7 +157,7 @@ func (e *explainer) explainFailure(failure proof.Outcome) {
 	}
 }
 
-func (e *explainer) result(verdict Verdict, rows []Row) (*Result, []reason.List) {
+func (e *explainer) result(verdict Verdict, sameResults bool, rows []Row) (*Result, []reason.List) {
 	r := &Result{Verdict: verdict, Rows: rows, NewHazard: e.newHazard, Changes: make([]Change, 0, len(e.changes))}
 	var reasons []reason.List
 	add := func(n int) {
@@ -175,7 +180,7 @@ func (e *explainer) result(verdict Verdict, rows []Row) (*Result, []reason.List)
 		r.SetAside.add(row.Noise)
 	}
 	switch {
-	case verdict != Changed:
+	case sameResults:
 		r.Numerics = NumericsSame
 	case r.Classes&ClassNumerics != 0:
 		r.Numerics = NumericsChanged

@@ -14,8 +14,8 @@ import (
 func compareBothWays(tb testing.TB, a, b *decode.Kernel) *diff.Result {
 	tb.Helper()
 	r, back := diff.Kernels(a, b), diff.Kernels(b, a)
-	if r.Verdict != back.Verdict {
-		tb.Errorf("%v one way and %v the other", r.Verdict, back.Verdict)
+	if r.Verdict != back.Verdict || (r.Numerics == diff.NumericsSame) != (back.Numerics == diff.NumericsSame) {
+		tb.Errorf("%v (%v) one way and %v (%v) the other", r.Verdict, r.Numerics, back.Verdict, back.Numerics)
 	}
 	if !reflect.DeepEqual(r, diff.Kernels(a, b)) {
 		tb.Error("a second run gave another result")

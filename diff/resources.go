@@ -9,6 +9,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/proof"
+	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/reason"
 )
 
@@ -26,7 +27,7 @@ func (e *explainer) explainResources() {
 		e.compareCounts(x, y)
 	} else if proof.BothStateRegisters(x, y) {
 		e.compareCount("registers", x.Registers, y.Registers)
-	} else if before, after := proof.NeedsLargeGRF(e.A.Graph), proof.NeedsLargeGRF(e.B.Graph); after && !before {
+	} else if before, after := hazard.NeedsLargeGRF(e.A.Graph), hazard.NeedsLargeGRF(e.B.Graph); after && !before {
 		e.noteResource(reason.Reason{Kind: reason.NowLargeGRF})
 	} else if before && !after {
 		e.noteResource(reason.Reason{Kind: reason.NoLongerLargeGRF})

@@ -110,7 +110,7 @@ func operandNoise(x, y *decode.Instruction, order shape.Order) Noise {
 	if x.Flag != y.Flag || x.Send != y.Send || !samePlace(&x.Dst, &y.Dst) {
 		noise |= NoiseRegisters
 	}
-	if order != shape.Straight {
+	if order != shape.Straight || x.Dst.Type != y.Dst.Type {
 		noise |= NoiseSpelling
 	}
 	for from, to := range order {

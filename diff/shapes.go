@@ -26,7 +26,8 @@ func (e *explainer) explainShape(a, b int32) {
 
 func (e *explainer) explainEdit(a, b int32) {
 	x, y := &e.A.Code[a], &e.B.Code[b]
-	edit := edit{x: shape.Of(x), y: shape.Of(y)}
+	var edit edit
+	edit.x, edit.y = shape.OfBoth(x, y)
 	if edit.x.Dst.Type != edit.y.Dst.Type || edit.x.Src[0].Kind != edit.y.Src[0].Kind {
 		edit.x.Dst.Type, edit.y.Dst.Type = x.Dst.Type, y.Dst.Type // as written, for the reason
 	}

@@ -28,7 +28,7 @@ func TestProvedProgramsStoreTheSame(t *testing.T) {
 		w := &writer{Rand: rand.New(rand.NewSource(seed))}
 		a := w.program()
 		b := w.edit(a)
-		accepted := diff.Kernels(kernel(a), kernel(b)).Verdict != diff.Changed
+		accepted := diff.Kernels(kernel(a), kernel(b)).Numerics == diff.NumericsSame
 		for state := range int64(6) {
 			if !slices.Equal(run(a, state), run(b, state)) {
 				differed++
@@ -65,6 +65,10 @@ func kernel(code []decode.Instruction) *decode.Kernel {
 		}
 		k.Instructions = append(k.Instructions, wait, in)
 	}
+	end := decode.Instruction{Op: decode.Send, ExecSize: 1, Options: decode.NoMask | decode.EOT, Dst: decode.Operand{Kind: decode.Direct}}
+	end.Send = decode.SendFields{Unit: message.UnitGTWY, Desc: decode.Descriptor{Value: 0x02000010}, Src0Len: 1}
+	end.Src[0] = decode.Operand{Kind: decode.Direct, File: decode.FileGRF}
+	k.Instructions = append(k.Instructions, wait, end)
 	for i := range k.Instructions {
 		in := &k.Instructions[i]
 		in.PC, in.Size, in.Platform = uint32(16*i), 16, decode.Xe2
@@ -202,11 +206,15 @@ func (w *writer) store() {
 	w.add(in, false)
 }
 
-// edit exchanges two neighbours, or renames a register from one of its writes on.
+// edit exchanges two neighbours, changes a constant, or renames a register from one of its writes on.
 func (w *writer) edit(original []decode.Instruction) []decode.Instruction {
 	code, at := slices.Clone(original), w.Intn(len(original)-1)
 	if w.Intn(4) == 0 && !code[at].Op.IsBranch() && !code[at+1].Op.IsBranch() {
 		code[at], code[at+1] = code[at+1], code[at]
+		return code
+	}
+	if w.Intn(8) == 0 && code[at].Src[0].Kind == decode.Immediate {
+		code[at].Src[0].Imm ^= 0x01010101
 		return code
 	}
 	from, to := code[at].Dst.Reg, w.register()+uint8(4*w.Intn(2))

@@ -3,6 +3,7 @@ package diff
 import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff/internal/form"
+	"github.com/xeisa/xeisa/diff/internal/proof"
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/reason"
 )
@@ -10,6 +11,7 @@ import (
 // exposure is what one kernel leaves unordered, beside its pairing with the other.
 type exposure struct {
 	hazard.Report
+	OpenFences []hazard.OpenFence
 	*form.Outline
 	partner []int32
 	isB     bool
@@ -18,25 +20,32 @@ type exposure struct {
 // explainWaits compares waits by what they protect. A proof of the code holds
 // only if both kernels leave exactly the same unordered, so a hazard that has
 // gone is a change as well.
-func (e *explainer) explainWaits(proved bool) {
-	theirs := &exposure{hazard.AnalyzeBeside(e.B.Graph, e.A.Graph), e.B, e.ToA, true}
-	if !proved && len(theirs.Findings) == 0 && len(theirs.OpenFences) == 0 {
+func (e *explainer) explainWaits(failure proof.Outcome) {
+	onlyWaits := failure.Kind >= proof.OtherWaits
+	theirs := &exposure{hazard.Analyze(e.B.Graph), hazard.OpenFences(e.B.Graph), e.B, e.ToA, true}
+	if !onlyWaits && len(theirs.Findings) == 0 && len(theirs.OpenFences) == 0 {
 		return // changed already, and with nothing new to fear
 	}
-	ours := &exposure{hazard.AnalyzeBeside(e.A.Graph, e.B.Graph), e.A, e.ToB, false}
-	before := len(e.changes)
+	ours := &exposure{hazard.Analyze(e.A.Graph), hazard.OpenFences(e.A.Graph), e.A, e.ToB, false}
 	e.explainFindings(theirs, ours)
 	e.explainFindings(ours, theirs)
 	e.explainFences(theirs, ours)
 	e.explainFences(ours, theirs)
-	if !proved || len(e.changes) > before {
-		return
+	if onlyWaits && len(e.changes) == 0 {
+		e.explainDoubt(failure)
 	}
-	if ours.Incomplete || theirs.Incomplete {
-		e.CutShort, e.newHazard = true, true
-		e.note(None, None, ClassHazard, notProved, reason.Reason{Kind: reason.OutOfWorkOnWaits})
-	} else if !e.explainDoubt(theirs, ours) {
-		e.explainDoubt(ours, theirs)
+}
+
+// explainExcesses reports what B uses without being given it, or else what A does.
+func (e *explainer) explainExcesses() {
+	ours, theirs := hazard.Excesses(e.A.Graph), hazard.Excesses(e.B.Graph)
+	which, excesses := "new", theirs
+	if len(theirs) == 0 {
+		which, excesses = "old", ours
+	}
+	e.newHazard = e.newHazard || len(theirs) > len(ours)
+	for _, f := range excesses {
+		e.note(None, None, ClassResources|ClassHazard, reason.Reason{Kind: reason.BeyondLimits, Subject: which, Bytes: f.Bytes, Token: f.Missing})
 	}
 }
 
@@ -54,15 +63,14 @@ type dependency struct {
 	producer, consumer int32
 }
 
-// shared returns a test of whether other has one of x's races too.
+// shared returns a test of whether other has one of x's races too, however doubtful.
 func (x *exposure) shared(other *exposure) func(hazard.Race) bool {
 	known := make(map[dependency]bool, len(other.Races))
 	for _, race := range other.Races {
-		known[dependency{race.Kind, race.Producer, race.Consumer}] = race.Doubtful
+		known[dependency{race.Kind, race.Producer, race.Consumer}] = true
 	}
 	return func(race hazard.Race) bool {
-		doubtful, ok := known[dependency{race.Kind, x.partner[race.Producer], x.partner[race.Consumer]}]
-		return ok && doubtful == race.Doubtful
+		return known[dependency{race.Kind, x.partner[race.Producer], x.partner[race.Consumer]}]
 	}
 }
 
@@ -74,7 +82,7 @@ func (e *explainer) explainFindings(x, other *exposure) {
 	for _, f := range x.Findings {
 		// What was removed cannot be said to have been mended.
 		gone := !x.isB && (x.partner[f.Producer] == None || x.partner[f.Consumer] == None)
-		if shared(f.Race) || reported[f.Producer] || gone {
+		if f.Kind == hazard.Excess || shared(f.Race) || reported[f.Producer] || gone {
 			continue
 		}
 		reported[f.Producer] = true
@@ -103,20 +111,21 @@ func (x *exposure) needs(f hazard.Finding) reason.Reason {
 	return r
 }
 
-// explainDoubt reports the first race that only x has, though it is no finding.
-func (e *explainer) explainDoubt(x, other *exposure) bool {
-	shared := x.shared(other)
-	for _, race := range x.Races {
-		if !shared(race) {
-			kind := reason.OldMayNotWait
-			if x.isB {
-				kind = reason.NewMayNotWait
-			}
-			e.noteHazard(x, race.Consumer, notProved, reason.Reason{Kind: kind, Subject: race.Kind.String(), Other: mention(x.Outline, race.Producer)})
-			return true
+// explainDoubt reports a difference in waits that is no finding.
+func (e *explainer) explainDoubt(failure proof.Outcome) {
+	why := reason.Reason{Kind: reason.OutOfWorkOnWaits}
+	switch {
+	case failure.Kind == proof.OutOfWorkOnWaits:
+		e.CutShort, e.newHazard = true, true
+	case !failure.InB:
+		why = reason.Reason{Kind: reason.OldMayNotWait, Subject: failure.Why, Other: mention(e.A, failure.Producer[0])}
+	default:
+		why, e.newHazard = reason.Reason{Kind: reason.NewMayNotWait, Subject: failure.Why, Other: mention(e.B, failure.Producer[1])}, true
+		if failure.InA {
+			why.Kind = reason.WaitsOtherwise
 		}
 	}
-	return false
+	e.note(failure.A, failure.B, ClassHazard, notProved, why)
 }
 
 // explainFences reports, once for each fence, an effect that only x lets pass it.

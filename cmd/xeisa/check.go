@@ -35,10 +35,10 @@ type checker struct{ session }
 
 // checked is what is kept of one kernel.
 type checked struct {
-	text     string
-	findings int
-	warning  string // of what could not be checked
-	err      error
+	text    string
+	report  hazard.Report
+	warning string // of what could not be checked
+	err     error
 }
 
 func (c *checker) define(cmd *cobra.Command) {
@@ -56,18 +56,19 @@ func (c *checker) run(paths []string) error {
 		return command.Trouble
 	}
 	var texts []string
-	findings, faulty := 0, 0
+	var totals report.CheckTotals
 	for _, one := range all {
-		texts, findings, faulty = append(texts, one.text), findings+one.findings, faulty+min(one.findings, 1)
+		texts = append(texts, one.text)
+		totals.Add(&one.report)
 		if c.fail(one.err); one.warning != "" {
 			c.note(one.warning)
 		}
 	}
-	return command.Outcome(findings > 0, c.write(func(w *bufio.Writer) error {
+	return command.Outcome(totals.Findings > 0, c.write(func(w *bufio.Writer) error {
 		if c.format == "json" {
 			report.WriteDocument(w, texts, c.errs)
 		} else {
-			report.WriteCheckText(w, texts, findings, faulty)
+			report.WriteCheckText(w, texts, totals)
 		}
 		return nil
 	}))
@@ -75,7 +76,7 @@ func (c *checker) run(paths []string) error {
 
 func (c *checker) check(side *report.Side) checked {
 	r, k := hazard.Analyze(side.Graph), side.Kernel
-	one := checked{findings: len(r.Findings)}
+	one := checked{report: hazard.Report{Findings: r.Findings, Notes: r.Notes}}
 	if c.format == "json" {
 		one.text = string(side.CheckJSON(&r))
 	} else {

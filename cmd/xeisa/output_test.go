@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xeisa/xeisa/internal/command"
 	"time"
+
+	"github.com/xeisa/xeisa/internal/command"
 )
 
 func TestFailedWriteLeavesTheOldFile(t *testing.T) {

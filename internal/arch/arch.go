@@ -19,9 +19,10 @@ type Platform struct {
 	Decoder func() *decode.Decoder
 	Tables  func() *isa.Set // a new copy on each call
 
-	Registers int    // the most general registers that a thread can have
-	Tokens    int    // of the software scoreboard
-	IGA       uint32 // its iga_gen_t
+	Registers   int // the most general registers that a thread can have
+	Tokens      int // of the software scoreboard, in large-register mode
+	UsualTokens int
+	IGA         uint32 // its iga_gen_t
 
 	identity
 }
@@ -40,7 +41,7 @@ type identity struct {
 var platforms = [...]Platform{
 	{
 		ID: decode.XeHPG, Decoder: xehpg.Decoder, Tables: xehpg.Tables,
-		Registers: 256, Tokens: 16, IGA: 0x1000002,
+		Registers: 256, Tokens: 16, UsualTokens: 16, IGA: 0x1000002,
 		identity: identity{
 			aliases: "dg2 acm alchemist acm-g10 acm-g11 acm-g12 dg2-g10 dg2-g11 dg2-g12 ats-m flex a310 a380 a580 a750 a770 " +
 				"xelpg mtl mtl-h mtl-u meteorlake arl arl-h arl-s arl-u arrowlake 12p71 12.71",
@@ -50,7 +51,7 @@ var platforms = [...]Platform{
 	},
 	{
 		ID: decode.XeHPC, Decoder: xehpc.Decoder, Tables: xehpc.Tables,
-		Registers: 256, Tokens: 32, IGA: 0x1000004,
+		Registers: 256, Tokens: 32, UsualTokens: 16, IGA: 0x1000004,
 		identity: identity{
 			aliases: "pvc pvc-vg pvcxt pontevecchio max1100 max1550 12p72 12.72",
 			devices: `gpu max|\[0x0b[6d]`,
@@ -59,7 +60,7 @@ var platforms = [...]Platform{
 	},
 	{
 		ID: decode.Xe2, Decoder: xe2.Decoder, Tables: xe2.Tables,
-		Registers: 256, Tokens: 32, IGA: 0x2000000,
+		Registers: 256, Tokens: 32, UsualTokens: 16, IGA: 0x2000000,
 		identity: identity{
 			aliases: "xe2hpg xe2lpg bmg bmg-g21 bmg-g31 battlemage b570 b580 b50 b60 lnl lnl-m lunarlake 130v 140v 2",
 			devices: `arc (pro )?b\d\d|arc 1\d0v|\[0x(e2|64)`,
@@ -98,6 +99,21 @@ func Of(p decode.Platform) *Platform {
 		panic(fmt.Sprintf("xeisa: %d is not a platform", p))
 	}
 	return &platforms[p-1]
+}
+
+// UsualRegisters is how many general registers a thread has unless it asks for more.
+const UsualRegisters = 128
+
+// Share is what a thread has beside its general registers.
+type Share struct{ Tokens, Accumulators int }
+
+// Given returns the share of a thread that has so many general registers. Half
+// as many threads run in large-register mode, and each takes the share of two.
+func (p *Platform) Given(registers int) Share {
+	if registers > UsualRegisters {
+		return Share{p.Tokens, 8}
+	}
+	return Share{p.UsualTokens, 4}
 }
 
 // Decoder returns a platform's decoder.

@@ -51,12 +51,18 @@ func PipeOf(in *decode.Instruction) Pipe {
 		if in.Op == decode.Srnd {
 			return FloatPipe
 		}
-	case in.SWSB.Mode == decode.TokenSet:
+	case in.SWSB.Mode == decode.TokenSet || hasDoubles(in):
 		return SharedMath
 	case in.Src[0].Type.Bits() == 64 || in.Src[1].Type.Bits() == 64 || in.Src[2].Type.Bits() == 64:
 		return LongPipe
 	}
 	return typePipe(in.Dst.Type, in.Platform)
+}
+
+// hasDoubles reports whether an operand is a :df. Of xehpg only Meteor Lake and
+// Arrow Lake have that type, and they compute it out of order.
+func hasDoubles(in *decode.Instruction) bool {
+	return in.Dst.Type == decode.DF || in.Src[0].Type == decode.DF || in.Src[1].Type == decode.DF || in.Src[2].Type == decode.DF
 }
 
 func typePipe(t decode.Type, platform decode.Platform) Pipe {

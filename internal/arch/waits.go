@@ -20,9 +20,20 @@ type Waits struct {
 	Finished [InOrderPipes]uint8
 }
 
+// Annotation returns the scoreboard annotation of in as the hardware reads it.
+// Beside a distance, one code means $n on an instruction that runs out of order
+// and $n.dst on any other. IGA's xehpg lists Meteor Lake's :df as the latter.
+func Annotation(in *decode.Instruction) decode.SWSB {
+	annotation := in.SWSB
+	if annotation.Mode == decode.TokenDst && annotation.Distance > 0 && PipeOf(in) == SharedMath {
+		annotation.Mode = decode.TokenSet
+	}
+	return annotation
+}
+
 // WaitsOf returns what in waits for.
 func WaitsOf(in *decode.Instruction) Waits {
-	w, annotation := Waits{Finished: depths}, in.SWSB
+	w, annotation := Waits{Finished: depths}, Annotation(in)
 	if annotation.Pipe == decode.PipeOwn {
 		annotation.Pipe = decode.PipeFloat + decode.Pipe(inferredPipe(in))
 	}

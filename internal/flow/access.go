@@ -13,7 +13,8 @@ const CellSize = 64
 const (
 	GRFBase     Address = 0
 	AccBase     Address = 256 * 64
-	MacroBase           = AccBase + 16*64 // the math macros' extra precision
+	UpperBase           = AccBase + 8*64   // an integer's upper bits, for each byte of the accumulators
+	MacroBase           = UpperBase + 8*64 // the math macros' extra precision
 	FlagBase            = MacroBase + 8*64
 	A0Base              = FlagBase + 4*32
 	ControlBase         = A0Base + CellSize      // cr0
@@ -53,9 +54,16 @@ const (
 	// operand without a known address, or a call to unknown code. Such a write
 	// is Conditional too.
 	Anywhere
-	// Hidden accesses are to the accumulators that hold an operand's extra
-	// precision. They bear on values, but generators do not wait for them.
+	// Hidden accesses are to an accumulator's extra precision. They bear on
+	// values, but generators do not wait for them.
 	Hidden
+	// Possible accesses are an upper bound, such as the longest result of a send
+	// whose length is not known. They do not show that a register is in use.
+	Possible
+	// Incidental writes are what naming an accumulator may do to the extra
+	// precision of other values. They come last, and say nothing of an
+	// instruction's own result. They are Hidden and Conditional too.
+	Incidental
 )
 
 // Access is a set of addresses that one instruction reads or writes: Count
@@ -71,12 +79,14 @@ type Access struct {
 	Traits              Traits
 	// LaneSize is not 0 when each address belongs to one channel, by
 	// channel = FirstLane + (address - (Start - Start%LaneSize)) / LaneSize.
-	// It is set only on Masked accesses.
 	LaneSize, FirstLane uint8
 }
 
 // IsWrite reports whether the access is a write.
 func (a *Access) IsWrite() bool { return a.Role >= Dst }
+
+// IsNamed reports whether the instruction's own fields name these very addresses.
+func (a *Access) IsNamed() bool { return a.Traits&(Anywhere|Possible|Hidden) == 0 }
 
 // IsMacro reports whether the access is to the math macros' extra precision.
 func (a *Access) IsMacro() bool { return a.Start >= MacroBase && a.Start < FlagBase }

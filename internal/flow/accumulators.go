@@ -27,11 +27,11 @@ func (t *tracer) accumulator(role Role, traits Traits) {
 		traits |= doubt(role)
 	}
 	t.within(role, int(AccBase), accumulators*t.registerSize, int(t.in.Dst.Offset), &s, traits)
-	if certain {
-		t.extraPrecision(role, &t.in.Dst, 0, &s, traits)
-	} else {
+	if !certain {
 		t.somewhere(role, int(AccBase), most*t.registerSize)
+		t.run(role, int(UpperBase), most*t.registerSize, doubt(role)|Anywhere|Hidden)
 	}
+	t.extraPrecision(role, t.in.Dst.Type, int(t.in.Dst.Offset), &s, traits)
 }
 
 // namedAccumulator adds the accesses to an acc or mme operand.
@@ -39,7 +39,7 @@ func (t *tracer) namedAccumulator(role Role, o *decode.Operand, s *layout, trait
 	reg, offset := int(o.Reg), int(o.Offset)
 	if o.File == decode.FileAcc && reg < accumulators {
 		t.within(role, int(AccBase), accumulators*t.registerSize, reg*t.registerSize+offset, s, traits)
-		t.extraPrecision(role, o, reg, s, traits)
+		t.extraPrecision(role, o.Type, reg*t.registerSize+offset, s, traits)
 		return
 	}
 	// How a macro's channels lie in these registers is not known.
@@ -49,26 +49,49 @@ func (t *tracer) namedAccumulator(role Role, o *decode.Operand, s *layout, trait
 	t.run(role, int(MacroBase)+reg*CellSize, covered*CellSize, doubt(role))
 }
 
-// extraPrecision adds the access to an integer's upper bits, which take up the
-// rest of a pair of accumulators. A read names them only if something else may
-// have been written there, so that unrelated uses of the pair stay unrelated.
-func (t *tracer) extraPrecision(role Role, o *decode.Operand, reg int, s *layout, traits Traits) {
-	pair, size := int(AccBase)+reg&^1*t.registerSize, t.registerSize
-	if role >= Dst && !o.Type.IsFloat() {
-		t.integerPairs |= 1 << (reg / 2)
+// extraPrecision adds the accesses to what the accumulators hold beside their
+// named bytes, for an operand that starts so many bytes into them.
+//
+// An integer has upper bits, which are given addresses of their own, in step
+// with its named bytes. Where the hardware keeps them is not known for sure, so
+// any write may spoil those of a pair of accumulators, an integer may spoil the
+// other of its pair, and from acc2 up any write may spoil the math macros' registers.
+func (t *tracer) extraPrecision(role Role, kind decode.Type, start int, s *layout, traits Traits) {
+	size, end := t.registerSize, start+s.span()
+	if end > accumulators*size {
+		return // it is already taken to touch any of them
 	}
-	switch own := reg%2 == 0 && int(o.Offset)+s.span() <= size; {
-	case role < Dst:
-		if !o.Type.IsFloat() && own && (t.spoiltPairs|^t.integerPairs)>>(reg/2)&1 != 0 {
-			t.run(role, pair+size, size, Hidden)
+	if !kind.IsFloat() {
+		t.within(role, int(UpperBase), accumulators*size, start, s, traits|Hidden)
+	}
+	if role < Dst {
+		return
+	}
+	from, to := start/(2*size)*(2*size), (end+2*size-1)/(2*size)*(2*size)
+	switch first, last := start/size*size, (end+size-1)/size*size; {
+	case kind.IsFloat():
+		t.spoil(int(UpperBase)+from, to-from)
+	case kind.Bits() < 32:
+		t.spoil(int(AccBase)+from, to-from)
+		t.spoil(int(UpperBase)+from, to-from)
+	default:
+		for _, base := range [...]int{int(AccBase), int(UpperBase)} {
+			t.spoil(base+from, first-from)
+			t.spoil(base+last, to-last)
 		}
-	case o.Type.IsFloat() || reg%2 != 0:
-		t.spoiltPairs |= 1 << (reg / 2)
-	case o.Type.Bits() < 32:
-		t.run(role, pair, 2*size, traits|Conditional|Hidden)
-	case own:
-		t.spoiltPairs &^= 1 << (reg / 2)
-		t.run(role, pair+size, size, traits|Conditional|Hidden)
+	}
+	if to > firstShared*size {
+		t.spoil(int(MacroBase), macros*CellSize)
+	}
+}
+
+// Earlier hardware keeps the math macros' registers in acc2 and up, and IGA's
+// scoreboard still takes them for accumulators.
+const firstShared = 2
+
+func (t *tracer) spoil(start, size int) {
+	if size > 0 {
+		t.incidental = append(t.incidental, Access{Start: Address(start), Size: uint16(size), Count: 1, Role: AccDst, Traits: Incidental | Hidden | Conditional})
 	}
 }
 
@@ -98,11 +121,8 @@ func (t *tracer) macro(role Role, n int, traits Traits) {
 	if end := start + s.span(); role == Dst {
 		t.run(role, base, start, Conditional)
 		t.run(role, base+end, CellSize-end, Conditional)
-	}
-	// Earlier hardware keeps these registers in acc2 and up, and IGA's
-	// scoreboard still takes them for accumulators.
-	const firstShared = 2
-	if role == Dst || t.spoiltPairs>>(firstShared/2) != 0 {
-		t.run(role, int(AccBase)+firstShared*t.registerSize, (accumulators-firstShared)*t.registerSize, doubt(role)|Hidden)
+		for _, file := range [...]Address{AccBase, UpperBase} {
+			t.spoil(int(file)+firstShared*t.registerSize, (accumulators-firstShared)*t.registerSize)
+		}
 	}
 }

@@ -22,9 +22,10 @@ type control struct {
 	marks []mark // by instruction, and one for the end of the code
 	// local has each block's successors within its function: a call leads to
 	// the next block, and a ret nowhere.
-	local       [][]int32
-	calls       []int32 // the blocks that end in a call
-	openReturns []bool  // by block: its ret may go back to unknown code
+	local         [][]int32
+	calls         []int32 // the blocks that end in a call
+	callsUnmasked bool    // some call has (W)
+	openReturns   []bool  // by block: its ret may go back to unknown code
 }
 
 // cutBlocks divides the code into blocks, and finds the roots and jump tables.
@@ -76,12 +77,17 @@ func (c *control) markLeaders() {
 	var farthest int32 // where the last of the waiting channels resume
 	for i := range int32(len(c.Code)) {
 		in := &c.Code[i]
+		if in.Options.Has(decode.NoMask) {
+			c.callsUnmasked = c.callsUnmasked || isCall(in.Op)
+		} else {
+			c.width = max(c.width, in.FirstChannel+in.ExecSize)
+		}
 		switch {
 		case in.Op.IsBranch():
 			if farthest > i {
 				c.marks[i] |= passed
 			}
-			if reach := c.markTargets(i); isMasking(in.Op) {
+			if reach := c.markTargets(i); IsMasking(in.Op) {
 				farthest = max(farthest, reach)
 			}
 			c.marks[i+1] |= leader
@@ -109,7 +115,7 @@ func (c *control) markTargets(i int32) (farthest int32) {
 	case in.Src[0].Kind == decode.Label:
 	case in.Op == decode.Jmpi:
 		c.markTable(i)
-	case isMasking(in.Op):
+	case IsMasking(in.Op):
 		c.giveUp(i, "the branch's target is in a register")
 	}
 	return farthest

@@ -20,6 +20,7 @@ func Build(k *decode.Kernel) *Graph {
 	c := cutBlocks(g)
 	c.connect()
 	c.traceFootprints()
+	g.confirmBlockLoads()
 	c.markFiller()
 	for _, table := range g.Tables {
 		if !g.countsEntries(table.Jump) {
@@ -34,8 +35,8 @@ func Build(k *decode.Kernel) *Graph {
 
 func (g *Graph) giveUp(i int32, why string) { g.Opaque = append(g.Opaque, Opacity{i, why}) }
 
-// isMasking reports whether op branches by switching channels on and off.
-func isMasking(op decode.Op) bool {
+// IsMasking reports whether op branches by switching channels on and off.
+func IsMasking(op decode.Op) bool {
 	return op.IsBranch() && op != decode.Jmpi && op != decode.Ret && !isCall(op)
 }
 

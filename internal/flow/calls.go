@@ -23,7 +23,7 @@ func (c *control) connectCalls() {
 	f := functions{c, map[int32][]int32{}, make([]int32, len(c.Blocks)), callWork * len(c.Code)}
 	var callees, unknown []int32
 	for _, call := range c.calls {
-		if callee, ok := c.targetBlock(c.Blocks[call].End-1, 0); ok {
+		if callee, ok := c.TargetBlock(c.Blocks[call].End-1, 0); ok {
 			callees = append(callees, callee)
 			f.connectReturns(call, callee)
 		} else {

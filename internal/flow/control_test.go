@@ -72,7 +72,7 @@ func TestARelocatedCallGoesToUnknownCode(t *testing.T) {
 	k := kerneltest.Named(t, controlCases, "two calls of a function are no loop")
 	k.Relocations = []decode.Relocation{{PC: 16, Symbol: "elsewhere"}}
 	g := flow.Build(k)
-	if want := []string{"0 > 3", "1 > 2 3", "2 >", "3 > 1"}; !slices.Equal(describeGraph(g), want) {
+	if want := []string{"0 > 1 3", "1 > 2 3", "2 >", "3 > 1"}; !slices.Equal(describeGraph(g), want) {
 		t.Errorf("the graph is %q, want %q", describeGraph(g), want)
 	}
 	if touchesEverything(g, 0) || !touchesEverything(g, 1) || !touchesEverything(g, 4) {

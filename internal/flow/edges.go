@@ -19,7 +19,7 @@ func (c *control) connect() {
 			tables = tables[1:]
 		}
 		for src := range c.Code[last].Src {
-			if target, ok := c.targetBlock(last, src); ok {
+			if target, ok := c.TargetBlock(last, src); ok {
 				edges = append(edges, target)
 			}
 		}
@@ -36,8 +36,8 @@ func (c *control) connect() {
 	c.invertEdges()
 }
 
-// targetBlock returns the block where a label operand lands.
-func (g *Graph) targetBlock(i int32, src int) (int32, bool) {
+// TargetBlock returns the block where a label operand lands.
+func (g *Graph) TargetBlock(i int32, src int) (int32, bool) {
 	target, ok := g.Target(i, src)
 	if !ok || int(target) == len(g.Code) {
 		return 0, false
@@ -46,19 +46,26 @@ func (g *Graph) targetBlock(i int32, src int) (int32, bool) {
 }
 
 // fallsThrough reports whether the instruction after i may be the next to run.
-// After a branch that masks channels it may: both sides run.
+// After a branch that masks channels it may: both sides run. A call that finds
+// no channel enabled is not taken.
 func (c *control) fallsThrough(i int32) bool {
 	switch in := &c.Code[i]; {
 	case isPredicated(in):
 		return true
 	case isCall(in.Op):
-		_, known := c.targetBlock(i, 0)
-		return !known
+		_, known := c.TargetBlock(i, 0)
+		return !known || !in.Options.Has(decode.NoMask)
 	case in.Op == decode.Ret:
-		return c.marks[i]&passed != 0
+		// Some channel has made the call. Unless it waits, a ret that covers it is taken.
+		return c.marks[i]&passed != 0 || !in.Options.Has(decode.NoMask) && (c.callsUnmasked || !c.Covers(in))
 	default:
 		return in.Op != decode.Jmpi && !in.Options.Has(decode.EOT)
 	}
+}
+
+// Covers reports whether in runs on every channel that the kernel's masked instructions use.
+func (g *Graph) Covers(in *decode.Instruction) bool {
+	return in.FirstChannel == 0 && in.ExecSize >= g.width
 }
 
 // invertEdges derives the predecessors, in code order, from the successors.

@@ -34,7 +34,9 @@ func (t *tracer) predicateBits(control decode.PredicateControl) {
 		t.flag(PredicateFlag, t.read)
 		return
 	}
+	first := len(t.accesses)
 	t.flag(PredicateFlag, 0)
+	t.accesses[first].LaneSize = 0 // each channel depends on the bits of others
 	start, size := t.flagStart()%(flagRegisters*flagBits), int(t.in.ExecSize)
 	switch control {
 	case decode.PredicateAnyV, decode.PredicateAllV: // the same bits of f0 and f1

@@ -10,9 +10,7 @@ type tracer struct {
 	*Graph
 	registerSize int
 	a0           addressRegister
-	hasScratch   bool
-	spoiltPairs  uint8 // of accumulators: since its last integer, the block has put something else there
-	integerPairs uint8 // the block has put an integer there
+	incidental   []Access // of the instruction at hand
 
 	at         int32
 	in         *decode.Instruction
@@ -26,15 +24,15 @@ type tracer struct {
 // from the start of each block, where nothing is known.
 func (c *control) traceFootprints() {
 	g := c.Graph
-	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize(), hasScratch: hasScratch(g.Kernel)}
+	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize()}
 	g.accesses, g.messages = make([]Access, 0, 4*len(g.Code)), make([]message.Message, 1)
 	for b, block := range g.Blocks {
 		t.a0.forget()
-		t.spoiltPairs, t.integerPairs = 0, 0
 		for i := block.Start; i < block.End; i++ {
 			t.begin(i)
 			t.facts.firstAccess = int32(len(t.accesses))
 			t.instruction(c.openReturns[b])
+			t.accesses, t.incidental = append(t.accesses, t.incidental...), t.incidental[:0]
 			t.facts.endAccess = int32(len(t.accesses))
 			t.trackAddresses()
 		}
@@ -114,7 +112,7 @@ func (t *tracer) branch(openReturn bool) {
 	in := t.in
 	unknown := false
 	if isCall(in.Op) {
-		_, known := t.targetBlock(t.at, 0)
+		_, known := t.TargetBlock(t.at, 0)
 		unknown = !known
 	}
 	size := 4

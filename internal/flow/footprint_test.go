@@ -45,13 +45,16 @@ func describeAccess(p decode.Platform, a flow.Access) string {
 	if a.Count > 1 {
 		text += fmt.Sprintf(" x%d/%d", a.Count, a.Stride)
 	}
-	if a.LaneSize != 0 {
+	if a.LaneSize != 0 && a.Traits&flow.Masked != 0 {
 		text += fmt.Sprintf(" lanes %d@%d", a.LaneSize, a.FirstLane)
 	} else if a.Traits&flow.Masked != 0 {
 		text += " masked"
 	}
 	if a.Traits&flow.Conditional != 0 {
 		text += " conditional"
+	}
+	if a.Traits&flow.Possible != 0 {
+		text += " possible"
 	}
 	if a.Traits&flow.Anywhere != 0 {
 		text += " anywhere"

@@ -27,6 +27,7 @@ type Graph struct {
 	// understood, so that edges may be missing.
 	Opaque []Opacity
 
+	width    uint8 // the channels that masked instructions use
 	accesses []Access
 	messages []message.Message // the first is empty, for all that is not a send
 }

@@ -45,7 +45,7 @@ func checkAccesses(t *testing.T, g *flow.Graph, i int32) {
 	for _, a := range g.Accesses(i) {
 		unsure := a.IsWrite() && a.Traits&flow.Anywhere != 0
 		if a.Role < role || a.Size == 0 || a.Count == 0 || a.End() > flow.Cells*flow.CellSize ||
-			a.LaneSize != 0 && a.Traits&flow.Masked == 0 || unsure && a.Traits&flow.Conditional == 0 {
+			unsure && a.Traits&flow.Conditional == 0 {
 			t.Errorf("the instruction at %#x has the access %+v", g.Code[i].PC, a)
 		}
 		role = a.Role

@@ -25,6 +25,8 @@ func Name(p decode.Platform, start Address, size int) string {
 		return flagName(at-int(FlagBase), size)
 	case start >= MacroBase:
 		return byteName("mme", at-int(MacroBase), size, CellSize)
+	case start >= UpperBase:
+		return "the upper bits of " + byteName("acc", at-int(UpperBase), size, p.RegisterSize())
 	case start >= AccBase:
 		return byteName("acc", at-int(AccBase), size, p.RegisterSize())
 	default:

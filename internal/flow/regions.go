@@ -45,11 +45,11 @@ func (t *tracer) destinationLayout() layout {
 	return vector(elementBytes(&t.in.Dst), int(t.in.ExecSize), destinationStep(&t.in.Dst))
 }
 
-// uneven is the step of a region that is not known to be a vector.
-const uneven = -1
+// Uneven is the step of a region that is not known to be a vector.
+const Uneven = -1
 
-// sourceStep is the distance, in elements, from each channel's element to the next.
-func sourceStep(r decode.Region, channels uint8) int {
+// SourceStep is the distance, in elements, from each channel's element to the next.
+func SourceStep(r decode.Region, channels uint8) int {
 	v, w, h := int(r.Vertical), int(r.Width), int(r.Horizontal)
 	switch {
 	case channels == 1 || h == decode.NoStride:
@@ -67,16 +67,16 @@ func sourceStep(r decode.Region, channels uint8) int {
 	case w >= int(channels) || v == w*h:
 		return h
 	}
-	return uneven
+	return Uneven
 }
 
 func (t *tracer) sourceLayout(o *decode.Operand) layout {
 	size, channels := elementBytes(o), int(t.in.ExecSize)
 	v, w, h := int(o.Region.Vertical), int(o.Region.Width), int(o.Region.Horizontal)
-	switch step := sourceStep(o.Region, t.in.ExecSize); {
+	switch step := SourceStep(o.Region, t.in.ExecSize); {
 	case o.Macro != decode.MacroNone && channels != 1 && h != decode.NoStride:
 		return macroLayout(size, channels, o.Region)
-	case step != uneven:
+	case step != Uneven:
 		return vector(size, channels, step)
 	case w == decode.NoStride && h == 0:
 		// IGA and ngen disagree on the width of <v;0>, so cover both readings.
@@ -160,7 +160,7 @@ func (t *tracer) row(role Role, start, size, width, stride int, lanes bool, trai
 	if stride > size && width != 1 {
 		a.Size, a.Stride, a.Count = uint16(size), uint16(stride), uint16(width)
 	}
-	if traits&Masked != 0 && lanes && stride < 256 && int(a.Start%uint16(stride))+size <= stride {
+	if lanes && stride < 256 && int(a.Start%uint16(stride))+size <= stride {
 		a.LaneSize, a.FirstLane = uint8(stride), t.in.FirstChannel
 	}
 }

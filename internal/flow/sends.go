@@ -21,8 +21,13 @@ func (t *tracer) send() {
 	m := t.Message(t.at)
 	t.facts.Effect, t.facts.Spaces = t.sendEffect(m)
 
-	t.addressPayload(m, m.Src0())
-	t.dataPayload(m, m.Src1())
+	rows, isImage := t.imageRows(m)
+	if isImage {
+		t.imagePayloads(m, rows)
+	} else {
+		t.addressPayload(m, m.Src0())
+		t.dataPayload(m, m.Src1())
+	}
 	t.predicate()
 	for _, d := range [...]decode.Descriptor{t.in.Send.Desc, t.in.Send.ExDesc} {
 		if d.InRegister {
@@ -30,7 +35,11 @@ func (t *tracer) send() {
 			t.within(Descriptor, int(A0Base), CellSize, int(d.Offset), &s, 0)
 		}
 	}
-	t.result(m, m.Dst())
+	if isImage {
+		t.imageResult(m, rows)
+	} else {
+		t.result(m, m.Dst())
+	}
 	if in.Options.Has(decode.EOT) {
 		t.facts.Effect, t.facts.Spaces = End, AllSpaces
 	}
@@ -68,26 +77,11 @@ func (t *tracer) sendEffect(m *message.Message) (Effect, Spaces) {
 		return effect, Global
 	case m.Space != message.SpaceScratch:
 		return effect, AllSpaces
-	case m.SurfaceInRegister && !t.hasScratch:
+	case m.SurfaceInRegister: // compilers mean scratch, but it may be any buffer
 		return effect, Scratch | Global
 	default:
 		return effect, Scratch
 	}
-}
-
-// hasScratch reports whether the kernel is known to be given scratch memory:
-// its container says so, or it takes that surface's offset out of r0.5.
-func hasScratch(k *decode.Kernel) bool {
-	const surfaceMask, r0dot5, prologue = 0xFFFFFC00, 20, 128
-	if r := &k.Resources; r.Spill > 0 || r.Scratch > 0 || r.Private > 0 {
-		return true
-	}
-	for i := range min(len(k.Instructions), prologue) {
-		if in := &k.Instructions[i]; in.Op == decode.And && in.Src[0].Offset == r0dot5 && isConstant(&in.Src[1], surfaceMask) {
-			return true
-		}
-	}
-	return false
 }
 
 func (t *tracer) addressPayload(m *message.Message, e message.Extent) {
@@ -115,7 +109,11 @@ func (t *tracer) holdsData(m *message.Message) bool {
 	if m.Kind != message.KindStore && m.Kind != message.KindAtomic {
 		return false
 	}
-	lanes := max(int(m.Lanes), t.registerSize/4)
+	// A narrow message may be laid out like a wider one, if its data has room elsewhere.
+	lanes := min(int(m.Lanes), int(t.in.ExecSize))
+	if int(m.Src1Len)*t.registerSize >= max(lanes*int(m.Vector)*m.Data.RegisterBytes(), 1) && !m.Transposed {
+		lanes = max(int(m.Lanes), t.registerSize/4)
+	}
 	return int(m.Src0Len-1)*t.registerSize >= lanes*int(m.AddrBytes)
 }
 
@@ -167,6 +165,12 @@ func (t *tracer) result(m *message.Message, e message.Extent) {
 	}
 	s, byLane := t.laneLayout(m, e)
 	traits, unsure := t.kept, t.kept|Conditional
+	if stated := int(m.DstLen) * t.registerSize; m.Op == message.OpLoadBlock2D {
+		// Only the shape in its header tells how much a block fills: see confirmBlockLoads.
+		t.payload(Dst, o, 0, block(stated), unsure)
+		t.payload(Dst, o, stated, block(min(e.Bytes, (registers-int(o.Reg))*t.registerSize)-stated), unsure|Possible)
+		return
+	}
 	if !byLane {
 		s = block(e.Bytes)
 		if !fillsExtent(m, e) {
@@ -194,7 +198,7 @@ func fillsExtent(m *message.Message, e message.Extent) bool {
 	if !m.Understood || m.Kind != message.KindLoad || m.Space == message.SpaceTyped {
 		return false
 	}
-	return m.Op == message.OpLoadBlock2D || m.Transposed && e.Bytes == int(m.Vector)*m.Data.RegisterBytes()
+	return m.Transposed && e.Bytes == int(m.Vector)*m.Data.RegisterBytes()
 }
 
 // payload adds the access to a part of a send's operand.
@@ -211,5 +215,6 @@ func (t *tracer) payload(role Role, o *decode.Operand, offset int, s layout, tra
 
 // upTo adds the access to an operand whose length is known only when the kernel runs.
 func (t *tracer) upTo(role Role, o *decode.Operand, longest int) {
-	t.payload(role, o, 0, block(min(longest, registers-int(o.Reg))*t.registerSize), t.read|doubt(role))
+	t.payload(role, o, 0, block(t.registerSize), t.read|doubt(role))
+	t.payload(role, o, t.registerSize, block((min(longest, registers-int(o.Reg))-1)*t.registerSize), t.read|doubt(role)|Possible)
 }

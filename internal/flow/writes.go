@@ -36,7 +36,7 @@ func IndexWrites(g *Graph, without Traits) *Writes {
 	g.eachWrite(without, func(write Write) {
 		w.list[next[write.Cell]] = write
 		next[write.Cell]++
-		if write.Traits&Anywhere == 0 {
+		if write.Traits&(Anywhere|Possible|Incidental) == 0 {
 			w.ever[write.Cell] |= write.Mask
 		}
 	})
@@ -67,9 +67,12 @@ func (w *Writes) Len() int { return len(w.list) }
 // At returns the write at a position.
 func (w *Writes) At(position int32) *Write { return &w.list[position] }
 
+// To returns the writes to a cell.
+func (w *Writes) To(cell int) []Write { return w.list[w.start[cell]:w.start[cell+1]] }
+
 // Seek returns the position after the last write to cell before instruction i.
 func (w *Writes) Seek(cell int, i int32) int32 {
-	list := w.list[w.start[cell]:w.start[cell+1]]
+	list := w.To(cell)
 	return w.start[cell] + int32(sort.Search(len(list), func(n int) bool { return list[n].Instr >= i }))
 }
 

@@ -1,6 +1,8 @@
 package hazard_test
 
 import (
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
@@ -11,22 +13,30 @@ import (
 
 func TestCorpusIsClean(t *testing.T) {
 	var kernels, faulty, doubtful int
+	noted := map[hazard.Doubt]int{}
 	kerneltest.EachInCorpus(t, 1, func(path string, k *decode.Kernel) {
 		report := hazard.Analyze(flow.Build(k))
 		if report.Incomplete {
 			t.Errorf("%s: the search was cut short", path)
 		}
 		kernels++
+		if len(report.Notes) > 0 {
+			noted[report.Notes[0].Doubt]++
+		}
 		if len(report.Findings) > 0 {
 			faulty++
-			t.Logf("%s: %d findings, the first %v", path, len(report.Findings), report.Findings[0])
+			tell := t.Errorf
+			if strings.HasSuffix(filepath.ToSlash(path), "xehpc/22.43/private_array.bin") { // which docs/hazards.md takes to be real
+				tell = t.Logf
+			}
+			tell("%s: %d findings, the first %v", path, len(report.Findings), report.Findings[0])
 		} else if len(report.Races) > 0 {
 			doubtful++
 		}
 	})
 	t.Logf("%d kernels: %d with findings, %d more with doubtful races", kernels, faulty, doubtful)
-	if faulty*100 > kernels*2 {
-		t.Error("over 2% of the kernels have findings")
+	for doubt, n := range noted {
+		t.Logf("%d have as their first note: %v", n, doubt)
 	}
 }
 

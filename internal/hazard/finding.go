@@ -12,23 +12,32 @@ import (
 type Finding struct {
 	Race
 	ProducerPC, ConsumerPC uint32
-	Bytes                  string // from the first shared byte to the last
-	Missing                string // such as "$3.dst" or "I@2"
+	Bytes                  string   // from the first shared byte to the last
+	Path                   []uint32 // where each block starts that a path from the one to the other enters
+	Missing                string   // such as "$3.dst" or "I@2"
 }
 
 func (f Finding) String() string {
+	if f.Kind == Excess {
+		return fmt.Sprintf("%v: %#x uses %s, and so %s", f.Kind, f.ConsumerPC, f.Bytes, f.Missing)
+	}
 	verbs := [...][2]string{RAW: {"reads", "writing"}, WAW: {"writes", "writing"}, WAR: {"writes", "reading"}}[f.Kind]
 	return fmt.Sprintf("%v: %#x %s %s while %#x may still be %s it; missing %s",
 		f.Kind, f.ConsumerPC, verbs[0], f.Bytes, f.ProducerPC, verbs[1], f.Missing)
 }
 
-func describe(g *flow.Graph, race Race) Finding {
+func describe(g *flow.Graph, race Race, blocks []int32) Finding {
+	var path []uint32
+	for _, b := range blocks {
+		path = append(path, g.Code[g.Blocks[b].Start].PC)
+	}
 	first, last := race.sharedSpan()
 	return Finding{
 		Race:       race,
 		ProducerPC: g.Code[race.Producer].PC,
 		ConsumerPC: g.Code[race.Consumer].PC,
 		Bytes:      flow.Name(g.Kernel.Platform, flow.Address(first), last-first+1),
+		Path:       path,
 		Missing:    waitText(race.Wait),
 	}
 }

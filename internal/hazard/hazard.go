@@ -14,13 +14,11 @@ import (
 // index, and each list is in order of the later instruction.
 type Report struct {
 	// Findings has one entry for each missing wait: once reported, a wait
-	// counts as made.
-	Findings []Finding
-	// Races has every pair that may be unordered: the findings, the pairs that
-	// the same waits would cover, and the doubtful ones. A proof compares these,
-	// since one finding can stand in front of another.
-	Races      []Race
-	OpenFences []OpenFence
+	// counts as made. Notes is the same for the waits that are in dispute.
+	Findings, Notes []Finding
+	// Races has the pairs that may be unordered: those above, the pairs that
+	// the same waits would cover, and the doubtful ones.
+	Races []Race
 	// Incomplete says that the bound on work cut the search short.
 	Incomplete bool
 }
@@ -28,73 +26,74 @@ type Report struct {
 // Kind is the kind of a dependency.
 type Kind uint8
 
-// The kinds: read after write, write after write, write after read.
+// The kinds: read after write, write after write, write after read. Excess is
+// no dependency, but the use of something that the kernel is not given.
 const (
 	RAW Kind = iota
 	WAW
 	WAR
+	Excess
+	inFlight // of an effect, at a later one
 )
 
-func (k Kind) String() string { return [...]string{"RAW", "WAW", "WAR"}[k] }
+func (k Kind) String() string { return [...]string{"RAW", "WAW", "WAR", "limit", "in flight"}[k] }
+
+// Doubt is why a race may be harmless.
+type Doubt uint8
+
+// The doubts. Those between None and Unknown are notes.
+const (
+	None Doubt = iota
+	ElapsedTime
+	OtherChannels
+	SharedWord
+	PayloadTail
+	StateDuringDpas
+	// Unknown rests on an unknown address, or on a rule that shipped kernels count on.
+	Unknown
+)
+
+func (d Doubt) String() string {
+	return [...]string{
+		ElapsedTime:     "DG2's systolic kernels count on the time that the instructions between take",
+		OtherChannels:   "IGC waits within one unit if the predicate or mask differs, and ngen does not",
+		SharedWord:      "IGC waits between a byte and a word written in one pipe, and ngen does not",
+		PayloadTail:     "the message does not read these bytes of its payload, and only some generators wait",
+		StateDuringDpas: "recent IGC waits for every dpas before it writes an architecture register, and ngen does not",
+		Unknown:         "doubtful",
+	}[d]
+}
 
 // Race is a Consumer that may issue while Producer still uses the same bytes.
 type Race struct {
 	Kind               Kind
+	Doubt              Doubt
 	Producer, Consumer int32
-	// Doubtful races rest on an unknown address, or on a rule that only some
-	// of Intel's code generators keep. They are never findings.
-	Doubtful bool
 	// Wait, placed before Consumer, would end the race. It is zero when
 	// Producer has no token to wait for.
 	Wait decode.SWSB
 
-	early, late *flow.Access // nil where no operand is shared
+	early, late flow.Access
 }
-
-// OpenFence is a fence that may be incomplete when the barrier signal or wait,
-// memory access, fence or EOT at At issues. Fence may also be a load from
-// shared local memory that no fence orders before the barrier signal at At.
-type OpenFence struct{ Fence, At int32 }
 
 // Check returns the waits that a kernel lacks.
 func Check(g *flow.Graph) []Finding { return Analyze(g).Findings }
 
-// Analyze finds a kernel's missing waits and open fences.
-func Analyze(g *flow.Graph) Report { return newSearch(g, trustsJumps(g)).report() }
-
-// AnalyzeBeside is Analyze for a kernel that is to be compared with other, and
-// so must be held to the same rules.
-func AnalyzeBeside(g, other *flow.Graph) Report {
-	return newSearch(g, trustsJumps(g) || trustsJumps(other)).report()
-}
-
-// trustsJumps reports whether the kernel is from IGC, which counts on a taken
-// jump to empty the in-order pipes. ngen does not. It never compacts, and ends
-// a kernel with nops.
-func trustsJumps(g *flow.Graph) bool {
-	const ngenTail = 8
-	isPadding := func(in *decode.Instruction) bool { return in.Op == decode.Nop || in.Op == decode.Illegal }
-	nops := 0
-	for i := len(g.Code) - 1; i >= 0 && isPadding(&g.Code[i]); i-- {
-		if g.Code[i].Op == decode.Nop {
-			nops++
-		}
-	}
-	for i := 0; i < len(g.Code) && nops < ngenTail; i++ {
-		if in := &g.Code[i]; in.Size == 8 && !isPadding(in) {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *search) report() Report {
-	s.followAll()
-	report := Report{Races: tidyRaces(s.races), OpenFences: s.openFences()}
-	report.Findings = s.causes(report.Races)
-	report.Incomplete = s.exhausted()
+// Analyze finds a kernel's missing waits, and what it uses without being given it.
+func Analyze(g *flow.Graph) Report {
+	s := NewScoreboard(g).findRaces()
+	report := Report{Races: tidyRaces(s.races), Incomplete: s.work < 0}
+	s.work = s.Work()
+	report.Findings = s.causes(report.Races, func(d Doubt) bool { return d == None })
+	report.Incomplete = report.Incomplete || s.work < 0
+	report.Notes = s.causes(report.Races, func(d Doubt) bool { return d != None && d != Unknown })
+	report.Findings = append(report.Findings, Excesses(g)...)
+	slices.SortStableFunc(report.Findings, byConsumer)
+	slices.SortStableFunc(report.Notes, byConsumer)
 	return report
 }
+
+func byConsumer(a, b Finding) int { return cmp.Compare(a.Consumer, b.Consumer) }
 
 // tidyRaces keeps the most pressing race of each pair. It puts a consumer's
 // nearest producer first, whose wait is likely to cover the others.
@@ -111,40 +110,29 @@ func tidyRaces(races []Race) []Race {
 }
 
 // rank is lower for the race that is more certain, or needs the stronger wait.
-func (r Race) rank() int {
-	rank := int(r.Kind)<<8 | int(r.Wait.Distance)
-	if r.Doubtful {
-		rank |= 1 << 16
-	}
-	return rank
-}
+func (r Race) rank() int { return int(r.Doubt)<<16 | int(r.Kind)<<8 | int(r.Wait.Distance) }
 
-// causes picks the races that remain when the waits of those before are made.
-func (s *search) causes(races []Race) []Finding {
+// causes picks the wanted races that remain when the waits of those before are made.
+func (s *search) causes(races []Race, wanted func(Doubt) bool) (findings []Finding) {
 	// A lost wait shows first after its producer, and only then round a loop.
-	isBackward := func(r Race) bool { return r.Consumer <= r.Producer }
-	forward := slices.DeleteFunc(slices.Clone(races), isBackward)
-	backward := slices.DeleteFunc(slices.Clone(races), func(r Race) bool { return !isBackward(r) })
-	var findings []Finding
-	for _, race := range append(forward, backward...) {
-		if race.Doubtful || len(findings) > 0 && !s.remains(race) {
-			continue
-		}
-		findings = append(findings, describe(s.g, race))
-		s.code[race.Consumer].waits.Add(race.Wait)
-		if race.Wait == (decode.SWSB{}) {
-			s.code[race.Producer].reads, s.code[race.Producer].writes = nil, nil
+	for _, backward := range [...]bool{false, true} {
+		for n, race := range races {
+			if !wanted(race.Doubt) || backward != (race.Consumer <= race.Producer) {
+				continue
+			}
+			path, remains := s.witness(race)
+			if !remains {
+				if len(findings) == 0 {
+					races[n].Doubt = Unknown // no one path has it
+				}
+				continue
+			}
+			findings = append(findings, describe(s.g, race, path))
+			s.code[race.Consumer].waits.Add(race.Wait)
+			if race.Wait == (decode.SWSB{}) {
+				s.code[race.Producer].reads, s.code[race.Producer].writes = nil, nil
+			}
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Consumer, b.Consumer) })
 	return findings
-}
-
-func (s *search) remains(race Race) bool {
-	if s.exhausted() {
-		return false
-	}
-	s.races = nil
-	s.follow(race.Producer)
-	return slices.ContainsFunc(s.races, func(r Race) bool { return r.Consumer == race.Consumer && !r.Doubtful })
 }

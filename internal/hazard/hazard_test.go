@@ -26,12 +26,15 @@ func results(k *decode.Kernel) []string {
 	for _, f := range report.Findings {
 		lines = append(lines, f.String())
 	}
+	for _, f := range report.Notes {
+		lines = append(lines, "note: "+f.String())
+	}
 	for _, r := range report.Races {
-		if r.Doubtful {
+		if r.Doubt == hazard.Unknown {
 			lines = append(lines, fmt.Sprintf("doubtful %v of %#x on %#x", r.Kind, g.Code[r.Consumer].PC, g.Code[r.Producer].PC))
 		}
 	}
-	for _, f := range report.OpenFences {
+	for _, f := range hazard.OpenFences(g) {
 		lines = append(lines, fmt.Sprintf("fence %#x open at %#x", g.Code[f.Fence].PC, g.Code[f.At].PC))
 	}
 	return lines
@@ -43,7 +46,7 @@ func TestCases(t *testing.T) { kerneltest.Check(t, casesFile, results) }
 func FuzzAnalyze(f *testing.F) {
 	kerneltest.Fuzz(f, func(t *testing.T, k *decode.Kernel) {
 		report := hazard.Analyze(flow.Build(k))
-		certain := slices.ContainsFunc(report.Races, func(r hazard.Race) bool { return !r.Doubtful })
+		certain := slices.ContainsFunc(report.Races, func(r hazard.Race) bool { return r.Doubt == hazard.None })
 		if certain != (len(report.Findings) > 0) {
 			t.Errorf("races %v, but findings %v", report.Races, report.Findings)
 		}
@@ -60,13 +63,24 @@ func TestRacesHaveWhatAFindingHides(t *testing.T) {
 	}
 }
 
-func TestAPairIsHeldToOneRule(t *testing.T) {
-	a, b := repeated(t, "a distance over a back edge", 1), repeated(t, "in compacted code a taken jump empties the pipes", 1)
-	if first, second := hazard.AnalyzeBeside(a, b), hazard.AnalyzeBeside(b, a); len(first.Races)+len(second.Races) > 0 {
-		t.Errorf("beside compacted code: %v and %v", first.Races, second.Races)
+func TestAFindingHasThePathThatLacksTheWait(t *testing.T) {
+	findings := hazard.Check(repeated(t, "through a jump table", 1))
+	if want := []uint32{0x30, 0x50}; len(findings) != 1 || !slices.Equal(findings[0].Path, want) {
+		t.Errorf("got %+v, want the path %#x", findings, want)
 	}
-	if alone := hazard.AnalyzeBeside(a, a); len(alone.Findings) != 1 {
-		t.Errorf("beside itself: %v", alone.Findings)
+}
+
+func TestWhatAKernelIsNotGiven(t *testing.T) {
+	k := kerneltest.Kernel(t, decode.Xe2, "(W) send.ugm (1|M0) r127 r2 null:0 0x0 0x0220E580 {$16}\n(W) mov (8|M0) acc4.0<1>:f 0.0:f\n")
+	for registers, want := range map[int][]string{0: nil, 256: nil, 128: {"r128", "$16", "acc4"}} {
+		k.Resources = decode.Resources{Known: registers > 0, Registers: registers}
+		var got []string
+		for _, f := range hazard.Check(flow.Build(k)) {
+			got = append(got, f.Bytes)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("with %d registers: %q, want %q", registers, got, want)
+		}
 	}
 }
 

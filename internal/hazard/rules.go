@@ -9,33 +9,56 @@ import (
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
-// race finds the most pressing dependency of consumer on a producer in flight
-// that the hardware does not keep by itself.
-func (s *search) race(producer, consumer int32, p progress) (best Race, found bool) {
+// race finds the dependencies of consumer on a producer in flight that the
+// hardware may not keep by itself. It returns the most pressing, and the kinds of all.
+func (s *Scoreboard) race(producer, consumer int32, p progress) (best Race, kinds uint8) {
 	x, y := &s.code[producer], &s.code[consumer]
-	offer := func(race Race) {
-		race.Producer, race.Consumer, race.Wait = producer, consumer, p.missingWait(x, race.Kind)
-		if !found || race.rank() < best.rank() {
-			best, found = race, true
+	offer := func(kind Kind, doubt Doubt, early, late flow.Access) {
+		race := Race{kind, max(doubt, s.doubt(kind, p)), producer, consumer, p.missingWait(x, kind), early, late}
+		if kinds == 0 || race.rank() < best.rank() {
+			best = race
 		}
+		kinds |= 1 << kind
 	}
-	try := func(kind Kind, earlier, later []flow.Access) {
+	try := func(kind Kind, earlier, later []flow.Access, least Doubt) {
 		for i := range earlier {
 			for j := range later {
-				early, late := &earlier[i], &later[j]
-				if int(late.Start) <= early.End() && int(early.Start) <= late.End() && p.holds(x, early) && unordered(kind, x, y, early, late) {
-					offer(Race{Kind: kind, Doubtful: p.doubts(kind, early, late), early: early, late: late})
+				if early, late := &earlier[i], &later[j]; int(late.Start) <= early.End() && int(early.Start) <= late.End() && p.holds(x, early) {
+					if doubt, ok := unordered(kind, x, y, early, late); ok {
+						if p.place.apart && kind != WAR && sameLanes(early, late) {
+							doubt = Unknown // the other side of a branch has other channels
+						}
+						offer(kind, max(doubt, least), *early, *late)
+					}
 				}
 			}
 		}
 	}
-	if x.steers() && y.pipe != arch.NoPipe {
-		offer(Race{Kind: RAW, Doubtful: true})
+	try(RAW, x.writes, y.reads, None)
+	try(WAW, x.writes, y.writes, None)
+	try(WAR, x.reads, y.writes, None)
+	if x.isSend() && !p.has(sourcesRead) {
+		whole := x.payloads()
+		try(WAR, whole[:], y.writes, PayloadTail)
 	}
-	try(RAW, x.writes, y.reads)
-	try(WAW, x.writes, y.writes)
-	try(WAR, x.reads, y.writes)
-	return best, found
+	if x.steers() && y.pipe != arch.NoPipe {
+		offer(RAW, Unknown, flow.Access{}, flow.Access{})
+	}
+	if x.pipe == arch.Systolic && y.writesState() {
+		offer(WAW, StateDuringDpas, y.writes[0], y.writes[0])
+	}
+	return best, kinds
+}
+
+// doubt is what a producer's progress gives for any race with it.
+func (s *Scoreboard) doubt(kind Kind, p progress) Doubt {
+	switch {
+	case p.has(likelyDone), p.has(likelyRead) && kind == WAR, p.has(jumped) && s.countsOnJumps:
+		return Unknown
+	case (p.elapsed == longAgo || p.has(jumped)) && s.countsOnTime:
+		return ElapsedTime
+	}
+	return None
 }
 
 // missingWait is the wait that would end a race with the producer.
@@ -66,31 +89,40 @@ func (p progress) holds(producer *instruction, a *flow.Access) bool {
 	return producer.effect != flow.Branch || a.IsWrite() && a.Traits&flow.Anywhere == 0
 }
 
-// doubts reports whether a race rests on something that is not certain.
-func (p progress) doubts(kind Kind, early, late *flow.Access) bool {
-	return isHeldBack(kind, early) || (early.Traits|late.Traits)&flow.Anywhere != 0 || p.has(likelyDone) || p.has(likelyRead) && kind == WAR
-}
-
 // isHeldBack reports whether the dependency is a read of an accumulator, a flag
 // or a0, which the hardware holds back. That is known only for in-order writers.
 func isHeldBack(kind Kind, early *flow.Access) bool {
 	return kind == RAW && early.Start >= flow.AccBase && early.Start < flow.ControlBase
 }
 
-// unordered reports whether two accesses share bytes that the hardware does not
+// unordered reports whether two accesses share bytes that the hardware may not
 // take in order. No code generator tracks hidden precision or the math macros' registers.
-func unordered(kind Kind, x, y *instruction, early, late *flow.Access) bool {
-	switch {
-	case (early.Traits|late.Traits)&flow.Hidden != 0, early.IsMacro(), isHeldBack(kind, early) && x.pipe.InOrder():
-		return false
-	case x.pipe != y.pipe:
-	case kind == WAR, primes(x, y):
-		return false
-	case kind == WAW && x.pipe.InOrder():
-		// An {Atomic} chain of byte writes is combined, not merged one by one.
-		return y.mergesBytes() && !x.Options.Has(decode.Atomic) && early.Start < flow.AccBase && shareWords(early, late)
+func unordered(kind Kind, x, y *instruction, early, late *flow.Access) (doubt Doubt, ok bool) {
+	if isHeldBack(kind, early) || (early.Traits|late.Traits)&(flow.Anywhere|flow.Possible) != 0 || x.Dst.File == decode.FileDbg && kind == RAW && early.Role == flow.Dst {
+		doubt = Unknown
 	}
-	return early.Overlaps(late)
+	switch {
+	case early.Size == 0, (early.Traits|late.Traits)&flow.Hidden != 0, early.IsMacro(), isHeldBack(kind, early) && x.pipe.InOrder():
+		return None, false
+	case x.pipe != y.pipe:
+	case primes(x, y), kind == WAR && (x.pipe.InOrder() || x.pipe == arch.Systolic || x.channels() == y.channels()):
+		return None, false
+	case kind == WAR:
+		doubt = max(doubt, OtherChannels)
+	case kind == WAW && x.pipe.InOrder():
+		if !y.mergesBytes() {
+			doubt = max(doubt, SharedWord)
+		}
+		// An {Atomic} chain of byte writes is combined, not merged one by one.
+		return doubt, (x.mergesBytes() || y.mergesBytes()) && !x.Options.Has(decode.Atomic) && early.Start < flow.AccBase && shareWords(early, late)
+	}
+	return doubt, early.Overlaps(late)
+}
+
+// sameLanes reports whether two masked accesses give each byte that they share to one channel.
+func sameLanes(a, b *flow.Access) bool {
+	origin := func(a *flow.Access) int { return int(a.Start)/int(a.LaneSize) - int(a.FirstLane) }
+	return a.Traits&b.Traits&flow.Masked != 0 && a.LaneSize != 0 && a.LaneSize == b.LaneSize && origin(a) == origin(b)
 }
 
 // primes reports whether x is the dummy dpas that IGC puts at the head of a
@@ -112,7 +144,7 @@ func holdsForFlag(producer, branch *instruction) bool {
 // takes its turn at one of the producer's sources, and so comes after it.
 func touchesSource(producer, follower *instruction) bool {
 	isKnownSource := func(early, late *flow.Access) bool {
-		return early.Role <= flow.Src2 && early.Start < flow.AccBase && (early.Traits|late.Traits)&flow.Anywhere == 0
+		return early.Role <= flow.Src2 && early.Start < flow.AccBase && early.IsNamed() && late.IsNamed()
 	}
 	return anyOverlap(producer.reads, follower.reads, isKnownSource) || anyOverlap(producer.reads, follower.writes, isKnownSource)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
@@ -15,22 +14,27 @@ const (
 	workPerResult      = 1 << 7
 )
 
+// Work is how many instructions one search of the kernel may pass.
+func (s *Scoreboard) Work() int { return baseWork + workPerInstruction*len(s.code) }
+
 // A search follows each instruction, as a producer, along every path for as
 // long as it may be in flight, and tests each instruction that it passes, as a
 // consumer. That is a short way in all but contrived code. Where paths meet it
 // goes on with the least progress that they have in common, and it enters a
 // block again only if that has become less.
+//
+// A thousand conditional stores can each stay in flight to the end. So kin,
+// producers that race with the same instructions, are followed one after
+// another, the last first, and none goes where one has been with no more progress.
 type search struct {
-	g          *flow.Graph
-	code       []instruction
-	arrivals   []arrival // by block
-	jumpsDrain bool
-	// kin numbers the producers being followed, which race with the same instructions.
+	*Scoreboard
+	arrivals  []arrival // by block: without a taken jump, then with one
 	kin, walk int32
 	queue     []int32
 	work      int
+	pass      func(f *Flight, i int32) // takes a flight past an instruction, and records what it meets
 	races     []Race
-	fences    []OpenFence
+	racing    []int32 // the producers of races, with all their kin
 }
 
 // arrival is the least progress with which the latest walk has entered a block.
@@ -40,110 +44,103 @@ type arrival struct {
 	queued    bool
 }
 
-// A scanner takes a producer past one instruction, and reports whether it may still be in flight.
-type scanner func(producer, i int32, p *progress) bool
-
-func newSearch(g *flow.Graph, jumpsDrain bool) *search {
-	return &search{
-		g: g, jumpsDrain: jumpsDrain, code: instructionsOf(g), arrivals: make([]arrival, len(g.Blocks)),
-		work: baseWork + workPerInstruction*len(g.Code),
-	}
+// Racing returns every instruction that may be the producer of a race, however
+// doubtful. It reports false if the bound on work cut the search short.
+func (s *Scoreboard) Racing() (producers []int32, complete bool) {
+	found := s.findRaces()
+	return found.racing, found.work >= 0
 }
 
-func (s *search) exhausted() bool { return s.work < 0 }
+func (s *Scoreboard) newSearch() *search {
+	return &search{Scoreboard: s, arrivals: make([]arrival, 2*len(s.g.Blocks)), work: s.Work()}
+}
 
-// followAll finds the races of every instruction. A thousand conditional stores
-// can each stay in flight to the end, so producers that race with the same
-// instructions are followed one after another, the last first, and none goes
-// where one before it has been with no more progress.
-func (s *search) followAll() {
+// findRaces follows the registers of every instruction.
+func (s *Scoreboard) findRaces() *search {
+	found := s.newSearch()
+	found.pass = func(f *Flight, i int32) {
+		if race, kinds := s.passRegisters(f, i); kinds != 0 {
+			found.races, found.work = append(found.races, race), found.work-workPerResult
+		}
+	}
+	follow := func(kin ...int32) {
+		before := len(found.races)
+		if found.follow(s.Issue, kin...); len(found.races) > before {
+			found.racing = append(found.racing, kin...)
+		}
+	}
 	var tracked []int32
 	for i := range int32(len(s.code)) {
 		if in := &s.code[i]; in.token != 0 && !in.pipe.InOrder() {
 			tracked = append(tracked, i)
 		} else {
-			s.follow(i)
+			follow(i)
 		}
 	}
-	slices.SortFunc(tracked, func(a, b int32) int { return cmp.Or(compareProducers(&s.code[a], &s.code[b]), cmp.Compare(b, a)) })
-	for n, producer := range tracked {
-		if n == 0 || compareProducers(&s.code[tracked[n-1]], &s.code[producer]) != 0 {
-			s.kin++
+	compare := func(a, b int32) int { return compareProducers(&s.code[a], &s.code[b]) }
+	slices.SortFunc(tracked, func(a, b int32) int { return cmp.Or(compare(a, b), cmp.Compare(b, a)) })
+	for start, end := 0, 0; start < len(tracked); start = end {
+		for end < len(tracked) && compare(tracked[start], tracked[end]) == 0 {
+			end++
 		}
-		s.trace(producer, s.scanRaces)
+		follow(tracked[start:end]...)
 	}
+	return found
 }
 
-// compareProducers gives 0 for two producers that race with the same instructions.
+// compareProducers gives 0 for two out-of-order producers that are kin.
 func compareProducers(x, y *instruction) int {
+	if order := cmp.Or(cmp.Compare(x.token, y.token), cmp.Compare(x.pipe, y.pipe)); order != 0 {
+		return order
+	}
 	compare := func(a, b flow.Access) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Size, b.Size), cmp.Compare(a.Stride, b.Stride),
 			cmp.Compare(a.Count, b.Count), cmp.Compare(a.Role, b.Role), cmp.Compare(a.Traits, b.Traits))
 	}
-	return cmp.Or(cmp.Compare(x.token, y.token), cmp.Compare(x.pipe, y.pipe),
-		slices.CompareFunc(x.writes, y.writes, compare), slices.CompareFunc(x.sources(), y.sources(), compare))
+	ours, theirs := x.payloads(), y.payloads()
+	if order := cmp.Or(slices.CompareFunc(x.writes, y.writes, compare), slices.CompareFunc(x.sources(), y.sources(), compare), slices.CompareFunc(ours[:], theirs[:], compare)); order != 0 {
+		return order
+	}
+	return cmp.Compare(x.channels(), y.channels())
 }
 
-// follow finds the races of one producer.
-func (s *search) follow(producer int32) {
-	if in := &s.code[producer]; in.canRace() {
-		s.kin++
-		s.trace(producer, s.scanRaces)
+// follow takes some kin along every path.
+func (s *search) follow(issue func(int32) Flight, kin ...int32) {
+	s.kin++
+	for _, producer := range kin {
+		f := issue(producer)
+		s.walk, s.queue = s.walk+1, s.queue[:0]
+		s.throughBlock(f, producer+1, s.g.Facts[producer].Block)
+		for next := 0; next < len(s.queue); next++ {
+			a, b := &s.arrivals[s.queue[next]], s.queue[next]/2
+			a.queued, f.progress = false, a.progress
+			s.throughBlock(f, s.g.Blocks[b].Start, b)
+		}
 	}
 }
 
-func (s *search) scanRaces(producer, i int32, p *progress) bool {
-	early, late := &s.code[producer], &s.code[i]
-	if !p.await(early, late) {
-		return false
-	}
-	if race, ok := s.race(producer, i, *p); ok {
-		s.races, s.work = append(s.races, race), s.work-workPerResult
-	}
-	p.pass(early, late)
-	return true
-}
-
-// trace takes a producer along every path.
-func (s *search) trace(producer int32, scan scanner) {
-	s.walk++
-	s.queue = s.queue[:0]
-	s.throughBlock(producer, producer+1, s.g.Facts[producer].Block, issued(&s.code[producer]), scan)
-	for next := 0; next < len(s.queue); next++ {
-		b := s.queue[next]
-		s.arrivals[b].queued = false
-		s.throughBlock(producer, s.g.Blocks[b].Start, b, s.arrivals[b].progress, scan)
-	}
-}
-
-// throughBlock takes a producer from instruction start to the end of block b,
-// and on over the edges that can be taken.
-func (s *search) throughBlock(producer, start, b int32, p progress, scan scanner) {
+// throughBlock takes a flight from instruction start to the end of block b, and on over its edges.
+func (s *search) throughBlock(f Flight, start, b int32) {
 	block := &s.g.Blocks[b]
-	for i := start; i < block.End; i++ {
-		if s.work--; s.exhausted() || !scan(producer, i, &p) {
-			return
-		}
-	}
-	// A goto to its own meeting point leaves all its channels there, and a join jumps only if it finds none.
-	last := &s.g.Code[block.End-1]
-	parksAtTarget := last.Op == decode.Goto && last.Src[0] == last.Src[1] && int64(last.Src[0].Imm) > 0
-	mustFallThrough := last.Op == decode.Join && block.End-block.Start == 1 && p.has(awake)
-	for _, next := range block.Succs {
+	for i := start; i < block.End && f.Airborne && s.work >= 0; i++ {
 		s.work--
-		jumps := next != b+1
-		if jumps && (mustFallThrough || s.code[producer].pipe.InOrder() && s.jumpsDrain) {
-			continue
+		s.pass(&f, i)
+	}
+	for n := 0; n < len(block.Succs) && f.Airborne && s.work >= 0; n++ {
+		s.work--
+		if next := s.Cross(f, b, n); next.Airborne {
+			s.enter(block.Succs[n], next.progress)
 		}
-		if p.reached &^= awake; jumps && parksAtTarget {
-			p.reached |= awake
-		}
-		s.enter(next, p)
 	}
 }
 
 func (s *search) enter(block int32, p progress) {
-	switch a := &s.arrivals[block]; {
+	slot := 2 * block
+	if p.has(jumped) {
+		slot++
+	}
+	a := &s.arrivals[slot]
+	switch {
 	case a.kin == s.kin && a.meet(p) == a.progress:
 		return
 	case a.walk == s.walk:
@@ -151,7 +148,41 @@ func (s *search) enter(block int32, p progress) {
 	default:
 		*a = arrival{progress: p, kin: s.kin, walk: s.walk}
 	}
-	if a := &s.arrivals[block]; !a.queued {
-		a.queued, s.queue = true, append(s.queue, block)
+	if !a.queued {
+		a.queued, s.queue = true, append(s.queue, slot)
 	}
+}
+
+// witness looks for a shortest path on which a race is as certain as it was
+// found to be. It returns the blocks that the path enters.
+func (s *search) witness(wanted Race) (path []int32, found bool) {
+	type visit struct {
+		Flight
+		block int32
+	}
+	visits, from := []visit{{s.Issue(wanted.Producer), s.g.Facts[wanted.Producer].Block}}, []int{0}
+	seen := map[visit]bool{}
+	for n := 0; n < len(visits) && s.work >= 0; n++ {
+		f, block := visits[n].Flight, &s.g.Blocks[visits[n].block]
+		start := block.Start
+		if n == 0 {
+			start = wanted.Producer + 1
+		}
+		for i := start; i < block.End && f.Airborne; i++ {
+			s.work--
+			if race, kinds := s.passRegisters(&f, i); kinds != 0 && i == wanted.Consumer && race.Doubt <= wanted.Doubt {
+				for ; n > 0; n = from[n] {
+					path = append(path, visits[n].block)
+				}
+				slices.Reverse(path)
+				return path, true
+			}
+		}
+		for edge, next := range block.Succs {
+			if v := (visit{s.Cross(f, visits[n].block, edge), next}); v.Airborne && !seen[v] {
+				seen[v], visits, from, s.work = true, append(visits, v), append(from, n), s.work-1
+			}
+		}
+	}
+	return nil, false
 }

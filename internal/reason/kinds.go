@@ -85,6 +85,7 @@ var (
 	HazardsMended  = Kind{"$subject hazard mended (and $count more): now waits for $other", clause}
 	OldMayNotWait  = Kind{"the old kernel may not wait for $other ($subject)", clause}
 	NewMayNotWait  = Kind{"the new kernel may not wait for $other ($subject)", clause}
+	WaitsOtherwise = Kind{"neither kernel is sure to wait for $other, and they do not wait alike ($subject)", clause}
 	NowWaits       = Kind{"now waits for $other", clause}
 	NoLongerWaits  = Kind{"no longer waits for $other", clause}
 )
@@ -107,6 +108,8 @@ var (
 	UnknownFlow      = Kind{"$subject", clause}
 	OtherOrder       = Kind{"effects come in another order", clause}
 	OtherOrigin      = Kind{"some bytes of $operand may have another origin", clause}
+	OtherAddress     = Kind{"$operand is a return address that is used as data, or one that no call left", clause}
+	BeyondLimits     = Kind{"the $subject kernel uses $bytes, and so $token", clause}
 	OutOfWork        = Kind{"the bound on work was reached", clause}
 	OutOfWorkOnWaits = Kind{"the bound on work was reached while following waits", clause}
 )

@@ -39,7 +39,11 @@ func (s *Side) WriteCanonical(w *bufio.Writer) {
 			w.WriteString("L:\n")
 		}
 		for ; len(findings) > 0 && findings[0].Consumer <= i; findings = findings[1:] {
-			fmt.Fprintf(w, "// %v hazard: no wait for %s\n", findings[0].Kind, c.reference(findings[0].Producer))
+			if f := findings[0]; f.Kind == hazard.Excess {
+				fmt.Fprintf(w, "// uses %s\n", f.Missing)
+			} else {
+				fmt.Fprintf(w, "// %v hazard: no wait for %s\n", f.Kind, c.reference(f.Producer))
+			}
 		}
 		if facts := s.Graph.Facts[i]; !facts.Filler && facts.Effect != flow.Wait {
 			w.WriteString(c.line(i, len(c.targets)-len(labels)) + "\n")

@@ -9,30 +9,86 @@ import (
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
-// CheckText shows a kernel's missing waits, each with its two instructions.
+// CheckText shows a kernel's findings, and its first note of each kind.
 func (s *Side) CheckText(r *hazard.Report, colour Colour) string {
 	var b strings.Builder
 	for _, f := range r.Findings {
-		fmt.Fprintf(&b, "%s %s\n", colour.paint(bold, plain.Text(s.Kernel.Where()+": "+s.Kernel.Name+":")),
-			colour.paint(red, fmt.Sprintf("%v hazard on %s: missing %s", f.Kind, f.Bytes, f.Missing)))
-		t := table{columns: []column{{kind: words}, {kind: numbers}, {kind: words}, {kind: words}}, indent: "  "}
-		for n, i := range [...]int32{f.Producer, f.Consumer} {
-			place := s.Place(i)
-			if at, ok := s.Position(i); ok {
-				place = strings.TrimPrefix(place+", "+shortPosition(at), ", ")
-			}
-			t.add(cell{[...]string{"producer", "consumer"}[n], faint}, cell{text: Hex(s.Graph.Code[i].PC)}, cell{text: s.Text(i)}, cell{place, faint})
+		headline := fmt.Sprintf("%v hazard on %s: missing %s", f.Kind, f.Bytes, f.Missing)
+		if f.Kind == hazard.Excess {
+			headline = fmt.Sprintf("uses %s, and so %s", f.Bytes, f.Missing)
 		}
-		b.WriteString(t.text(colour) + "\n")
+		b.WriteString(s.findingText(f, colour.paint(red, headline), colour))
+	}
+	alike := map[hazard.Doubt]int{}
+	for _, f := range r.Notes {
+		alike[f.Doubt]++
+	}
+	for _, f := range r.Notes {
+		if n := alike[f.Doubt]; n > 0 {
+			headline := fmt.Sprintf("note: %v on %s without %s", f.Kind, f.Bytes, f.Missing)
+			if n > 1 {
+				headline += fmt.Sprintf(", and %d like it", n-1)
+			}
+			b.WriteString(s.findingText(f, headline+"\n  "+colour.paint(faint, f.Doubt.String()), colour))
+			delete(alike, f.Doubt)
+		}
 	}
 	return b.String()
 }
 
+// longestPath is how many blocks of a path are named.
+const longestPath = 12
+
+func (s *Side) findingText(f hazard.Finding, headline string, colour Colour) string {
+	t := table{columns: []column{{kind: words}, {kind: numbers}, {kind: words}, {kind: words}}, indent: "  "}
+	add := func(role string, i int32) {
+		place := s.Place(i)
+		if at, ok := s.Position(i); ok {
+			place = strings.TrimPrefix(place+", "+shortPosition(at), ", ")
+		}
+		t.add(cell{role, faint}, cell{text: Hex(s.Graph.Code[i].PC)}, cell{text: s.Text(i)}, cell{place, faint})
+	}
+	if f.Kind == hazard.Excess {
+		add("first at", f.Consumer)
+	} else {
+		add("producer", f.Producer)
+		add("consumer", f.Consumer)
+	}
+	text := colour.paint(bold, plain.Text(s.Kernel.Where()+": "+s.Kernel.Name+":")) + " " + headline + "\n" + t.text(colour)
+	if len(f.Path) > 0 {
+		var blocks []string
+		for _, pc := range f.Path {
+			blocks = append(blocks, Hex(pc))
+		}
+		text += "  " + colour.paint(faint, "path") + "      through the blocks at " + abridged(blocks, longestPath) + "\n"
+	}
+	return text + "\n"
+}
+
+// CheckTotals counts what the reports of some kernels hold.
+type CheckTotals struct{ Findings, Excesses, KernelsWithFindings, Notes int }
+
+// Add counts one more kernel's report.
+func (t *CheckTotals) Add(r *hazard.Report) {
+	t.Findings, t.KernelsWithFindings, t.Notes = t.Findings+len(r.Findings), t.KernelsWithFindings+min(len(r.Findings), 1), t.Notes+len(r.Notes)
+	for _, f := range r.Findings {
+		if f.Kind == hazard.Excess {
+			t.Excesses++
+		}
+	}
+}
+
 // WriteCheckText writes what CheckText returned for each kernel, and sums it up.
-func WriteCheckText(w *bufio.Writer, texts []string, findings, kernelsWithFindings int) {
-	sum := "no missing wait"
-	if findings > 0 {
-		sum = fmt.Sprintf("%s in %d of them", plain.Count(findings, "missing wait"), kernelsWithFindings)
+func WriteCheckText(w *bufio.Writer, texts []string, t CheckTotals) {
+	sum, noun := "no missing wait", "missing wait"
+	if t.Excesses > 0 {
+		noun = "finding"
+	}
+	if t.Findings > 0 {
+		sum = fmt.Sprintf("%s in %d of them", plain.Count(t.Findings, noun), t.KernelsWithFindings)
+	}
+	if t.Notes > 0 {
+		sum += "; " + plain.Count(t.Notes, "note")
 	}
 	fmt.Fprintf(w, "%s%s checked: %s\n", strings.Join(texts, ""), plain.Count(len(texts), "kernel"), sum)
 }
@@ -40,6 +96,7 @@ func WriteCheckText(w *bufio.Writer, texts []string, findings, kernelsWithFindin
 type checkJSON struct {
 	*kernelJSON
 	Findings []findingJSON `json:"findings"`
+	Notes    []findingJSON `json:"notes"`
 	CutShort bool          `json:"cut_short"`
 }
 
@@ -49,13 +106,19 @@ type findingJSON struct {
 	Missing  string           `json:"missing"`
 	Producer *instructionJSON `json:"producer"`
 	Consumer *instructionJSON `json:"consumer"`
+	Path     []uint32         `json:"path"`
+	Why      string           `json:"why,omitempty"`
 }
 
 // CheckJSON returns a kernel's object with its missing waits.
 func (s *Side) CheckJSON(r *hazard.Report) []byte {
-	j := checkJSON{describeKernel(s.Kernel), make([]findingJSON, len(r.Findings)), r.Incomplete}
-	for n, f := range r.Findings {
-		j.Findings[n] = findingJSON{f.Kind.String(), f.Bytes, f.Missing, s.instructionJSON(f.Producer), s.instructionJSON(f.Consumer)}
+	return marshal(checkJSON{describeKernel(s.Kernel), s.findingsJSON(r.Findings), s.findingsJSON(r.Notes), r.Incomplete})
+}
+
+func (s *Side) findingsJSON(findings []hazard.Finding) []findingJSON {
+	all := make([]findingJSON, len(findings))
+	for n, f := range findings {
+		all[n] = findingJSON{f.Kind.String(), f.Bytes, f.Missing, s.instructionJSON(f.Producer), s.instructionJSON(f.Consumer), append([]uint32{}, f.Path...), f.Doubt.String()}
 	}
-	return marshal(j)
+	return all
 }

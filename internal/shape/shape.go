@@ -3,7 +3,10 @@
 package shape
 
 import (
+	"slices"
+
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
@@ -32,12 +35,35 @@ func Of(in *decode.Instruction) (s decode.Instruction) {
 		if s.Src[i].Kind == decode.Immediate {
 			byValue(in, i, &s.Src[i])
 		}
+		byStep(in, &s.Src[i])
 	}
 	if in.Op == decode.Mad || in.Op == decode.Add3 {
 		forgetSlot(&s.Src[0].Region)
 		forgetSlot(&s.Src[1].Region)
 	}
 	return s
+}
+
+// OfBoth returns the shapes of two instructions, without signs if neither minds them.
+func OfBoth(a, b *decode.Instruction) (x, y decode.Instruction) {
+	if x, y = Of(a), Of(b); ignoresSigns(a) && ignoresSigns(b) {
+		forgetSigns(&x)
+		forgetSigns(&y)
+	}
+	return x, y
+}
+
+// WithoutCachePolicy returns in, or a copy of it whose descriptor leaves caching to the default.
+func WithoutCachePolicy(in *decode.Instruction) *decode.Instruction {
+	const cacheBits = 0xF << 16
+	m := in.Message()
+	if !m.Understood || m.L1 == 0 && m.L3 == 0 || !slices.Contains([]message.Unit{message.UnitUGM, message.UnitUGML, message.UnitTGM}, m.Unit) {
+		return in
+	}
+	plain := *in
+	unexplained, _ := m.Unexplained()
+	plain.Send.Desc.Value &^= cacheBits &^ unexplained
+	return &plain
 }
 
 // Discards reports whether in is a move to null, which compilers use to wait
@@ -65,6 +91,45 @@ func forgetPlace(o *decode.Operand) {
 		o.Offset = 0
 	case o.File == decode.FileAcc && o.Type.Bits() == 16:
 		o.Reg = 0
+	}
+}
+
+// byStep spells every region whose elements are evenly spaced as <step;1,0>.
+func byStep(in *decode.Instruction, o *decode.Operand) {
+	if o.Kind != decode.Direct || o.Macro != decode.MacroNone || o.Region.Horizontal == decode.NoStride || in.Op == decode.Movi {
+		return
+	}
+	if step := flow.SourceStep(o.Region, in.ExecSize); step != flow.Uneven {
+		o.Region = decode.Region{Vertical: uint8(step), Width: 1}
+	}
+}
+
+// ignoresSigns reports whether in works modulo the width of its result, on
+// general registers of that width, so that signed and unsigned give the same bits.
+func ignoresSigns(in *decode.Instruction) bool {
+	switch in.Op {
+	case decode.Mov, decode.And, decode.Or, decode.Xor, decode.Add, decode.Add3:
+	default:
+		return false
+	}
+	fits := func(o decode.Operand) bool {
+		_, isInteger := IntegerValue(&o)
+		return o.Kind == decode.Absent || isInteger && o.Modifier&decode.Abs == 0 &&
+			(o.Kind == decode.Immediate || o.Kind == decode.Direct && o.File == decode.FileGRF && o.Type.Bits() == in.Dst.Type.Bits())
+	}
+	return in.Condition == decode.ConditionNone && !in.Options.Has(decode.Saturate|decode.AccWrEn) &&
+		fits(in.Dst) && fits(in.Src[0]) && fits(in.Src[1]) && fits(in.Src[2])
+}
+
+// forgetSigns gives every operand of a shape the unsigned type of the result, and cuts each
+// immediate, which is a value by now, to that width.
+func forgetSigns(s *decode.Instruction) {
+	bits := s.Dst.Type.Bits()
+	s.Dst.Type = [...]decode.Type{1: decode.UW, 2: decode.UD, 4: decode.UQ}[bits/16]
+	for i := range s.Src {
+		if src := &s.Src[i]; src.Kind != decode.Absent {
+			src.Type, src.Imm = s.Dst.Type, src.Imm&(1<<bits-1)
+		}
 	}
 }
 

@@ -157,32 +157,20 @@ func (c *counter) waits(in *decode.Instruction) {
 func (c *counter) registers(i int32, used *operands) {
 	accesses, shift := c.graph.Accesses(i), c.registerShift%8
 	for _, a := range accesses {
-		if a.Start >= flow.AccBase || a.Traits&flow.Anywhere != 0 {
+		if a.Start >= flow.AccBase || a.Traits&flow.Anywhere != 0 || a.Traits&flow.Possible != 0 && c.graph.Message(i).Op != message.OpLoadBlock2D {
 			continue
 		}
 		start, end := int(a.Start), a.End()
 		first, last := start>>shift, (end-1)>>shift
 		used.add(a.Role, first, last)
-		c.to.used.add(uint8(first))
 		if a.Role == flow.Dst && c.hasBlockPrefetch {
 			c.shapes.note(&c.graph.Code[i], start, end, shift)
 		}
-		if last > first {
-			if !isUpperBound(c.graph.Message(i), a.Role) {
-				c.to.used.addRun(first, last)
-			} else if a.Size > flow.CellSize {
-				continue
-			}
-		}
+		c.to.used.addRun(first, last)
 		if a.IsWrite() {
 			c.write(i, &a)
 		} else {
 			c.read(&a)
 		}
 	}
-}
-
-// isUpperBound reports whether an access is to a send's operand of unknown length.
-func isUpperBound(m *message.Message, role flow.Role) bool {
-	return m.Src0Len < 0 || m.Src1Len < 0 && role == flow.Src1
 }

@@ -143,8 +143,6 @@ const smallFile, largeFile = 128, 256
 
 type registerSet [largeFile / 64]uint64
 
-func (r *registerSet) add(register uint8) { r[register/64] |= 1 << (register % 64) }
-
 func (r *registerSet) addRun(first, last int) {
 	for ; first <= last; first = first | 63 + 1 {
 		r[first/64] |= 2<<(min(last, first|63)&63) - 1<<(first&63)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
@@ -107,7 +108,7 @@ func (s *Stats) find(start, end int32, test func(int32) bool) (first, last int32
 
 func (s *Stats) storesResult(i int32) bool {
 	facts := &s.graph.Facts[i]
-	return (facts.Effect == flow.Store || facts.Effect == flow.Atomic) && facts.Spaces&flow.Global != 0
+	return (facts.Effect == flow.Store || facts.Effect == flow.Atomic) && facts.Spaces&flow.Global != 0 && s.graph.Message(i).Space != message.SpaceScratch
 }
 
 // multiplies reports whether instruction i is part of the kernel's products.

@@ -3,6 +3,7 @@ package stats
 import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/decode/message"
+	"github.com/xeisa/xeisa/internal/flow"
 )
 
 // Spill is an instruction's part in keeping registers in memory.
@@ -98,12 +99,9 @@ func isBlockPrefetch(m message.Message) bool {
 // A prefetch has no other record of its size.
 type blockShapes [largeFile]int32
 
-// shapeOffset is where a header has its block's width, height and count, less one each.
-const shapeOffset = 28
-
 func (s *blockShapes) note(in *decode.Instruction, start, end int, registerShift uint) {
 	register := start >> registerShift
-	at := register<<registerShift + shapeOffset
+	at := register<<registerShift + flow.ShapeOffset
 	if start > at || end <= at {
 		return
 	}
@@ -112,7 +110,7 @@ func (s *blockShapes) note(in *decode.Instruction, start, end int, registerShift
 	case in.Op != decode.Mov:
 	case src.Kind == decode.Immediate:
 		shape := src.Imm >> (8 * ((at - start) % max(in.Dst.Type.Bits()/8, 1)))
-		elements = int32((shape&0xFF + 1) * (shape>>8&0xFF + 1) * (shape>>16&0xF + 1))
+		elements = int32(flow.BlockElements(uint32(shape)))
 	case src.Kind == decode.Direct && src.File == decode.FileGRF && src.Offset == in.Dst.Offset:
 		elements = s[src.Reg]
 	}

@@ -18,6 +18,8 @@ type Outline struct {
 	// BlockOf gives, for each of the graph's blocks, the first of the outline's
 	// that running it leads to. That is len(Blocks) where the code runs out.
 	BlockOf []int32
+
+	leftOut []bool // by instruction, or nil
 }
 
 // Block is a block of the graph that has operations.
@@ -25,14 +27,19 @@ type Block struct {
 	Ops          []int32
 	Succs, Preds []int32 // without repeats
 	Origin       int32   // among the graph's blocks
+	// Start and End take in the instructions before it that belong to no other.
+	Start, End int32
 }
 
 // Last returns the block's last operation, which is its branch if it has one.
 func (p *Block) Last() int32 { return p.Ops[len(p.Ops)-1] }
 
 // NewOutline finds the operations and blocks of g.
-func NewOutline(g *flow.Graph) *Outline {
-	o := &Outline{Graph: g, Ops: make([]int32, 0, len(g.Code)), Blocks: make([]Block, 0, len(g.Blocks)), BlockOf: make([]int32, len(g.Blocks))}
+func NewOutline(g *flow.Graph) *Outline { return newOutline(g, nil) }
+
+func newOutline(g *flow.Graph, leftOut []bool) *Outline {
+	var start int32
+	o := &Outline{Graph: g, leftOut: leftOut, Ops: make([]int32, 0, len(g.Code)), Blocks: make([]Block, 0, len(g.Blocks)), BlockOf: make([]int32, len(g.Blocks))}
 	for b, block := range g.Blocks {
 		o.BlockOf[b] = int32(len(o.Blocks))
 		first := len(o.Ops)
@@ -42,7 +49,8 @@ func NewOutline(g *flow.Graph) *Outline {
 			}
 		}
 		if len(o.Ops) > first {
-			o.Blocks = append(o.Blocks, Block{Ops: o.Ops[first:], Origin: int32(b)})
+			o.Blocks = append(o.Blocks, Block{Ops: o.Ops[first:], Origin: int32(b), Start: start, End: block.End})
+			start = block.End
 		}
 	}
 	o.connect()
@@ -66,7 +74,7 @@ func (o *Outline) connect() {
 // IsOp reports whether instruction i is neither filler nor a mere wait.
 func (o *Outline) IsOp(i int32) bool {
 	facts := &o.Facts[i]
-	return !facts.Filler && (facts.Effect != flow.Wait || o.Code[i].Options.Has(decode.Breakpoint))
+	return (o.leftOut == nil || !o.leftOut[i]) && !facts.Filler && (facts.Effect != flow.Wait || o.Code[i].Options.Has(decode.Breakpoint))
 }
 
 // BlockAt gives the block that running instruction i, or the end of the code, leads to.
@@ -75,6 +83,16 @@ func (o *Outline) BlockAt(i int32) int32 {
 		return int32(len(o.Blocks))
 	}
 	return o.BlockOf[o.Facts[i].Block]
+}
+
+// EdgesToCode numbers the edges out of one of the graph's blocks that lead to some operation.
+func (o *Outline) EdgesToCode(b int32) (edges []int) {
+	for n, next := range o.Graph.Blocks[b].Succs {
+		if int(o.BlockOf[next]) < len(o.Blocks) {
+			edges = append(edges, n)
+		}
+	}
+	return edges
 }
 
 // Landing gives the block where source src of instruction i lands, if it is a label.

@@ -37,6 +37,18 @@ func InOrder(a, b *Outline) *Pairing {
 // Pair makes a and b each other's counterpart.
 func (p *Pairing) Pair(a, b int32) { p.ToB[a], p.ToA[b] = b, a }
 
+// Without returns the pairing of the kernels less some of their operations.
+func (p *Pairing) Without(outA, outB []bool) *Pairing {
+	rest := NewPairing(newOutline(p.A.Graph, outA), newOutline(p.B.Graph, outB))
+	for _, a := range rest.A.Ops {
+		if b := p.ToB[a]; b != None && !outB[b] {
+			rest.Pair(a, b)
+			rest.Orders[a] = p.Orders[a]
+		}
+	}
+	return rest
+}
+
 // Mirror returns the same pairing, seen from B. The two share their pairs.
 func (p *Pairing) Mirror() *Pairing {
 	m := &Pairing{A: p.B, B: p.A, ToB: p.ToA, ToA: p.ToB, Orders: slices.Repeat([]shape.Order{shape.Straight}, len(p.ToA))}

@@ -20,6 +20,10 @@ func fingerprintOf(in *decode.Instruction) fingerprint {
 		s.Dst.Type = decode.Type(in.Dst.Type.Bits())
 		s.Src[0].Type = s.Dst.Type
 	}
+	first, end := shape.Commuting(in)
+	if first < end && (s.Predicate.Invert || s.Condition == decode.ConditionGT || s.Condition == decode.ConditionGE) {
+		shape.Traded(&s)
+	}
 	h := mix(pack(uint8(s.Op), uint8(s.Math), uint8(s.Sync), s.Table, s.Depth, s.Repeat, s.ExecSize, s.FirstChannel), operandDigest(&s.Dst))
 	h = mix(h, uint64(s.Options)|uint64(s.Predicate.Control)<<16|uint64(s.Condition)<<24|uint64(s.Send.Unit)<<32|uint64(uint8(s.Send.Src1Len))<<40)
 	h = mix(h, uint64(s.Send.Desc.Value)<<32|uint64(s.Send.ExDesc.Value^s.Send.ExOffset)^s.Raw[0]^s.Raw[1])
@@ -27,7 +31,6 @@ func fingerprintOf(in *decode.Instruction) fingerprint {
 		h++
 	}
 	var print fingerprint
-	first, end := shape.Commuting(in)
 	for src := range s.Src {
 		place := src
 		if src >= first && src < end {

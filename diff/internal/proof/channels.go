@@ -1,7 +1,6 @@
 package proof
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
@@ -12,137 +11,160 @@ import (
 // A masked write leaves the bytes of disabled channels as they were. Those old
 // bytes do not matter to a masked read by the same channel, if the channel was
 // enabled at the write. So a claim about a byte may be limited to the runs in
-// which the byte's channel is enabled here, or waits for a certain block.
-
-// when limits a claim to some runs. The zero value is every run.
-type when struct {
-	lanes lanes
-	// waitsFor is the block where the channel will be enabled again, or enabled.
-	waitsFor int32
-}
-
-const enabled = -1
-
-func (w when) always() bool  { return w.lanes.size == 0 }
-func (w when) waiting() bool { return !w.always() && w.waitsFor != enabled }
-
-// lanes assigns the addresses of A to channels: (address - origin) / size.
-type lanes struct{ origin, size int32 }
-
-// lanesOf gives the lanes of an access that lies shift addresses after A's.
-func lanesOf(access *flow.Access, shift int) lanes {
-	if access.LaneSize == 0 || access.Traits&flow.Masked == 0 {
-		return lanes{}
-	}
-	start, size := int32(access.Start), int32(access.LaneSize)
-	return lanes{origin: start - start%size - int32(access.FirstLane)*size - int32(shift), size: size}
-}
-
-// agree gives the addresses among mask, in A's cell, that l and m assign to one channel.
-func (l lanes) agree(m lanes, cell int, mask uint64) uint64 {
-	if l.size == 0 || m.size == 0 {
-		return 0
-	}
-	for rest := mask; rest != 0 && l != m; rest &= rest - 1 {
-		address := int32(cell*flow.CellSize + bits.TrailingZeros64(rest))
-		if (address-l.origin)/l.size != (address-m.origin)/m.size {
-			mask &^= rest & -rest
-		}
-	}
-	return mask
-}
+// which the byte's channel is enabled.
+//
+// A channel that is enabled at the start of a block either came along an edge,
+// or was parked by some branch to wait for this block. The claim then goes
+// straight to that branch. While the channel waited, its bytes were safe from
+// its own masked writes, and only the other writes on the way need to agree.
 
 // channels says where channels can be disabled, and for how long.
 type channels struct {
-	// parks lists, for each block, the blocks that its branch can leave channels waiting for.
-	parks [][]int32
-	// waiting lists, for each block, the blocks that channels can be waiting for while it runs.
-	waiting [][]int32
-	// parksAll is set for each block whose branch leaves no channel enabled.
-	parksAll []bool
+	*form.Outline
+	// parkers lists, for each block, the blocks whose branch can leave channels waiting for it.
+	parkers [][]int32
+	// meanwhile has, for each block, the blocks that can run while a channel waits for it.
+	meanwhile [][]span
+	// switches are the operations that may turn single program flow on or off, in code order.
+	switches []int32
 	// tampered is set when the kernel writes its masks itself.
 	tampered bool
 }
 
-func traceChannels(o *form.Outline, work *budget) channels {
-	c := channels{parks: make([][]int32, len(o.Blocks)), waiting: make([][]int32, len(o.Blocks)), parksAll: make([]bool, len(o.Blocks))}
-	var width uint8
+func newChannels(o *form.Outline, work *budget) *channels {
+	c := &channels{Outline: o, parkers: make([][]int32, len(o.Blocks)+2), meanwhile: make([][]span, len(o.Blocks))}
 	for _, i := range o.Ops {
-		in := &o.Code[i]
-		c.tampered = c.tampered || writesState(in)
-		if !in.Options.Has(decode.NoMask) {
-			width = max(width, in.FirstChannel+in.ExecSize)
+		if c.tampered = c.tampered || writesState(&o.Code[i]); maySwitchMasking(&o.Code[i]) {
+			c.switches = append(c.switches, i)
 		}
 	}
-	var pending []int32
-	for n := range o.Blocks {
-		c.parks[n], c.parksAll[n] = parkingPlaces(o, int32(n)), takesAll(&o.Code[o.Blocks[n].Last()], width)
-		for _, place := range c.parks[n] {
-			for pending = append(pending[:0], o.Blocks[n].Succs...); len(pending) > 0 && work.spend(); {
-				next := pending[len(pending)-1]
-				pending = pending[:len(pending)-1]
-				if next != place && !slices.Contains(c.waiting[next], place) {
-					c.waiting[next] = append(c.waiting[next], place)
-					pending = append(pending, o.Blocks[next].Succs...)
-				}
-			}
+	for b := range int32(len(o.Blocks)) {
+		for _, place := range c.parkingPlaces(b) {
+			c.parkers[place] = append(c.parkers[place], b)
 		}
+	}
+	reach := newReach(o, work)
+	for place := range int32(len(o.Blocks)) {
+		c.meanwhile[place] = reach.between(c.parkers[place], place)
 	}
 	return c
 }
 
 // parkingPlaces lists where the channels that a block's branch disables can be
 // enabled again. Listing too many places can only make a proof fail.
-func parkingPlaces(o *form.Outline, block int32) []int32 {
-	branch := o.Blocks[block].Last()
-	if o.Facts[branch].Effect != flow.Branch {
+func (c *channels) parkingPlaces(b int32) []int32 {
+	branch := c.Blocks[b].Last()
+	if c.Facts[branch].Effect != flow.Branch {
 		return nil
 	}
-	jip, _ := o.Landing(branch, 0)
-	uip, _ := o.Landing(branch, 1)
-	next := block + 1
-	switch o.Code[branch].Op {
+	jip, _ := c.Landing(branch, 0)
+	uip, _ := c.Landing(branch, 1)
+	next := b + 1
+	switch in := &c.Code[branch]; in.Op {
 	case decode.Jmpi, decode.Join, decode.Endif:
 		return nil
 	case decode.Goto:
-		if uip > block && jip > block {
+		if uip > b && jip > b && !in.Options.Has(decode.BranchControl) {
 			return []int32{uip}
 		}
 		return []int32{uip, next}
 	case decode.If, decode.Else:
 		return []int32{jip, uip}
-	case decode.While, decode.Call, decode.Calla:
+	case decode.Call, decode.Calla:
+		if c.takesAll(in) {
+			return nil
+		}
+		return []int32{next}
+	case decode.While:
 		return []int32{next}
 	case decode.Break:
 		return []int32{uip, uip + 1}
 	case decode.Cont, decode.Halt:
 		return []int32{uip}
+	case decode.Ret:
+		return c.Blocks[b].Succs
 	}
-	return append([]int32{jip, uip, next}, o.Blocks[block].Succs...)
+	return append([]int32{jip, uip, next}, c.Blocks[b].Succs...)
 }
 
-// takesAll reports whether in is a forward branch that each of width channels takes.
-func takesAll(in *decode.Instruction, width uint8) bool {
-	return (in.Op == decode.Goto || in.Op == decode.Else) && in.Predicate.Control == decode.PredicateNone &&
-		!in.Options.Has(decode.NoMask|decode.BranchControl) && in.FirstChannel == 0 && in.ExecSize >= width &&
-		int64(in.Src[0].Imm) > 0 && int64(in.Src[1].Imm) > 0
+// takesAll reports whether each enabled channel takes a branch.
+func (c *channels) takesAll(in *decode.Instruction) bool {
+	return in.Predicate.Control == decode.PredicateNone && !in.Options.Has(decode.NoMask|decode.BranchControl) && c.Covers(in) && len(c.switches) == 0
 }
 
-// before appends what w, holding at the start of block, can have been just
-// before the branch that ends pred.
-func (c *channels) before(earlier []when, w when, pred, block int32) []when {
-	if w.always() {
-		return append(earlier, w)
+// leavesEnabled reports whether a channel can stay enabled along an edge.
+func (c *channels) leavesEnabled(from, to int32) bool {
+	branch := c.Blocks[from].Last()
+	switch in := &c.Code[branch]; in.Op {
+	case decode.Goto, decode.Else:
+		return !c.takesAll(in) || int64(in.Src[0].Imm) <= 0 || int64(in.Src[1].Imm) <= 0
+	case decode.Call:
+		// A ret's edge leads here from the function.
+		callee, known := c.Landing(branch, 0)
+		return !c.takesAll(in) || !known || to == callee
 	}
-	place := w.waitsFor
-	if place == enabled {
-		place = block
+	return true
+}
+
+// switchedSince reports whether the meaning of the mask may change in a block after the write at a position, or for -1 anywhere in it.
+func (c *channels) switchedSince(b int32, writes *flow.Writes, position int32) bool {
+	start := c.Blocks[b].Start
+	if position >= 0 {
+		start = writes.At(position).Instr
 	}
-	if w.waitsFor == enabled && !c.parksAll[pred] || slices.Contains(c.parks[pred], place) {
-		earlier = append(earlier, when{w.lanes, enabled})
+	return c.switchesIn(start, c.Blocks[b].End)
+}
+
+func (c *channels) switchedWhileWaiting(place int32) bool {
+	return slices.ContainsFunc(c.meanwhile[place], func(s span) bool { return c.switchesIn(c.Blocks[s.first].Start, c.Blocks[s.last].End) })
+}
+
+func (c *channels) switchesIn(start, end int32) bool {
+	n, _ := slices.BinarySearch(c.switches, start)
+	return n < len(c.switches) && c.switches[n] < end
+}
+
+// A waiter is the bytes of a claim, whatever its block.
+type waiter struct {
+	subject
+	mask uint64
+}
+
+// claimWhileWaiting follows the channels of a claim that were parked to wait for its block.
+func (v *prover) claimWhileWaiting(c claim) {
+	place := c.block
+	for _, parker := range v.channels.parkers[place] {
+		v.claimAtExit(c, parker)
 	}
-	if slices.Contains(c.waiting[pred], place) {
-		earlier = append(earlier, when{w.lanes, place})
+	c.when.waiting, c.unwritten, c.local = true, false, false
+	for _, s := range v.channels.meanwhile[place] {
+		who := waiter{c.subject, c.mask}
+		blocks, listed := v.unspared[who]
+		if !listed {
+			blocks = v.blocksThatOverwrite(&c)
+		}
+		first, _ := slices.BinarySearch(blocks, s.first)
+		end, _ := slices.BinarySearch(blocks, s.last+1)
+		for _, b := range blocks[first:end] {
+			v.claimAtExit(c, b)
+		}
+		v.unspared[who] = slices.Delete(blocks, first, end) // what is claimed once holds for every wait
 	}
-	return earlier
+}
+
+// blocksThatOverwrite lists the blocks of A in which either kernel writes the bytes of a waiting channel.
+func (v *prover) blocksThatOverwrite(c *claim) (blocks []int32) {
+	for _, write := range v.writesA.To(int(c.cellA)) {
+		if c.mask&write.Mask&^c.spared(write.Access, 0) != 0 {
+			blocks = append(blocks, v.A.BlockAt(write.Instr))
+		}
+	}
+	for _, write := range v.writesB.To(int(c.cellB)) {
+		if c.mask&c.toA(write.Mask)&^c.spared(write.Access, c.shift) != 0 {
+			blocks = append(blocks, v.blocksOfB[v.B.BlockAt(write.Instr)])
+		}
+	}
+	v.work.spend(len(v.writesA.To(int(c.cellA))) + len(v.writesB.To(int(c.cellB))))
+	slices.Sort(blocks)
+	return slices.Compact(blocks)
 }

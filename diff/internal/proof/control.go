@@ -40,10 +40,12 @@ func (p *proof) sameFlow() Outcome {
 // pairBlocks confirms that no operation has left its block.
 func (p *proof) pairBlocks() Outcome {
 	blocks := make([]int32, len(p.A.Blocks)+1)
-	p.blocks = blocks
+	p.blocks, p.blocksOfB = blocks, make([]int32, len(p.B.Blocks)+1)
+	p.blocksOfB[len(p.B.Blocks)] = int32(len(p.A.Blocks))
 	blocks[len(p.A.Blocks)] = int32(len(p.B.Blocks))
 	for n, block := range p.A.Blocks {
 		blocks[n] = p.B.BlockAt(p.ToB[block.Last()])
+		p.blocksOfB[blocks[n]] = int32(n)
 		for _, a := range block.Ops {
 			if p.B.BlockAt(p.ToB[a]) != blocks[n] {
 				return p.failAt(OtherFlow, a)

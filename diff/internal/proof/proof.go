@@ -21,10 +21,19 @@ type Outcome struct {
 	Kind Failure
 	A, B int32     // the instruction in each kernel, or form.None
 	Role flow.Role // of A's read, for OtherValue
-	Why  string    // for UnknownFlow
+	Why  string    // for UnknownFlow and OtherWaits
+	// For OtherWaits: what is in flight at that instruction, and in which kernels.
+	Producer [2]int32
+	InA, InB bool
 }
 
 var passed = Outcome{Passed: true}
+
+// Mirror returns the same outcome, seen from B.
+func (o Outcome) Mirror() Outcome {
+	o.A, o.B, o.Producer, o.InA, o.InB = o.B, o.A, [2]int32{o.Producer[1], o.Producer[0]}, o.InB, o.InA
+	return o
+}
 
 // Failure is the way in which a check fails.
 type Failure uint8
@@ -36,21 +45,28 @@ const (
 	UnknownFlow
 	OtherOrder
 	OtherValue
+	OtherAddress
 	OutOfWork
 	OtherWaits
+	OutOfWorkOnWaits
 	OtherResources
+	BeyondLimits
 )
 
 type proof struct {
 	*form.Pairing
-	blocks []int32 // B's block for each of A's, and for the end of the code; found by sameFlow
+	// sameFlow finds B's block for each of A's, and for the end of the code; and the reverse.
+	blocks, blocksOfB []int32
+	// SameResults sets these.
+	anyCachePolicy, unreadIsFree bool
 }
 
 // Equivalent proves that the kernels of a pairing compute the same. Each check
 // may rely on those before it.
-func Equivalent(pairing *form.Pairing) Outcome {
-	p := &proof{Pairing: pairing}
-	return all(p.sameShapes, p.sameFlow, p.sameOrder, p.sameValues, p.sameWaits, p.sameResources)
+func Equivalent(pairing *form.Pairing) Outcome { return (&proof{Pairing: pairing}).run() }
+
+func (p *proof) run() Outcome {
+	return all(p.sameShapes, p.sameFlow, p.sameOrder, p.sameValues, p.sameWaits, p.sameResources, p.withinLimits)
 }
 
 // all passes if every check does.

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/hazard"
 )
 
 // sameResources confirms that the kernels ask the same of the hardware and the
 // driver. A listing may state its registers and nothing else. Of raw code only
-// one thing can be told: whether it goes past r127.
+// one thing can be told: whether it needs large-register mode.
 func (p *proof) sameResources() Outcome {
 	a, b := p.A.Kernel, p.B.Kernel
 	x, y := a.Resources, b.Resources
@@ -19,13 +20,17 @@ func (p *proof) sameResources() Outcome {
 	if BothStateRegisters(&x, &y) {
 		same = same && x.Registers == y.Registers
 	} else {
-		same, x.Registers = same && NeedsLargeGRF(p.A.Graph) == NeedsLargeGRF(p.B.Graph), y.Registers
+		same, x.Registers = same && hazard.NeedsLargeGRF(p.A.Graph) == hazard.NeedsLargeGRF(p.B.Graph), y.Registers
 	}
 	if x.Format != y.Format {
 		x.Format, x.FormatSpecific = y.Format, y.FormatSpecific
 	}
 	if !x.SpillKnown || !y.SpillKnown {
 		x.Spill, x.SpillKnown = y.Spill, y.SpillKnown
+	}
+	if p.anyCachePolicy {
+		isCachePolicy := func(s decode.Setting) bool { return strings.HasSuffix(s.Name, "cache_policy") }
+		x.Settings, y.Settings = slices.DeleteFunc(slices.Clone(x.Settings), isCachePolicy), slices.DeleteFunc(slices.Clone(y.Settings), isCachePolicy)
 	}
 	return passIf(same && (x.Known != y.Known || reflect.DeepEqual(normalized(x), normalized(y))), OtherResources)
 }
@@ -48,16 +53,7 @@ func normalized(r decode.Resources) decode.Resources {
 // SameRole reports whether two entries serve the same. The loader finds them by name.
 func SameRole(a, b decode.Entry) bool { return a.Function == b.Function && a.Name == b.Name }
 
-// smallGRF is the number of registers that a thread has by default.
-const smallGRF = 128
-
-// NeedsLargeGRF reports whether a kernel is given, or as raw code uses, more than 128 registers.
-func NeedsLargeGRF(g *flow.Graph) bool {
-	if resources := &g.Kernel.Resources; resources.Known {
-		return resources.Registers > smallGRF
-	}
-	limit := smallGRF * g.Kernel.Platform.RegisterSize()
-	return slices.ContainsFunc(g.AllAccesses(), func(access flow.Access) bool {
-		return access.Start < flow.AccBase && access.End() > limit && access.Traits&flow.Anywhere == 0
-	})
+// withinLimits confirms that neither kernel uses what it is not given. What such a register, token or accumulator stands for is not known.
+func (p *proof) withinLimits() Outcome {
+	return passIf(len(hazard.Excesses(p.A.Graph)) == 0 && len(hazard.Excesses(p.B.Graph)) == 0, BeyondLimits)
 }

@@ -26,6 +26,9 @@ func (p *proof) sameShapes() Outcome {
 
 func (p *proof) sameOperation(a, b int32) bool {
 	x, y := &p.A.Code[a], &p.B.Code[b]
+	if p.anyCachePolicy {
+		x, y = shape.WithoutCachePolicy(x), shape.WithoutCachePolicy(y)
+	}
 	relocations := p.A.RelocationsOf(a)
 	if x.Platform != y.Platform || !shape.Same(x, y, p.Orders[a]) || !slices.Equal(relocations, p.B.RelocationsOf(b)) {
 		return false
@@ -36,7 +39,7 @@ func (p *proof) sameOperation(a, b int32) bool {
 			return false
 		}
 	}
-	ours, theirs := p.A.Accesses(a), p.B.Accesses(b)
+	ours, theirs := intended(p.A.Accesses(a)), intended(p.B.Accesses(b))
 	if len(ours) != len(theirs) || p.A.Facts[a].Effect != p.B.Facts[b].Effect || p.A.Facts[a].Spaces != p.B.Facts[b].Spaces {
 		return false
 	}
@@ -55,6 +58,14 @@ func (p *proof) sameOperation(a, b int32) bool {
 		}
 	}
 	return true
+}
+
+// intended leaves out the incidental writes. They need to agree only where a claim comes to them.
+func intended(accesses []flow.Access) []flow.Access {
+	if n := slices.IndexFunc(accesses, func(a flow.Access) bool { return a.Traits&flow.Incidental != 0 }); n >= 0 {
+		return accesses[:n]
+	}
+	return accesses
 }
 
 // selfOverlap gives 1 + how far into the destination's first half a source's second

@@ -8,237 +8,199 @@ import (
 	"github.com/xeisa/xeisa/internal/shape"
 )
 
-// A claim says that some addresses of A hold, at some point, the same as some
-// of B's at the corresponding point. Each read makes a claim, which is then
-// carried backwards along every path until paired writes, or the kernel's
-// entry, settle it. A claim that comes round a loop to where it has been
-// holds by induction.
-type claim struct {
-	place
-	mask  uint64 // within A's cell
-	when  when
-	block int32 // of A
-	// endA and endB are the positions after the last writes to consider.
-	endA, endB int32
-	reader     int32
-	role       flow.Role
-}
-
-// place is a cell of A, a cell of B, and the distance from an address of the
-// one to its counterpart in the other. Carrying a claim never changes it.
-type place struct{ cellA, cellB, shift int32 }
-
-// key is a number that sorts like places together.
-func (p place) key() uint64 {
-	return uint64(p.cellA)<<20 | uint64(p.cellB)<<8 | uint64(p.offset()+flow.CellSize)
-}
-
-// toB turns a mask in A's cell into one in B's, and toA does the reverse.
-func (p place) toB(mask uint64) uint64 { return shiftLeft(mask, p.offset()) }
-func (p place) toA(mask uint64) uint64 { return shiftLeft(mask, -p.offset()) }
-func (p place) offset() int32          { return p.shift - (p.cellB-p.cellA)*flow.CellSize }
-
-func shiftLeft(mask uint64, n int32) uint64 {
-	if n < 0 {
-		return mask >> -n
-	}
-	return mask << n
-}
-
+// A prover settles claims.
+//
+// Each effect claims that what it reads is the same in both kernels. A claim is
+// carried backwards along every path, up to the last write of its bytes. That
+// must be a pair of operations, which then claim their own operands, for just
+// the channels that are asked about. Where the write may not happen, the claim
+// goes on past it. A claim that comes to where it has been holds by induction,
+// and one that comes to an entry is settled there.
 type prover struct {
 	*proof
 	writesA, writesB *flow.Writes
-	exitsA, exitsB   exits
-	channels         channels
-	starts           []start // by block
+	channels         *channels
+	entries          []entry // by block
 	work             budget
 
-	pending []claim // still to be carried within their block
-	arrived []claim // at the start of their block
-	atBlock visited
-	atWrite visited
+	pending  []claim
+	made     map[point]uint64 // the addresses claimed so far
+	demanded map[demand]channelSet
+	// By instruction of A: a claim has come to it; it has claimed the operands that are not by channel.
+	isRead, hasClaimedWhole []bool
+	unspared                map[waiter][]int32
+	atEntry                 []claim
 }
 
-// sameValues confirms that each byte that is read holds the same in both kernels.
+// A point is the start of a block, or ^n for just after the write at position n, with what is claimed there.
+type point struct {
+	subject
+	at int32
+}
+
+// sameValues confirms that each byte that can reach an effect holds the same in both kernels.
 func (p *proof) sameValues() Outcome {
-	v := &prover{proof: p, writesA: flow.IndexWrites(p.A.Graph, 0), writesB: flow.IndexWrites(p.B.Graph, 0)}
-	v.work, v.starts = budgetFor(p.A), findStarts(p.A)
-	v.channels = traceChannels(p.A, &v.work)
-	v.exitsA, v.exitsB = newExits(p.A, v.writesA), newExits(p.B, v.writesB)
-	v.atBlock, v.atWrite = newVisited(len(p.A.Blocks)), newVisited(v.writesA.Len())
-	v.arrived = make([]claim, 0, 2*len(p.A.Ops))
+	v := &prover{
+		proof: p, writesA: flow.IndexWrites(p.A.Graph, 0), writesB: flow.IndexWrites(p.B.Graph, 0),
+		entries: findEntries(p.A), work: budgetFor(p.A),
+		made: map[point]uint64{}, demanded: map[demand]channelSet{},
+		isRead: make([]bool, len(p.A.Code)), hasClaimedWhole: make([]bool, len(p.A.Code)), unspared: map[waiter][]int32{},
+	}
+	v.channels = newChannels(p.A, &v.work)
 	for _, a := range p.A.Ops {
-		if !shape.Discards(&p.A.Code[a]) {
-			v.claimReads(a)
-		}
-		if outcome := v.carryPending(); !outcome.Passed {
-			return outcome
-		}
-	}
-	// Taking one place at a time keeps the record of settled claims small.
-	claims := v.arrived
-	order := make([]uint64, len(claims))
-	for n, c := range claims {
-		order[n] = c.key()<<32 | uint64(n)
-	}
-	slices.Sort(order)
-	v.arrived = nil
-	for n, entry := range order {
-		c := claims[uint32(entry)]
-		if n == 0 || c.place != claims[uint32(order[n-1])].place {
-			v.atBlock.forget()
-			v.exitsA.focus(int(c.cellA))
-			v.exitsB.focus(int(c.cellB))
-		}
-		if outcome := v.carryAcrossBlocks(c); !outcome.Passed {
-			return outcome
-		}
-	}
-	if v.work < 0 {
-		return Outcome{Kind: OutOfWork, A: form.None, B: form.None}
-	}
-	return passed
-}
-
-// claimReads makes the claims of instruction a and its counterpart.
-func (v *prover) claimReads(a int32) {
-	b := v.ToB[a]
-	ours, theirs := v.A.Accesses(a), v.B.Accesses(b)
-	for n, read := range ours {
-		if read.IsWrite() {
+		if p.A.Facts[a].Effect == flow.Pure {
 			continue
 		}
-		other, _ := counterpart(ours, theirs, n, v.Orders[a])
-		c := claim{block: v.A.BlockAt(a), reader: a, role: read.Role}
-		c.shift = int32(other.Start) - int32(read.Start)
-		if own := lanesOf(&read, 0); own.size != 0 && !v.channels.tampered {
-			c.when = when{own, enabled}
-		}
-		for cell, mask := range read.Cells() {
-			// The counterpart of one cell may lie across two.
-			first := (int32(cell)*flow.CellSize + c.shift + flow.CellSize) / flow.CellSize
-			for c.cellA, c.cellB = int32(cell), first-1; c.cellB <= first; c.cellB++ {
-				if c.mask = c.toA(c.toB(mask)); c.mask != 0 {
-					c.endA, c.endB = v.writesA.Seek(cell, a), v.writesB.Seek(int(c.cellB), b)
-					v.pending = append(v.pending, c)
-				}
-			}
+		if outcome := v.settle(a); !outcome.Passed {
+			return outcome
 		}
 	}
+	// An operation that nothing reads is still part of the program.
+	for _, a := range slices.Backward(p.A.Ops) {
+		if v.isRead[a] || shape.Discards(&p.A.Code[a]) || p.unreadIsFree {
+			continue
+		}
+		if outcome := v.settle(a); !outcome.Passed {
+			return outcome
+		}
+	}
+	return v.oneToOne()
 }
 
-// carryPending carries each pending claim back to the start of its block.
-func (v *prover) carryPending() Outcome {
-	for len(v.pending) > 0 && v.work.spend() {
+// settle claims all that operation a reads, and carries every claim that follows from that.
+func (v *prover) settle(a int32) Outcome {
+	v.demand(demand{op: a}, allChannels)
+	for len(v.pending) > 0 && v.work.spend(1) {
 		c := v.pending[len(v.pending)-1]
 		v.pending = v.pending[:len(v.pending)-1]
-		if !v.carry(&c) {
-			return v.fail(c)
+		if failure, holds := v.carry(c); !holds {
+			return v.failOn(failure, &c)
 		}
 	}
-	return passed
+	return passIf(v.work >= 0, OutOfWork)
 }
 
-func (v *prover) fail(c claim) Outcome {
-	return Outcome{Kind: OtherValue, A: c.reader, B: v.ToB[c.reader], Role: c.role}
+func (v *prover) failOn(failure Failure, c *claim) Outcome {
+	return Outcome{Kind: failure, A: c.reader, B: v.ToB[c.reader], Role: c.role}
 }
 
-// carry takes a claim past the last write that touches it. It reports false if
-// the claim cannot hold.
-func (v *prover) carry(c *claim) bool {
-	floorA, floorB := v.A.Blocks[c.block].Ops[0], v.B.Blocks[v.blocks[c.block]].Ops[0]
-	lastA := v.writesA.Last(int(c.cellA), c.mask, floorA, c.endA)
+// carry takes a claim past the last write in its block that touches it, or else out of the block.
+func (v *prover) carry(c claim) (Failure, bool) {
+	lastA := v.writesA.Last(int(c.cellA), c.mask, v.A.Blocks[c.block].Start, c.endA)
+	if v.channels.switchedSince(c.block, v.writesA, lastA) {
+		c.when = when{}
+	}
 	if lastA >= 0 {
 		// What the write does not touch goes on alone.
-		if touched := c.mask & v.writesA.At(lastA).Mask &^ v.spared(c, v.writesA, lastA, 0); touched != c.mask {
-			rest := *c
-			rest.mask, rest.endA, c.mask = c.mask&^touched, lastA, touched
-			v.pending = append(v.pending, rest)
-		}
-		if c.mask == 0 {
-			return true
+		ours, rest := v.writesA.At(lastA), c
+		c.mask &= ours.Mask &^ c.spared(ours.Access, 0)
+		rest.mask, rest.endA = rest.mask&^c.mask, lastA
+		if v.push(rest); c.mask == 0 {
+			return 0, true
 		}
 	}
-	lastB := v.writesB.Last(int(c.cellB), c.toB(c.mask), floorB, c.endB)
+	lastB := v.writesB.Last(int(c.cellB), c.toB(c.mask), v.B.Blocks[v.blocks[c.block]].Start, c.endB)
 	if lastB >= 0 {
-		if spared := v.spared(c, v.writesB, lastB, c.shift) & c.toA(v.writesB.At(lastB).Mask); spared != 0 {
-			rest := *c
-			rest.mask, rest.endB = spared, lastB
-			v.pending = append(v.pending, rest)
-			if c.mask &^= spared; c.mask != 0 {
-				v.pending = append(v.pending, *c)
-			}
-			return true
+		theirs, rest := v.writesB.At(lastB), c
+		if rest.mask, rest.endB = c.spared(theirs.Access, c.shift)&c.toA(theirs.Mask), lastB; rest.mask != 0 {
+			c.mask &^= rest.mask
+			v.push(rest)
+			v.push(c)
+			return 0, true
 		}
 	}
-	if lastA < 0 || lastB < 0 {
-		v.arrived = append(v.arrived, *c)
-		return lastA < 0 && lastB < 0
+	switch {
+	case lastA < 0 && lastB < 0:
+		return v.leaveBlock(c)
+	case lastA < 0 || lastB < 0:
+		return OtherValue, false
 	}
+	return v.passWrites(c, lastA, lastB)
+}
+
+func (v *prover) push(c claim) {
+	if c.mask != 0 {
+		v.pending = append(v.pending, c)
+	}
+}
+
+// isNew takes out of a claim what has been claimed at some point before, and reports whether anything is left.
+func (v *prover) isNew(c *claim, at int32) bool {
+	here := point{c.subject, at}
+	made := v.made[here]
+	if c.mask &^= made; c.mask != 0 {
+		v.made[here] = made | c.mask
+	}
+	return c.mask != 0
+}
+
+// passWrites settles a claim with the last write in each kernel.
+func (v *prover) passWrites(c claim, lastA, lastB int32) (Failure, bool) {
 	ours, theirs := v.writesA.At(lastA), v.writesB.At(lastB)
-	write, other := ours.Access, theirs.Access
-	if v.ToB[ours.Instr] != theirs.Instr || ours.Ordinal != theirs.Ordinal || int32(other.Start)-int32(write.Start) != c.shift {
-		return false
+	moved := *ours.Access
+	moved.Start += flow.Address(c.shift)
+	if v.ToB[ours.Instr] != theirs.Instr || ours.Ordinal != theirs.Ordinal || moved != *theirs.Access {
+		return OtherValue, false
+	}
+	if !v.isNew(&c, ^lastA) {
+		return 0, true
+	}
+	if c.ret != form.None || v.isReturnAddress(ours) {
+		if settled, holds := v.passAddress(c, ours); settled || !holds {
+			return OtherAddress, holds
+		}
+	} else {
+		v.demandFor(&c, ours)
 	}
 	// Where the write may not happen, the bytes before it must agree too.
-	c.mask &^= replaced(c, write, 0)&replaced(c, other, c.shift) | v.atWrite.recall(lastA, c)
-	if c.endA, c.endB = lastA, lastB; c.mask != 0 {
-		v.atWrite.remember(lastA, c)
-		v.pending = append(v.pending, *c)
-	}
-	return true
+	c.mask &^= c.replaced(ours.Access, 0) & c.replaced(theirs.Access, c.shift)
+	c.endA, c.endB, c.unwritten = lastA, lastB, false
+	v.push(c)
+	return 0, true
 }
 
-// spared gives the addresses of a claim that a write leaves alone, because
-// their channel is waiting.
-func (v *prover) spared(c *claim, writes *flow.Writes, position, shift int32) uint64 {
-	if !c.when.waiting() {
-		return 0
+// leaveBlock carries a claim from the start of a block to wherever its bytes may have come from.
+func (v *prover) leaveBlock(c claim) (Failure, bool) {
+	if c.when.waiting { // each block that it may have waited through has a claim of its own
+		return 0, true
 	}
-	return c.when.lanes.agree(lanesOf(writes.At(position).Access, int(shift)), int(c.cellA), c.mask)
+	if v.channels.switchedWhileWaiting(c.block) {
+		c.when = when{}
+	}
+	preds := v.entries[c.block].preds
+	if len(preds) > 0 && slices.Max(preds) >= c.block { // a later write may come round
+		c.unwritten = false
+	}
+	if !v.isNew(&c, c.block) {
+		return 0, true
+	}
+	if failure, holds := v.holdsOnEntry(&c); !holds {
+		return failure, false
+	}
+	for _, pred := range preds {
+		if c.when.always() || v.channels.leavesEnabled(pred, c.block) {
+			v.claimAtExit(c, pred)
+		}
+	}
+	if !c.when.always() {
+		v.claimWhileWaiting(c)
+	}
+	return 0, true
 }
 
-// replaced gives the addresses of a claim that a write is sure to replace.
-func replaced(c *claim, write *flow.Access, shift int32) uint64 {
-	switch {
-	case write.Traits&(flow.Conditional|flow.Anywhere) != 0:
-		return 0
-	case write.Traits&flow.Masked == 0:
-		return c.mask
-	case c.when.waiting():
-		return 0
-	}
-	return c.when.lanes.agree(lanesOf(write, int(shift)), int(c.cellA), c.mask)
+func (v *prover) claimAtExit(c claim, block int32) {
+	c.block, c.local = block, false
+	c.endA, c.endB = v.writesA.Seek(int(c.cellA), v.A.Blocks[block].End), v.writesB.Seek(int(c.cellB), v.B.Blocks[v.blocks[block]].End)
+	v.push(c)
 }
 
-// carryAcrossBlocks settles a claim about the start of a block.
-func (v *prover) carryAcrossBlocks(first claim) Outcome {
-	for v.arrived = append(v.arrived[:0], first); len(v.arrived) > 0 && v.work.spend(); {
-		c := v.arrived[len(v.arrived)-1]
-		v.arrived = v.arrived[:len(v.arrived)-1]
-		if c.mask &^= v.atBlock.recall(c.block, &c); c.mask == 0 {
-			continue
-		}
-		v.atBlock.remember(c.block, &c)
-		if !v.holdsOnEntry(&c) {
-			return v.fail(c)
-		}
-		next := c
-		for _, pred := range v.starts[c.block].preds {
-			next.block = pred
-			next.endA, next.endB = v.exitsA.ends[pred], v.exitsB.ends[v.blocks[pred]]
-			var room [2]when
-			for _, next.when = range v.channels.before(room[:0], c.when, pred, c.block) {
-				if next.endA == 0 && next.endB == 0 {
-					v.arrived = append(v.arrived, next)
-				} else {
-					v.pending = append(v.pending, next)
-				}
-			}
-		}
-		if outcome := v.carryPending(); !outcome.Passed {
-			return outcome
-		}
-	}
-	return passed
+// budget is the number of moves that a check may still make. It depends on the
+// kernel alone, so that a result is the same on every machine.
+type budget int
+
+func budgetFor(o *form.Outline) budget { return budget(1<<20 + 2048*len(o.Ops)) }
+
+func (b *budget) spend(moves int) bool {
+	*b -= budget(moves)
+	return *b >= 0
 }

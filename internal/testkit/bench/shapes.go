@@ -10,6 +10,7 @@ import (
 	"github.com/xeisa/xeisa/asm"
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/internal/testkit/mutate"
 )
 
@@ -25,6 +26,8 @@ var shapes = []shape{
 	{"identical", "Identical instructions", repeated(identicalUnit)},
 	{"scalar", "Small blocks under `jmpi`", repeated(scalarUnit)},
 	{"divergent", "Small blocks under `goto` and `join`", repeated(divergentUnit)},
+	{"calls", "Calls of one function", listed(kerneltest.Calls, 2)},
+	{"nested", "Branches, each inside the one before", listed(kerneltest.Nested, 6)},
 }
 
 func shapeNames() (names []string) {
@@ -114,6 +117,21 @@ add (16|M0) rA.0<1>:d rA.0<1;1,0>:d rB.0<1;1,0>:d {I@1}`
 (W) mov (8|M0) r127.0<1>:ud r0.0<1;1,0>:ud
 (W) send.gtwy (8|M0) null r127 null:0 0x0 0x02000010 {EOT,A@1,$1}`
 )
+
+// listed gives a kernel of units that have so many instructions each, and a copy with another register.
+func listed(listing func(units, register int) string, unitSize int) func(*bench) ([]version, error) {
+	return func(b *bench) ([]version, error) {
+		p := b.dumps[0].platform
+		inRegister := func(name string, register int) version {
+			return version{name, func(times int) []byte {
+				code, _ := asm.Assemble(p, listing(times*b.size/unitSize, register))
+				return code
+			}}
+		}
+		_, err := asm.Assemble(p, listing(1, 20))
+		return []version{inRegister("original", 20), inRegister("renamed", 30)}, err
+	}
+}
 
 // repeated gives a kernel of one unit over and over, a copy with other
 // registers, and such a copy with another constant in three of the units.

@@ -1,0 +1,74 @@
+package hazard
+
+import (
+	"slices"
+
+	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
+	"github.com/xeisa/xeisa/internal/flow"
+)
+
+// isFromNgen reports whether a kernel ends in the nops that ngen leaves.
+func isFromNgen(g *flow.Graph) bool {
+	const tail = 8
+	nops := 0
+	for i := len(g.Code) - 1; i >= 0 && isPadding(&g.Code[i]); i-- {
+		if g.Code[i].Op == decode.Nop {
+			nops++
+		}
+	}
+	return nops >= tail
+}
+
+func isPadding(in *decode.Instruction) bool { return in.Op == decode.Nop || in.Op == decode.Illegal }
+
+// isFromIGC reports whether a kernel that is not ngen's is compacted or has a container.
+func isFromIGC(g *flow.Graph) bool {
+	isCompacted := func(in decode.Instruction) bool { return in.Size == 8 && !isPadding(&in) }
+	return !isFromNgen(g) && (g.Kernel.Resources.Known || slices.ContainsFunc(g.Code, isCompacted))
+}
+
+// payloadLoads lists the loads with which both generators fetch a thread's
+// local ids and arguments: blocks of stateless memory, before cr0 is first set.
+func payloadLoads(g *flow.Graph) (loads []int32) {
+	const stateless, longestPrologue = 255, 64
+	for i := range int32(min(len(g.Code), longestPrologue)) {
+		switch m := g.Message(i); {
+		case g.Code[i].Dst.File == decode.FileCR:
+			return loads
+		case g.Facts[i].Effect != flow.Load || !m.Transposed || m.AddrBytes == 8:
+		case m.Unit == message.UnitDC0 && m.Model == message.ModelFlat && m.Space == message.SpaceGlobal, m.Model == message.ModelBTI && m.Surface == stateless:
+			loads = append(loads, i)
+		}
+	}
+	return nil
+}
+
+// isAsIGCLeftIt reports whether a kernel is IGC's, by its container or its
+// prologue, and has every in-order wait that IGC gives it.
+//
+// IGC counts distances in layout order, as
+// if no branch were taken, and puts no wait for a taken one. Nearly every kernel
+// that it ships has such dependencies, and two builds seldom have the same.
+func (s *Scoreboard) isAsIGCLeftIt() bool {
+	if !s.countsOnJumps || !s.g.Kernel.Resources.Known && len(payloadLoads(s.g)) == 0 {
+		return false
+	}
+	work := s.Work()
+	for producer := range int32(len(s.code)) {
+		f := s.Issue(producer)
+		for i := producer + 1; int(i) < len(s.code) && f.Airborne && s.code[producer].pipe.InOrder(); i++ {
+			race, kinds := s.passRegisters(&f, i)
+			if work--; kinds != 0 && race.Doubt == None || work < 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isSystolicOnDG2 reports whether a kernel may be one of oneDNN's that are scheduled by hand.
+func isSystolicOnDG2(g *flow.Graph) bool {
+	return g.Kernel.Platform == decode.XeHPG && !isFromIGC(g) &&
+		slices.ContainsFunc(g.Code, func(in decode.Instruction) bool { return in.Op == decode.Dpas || in.Op == decode.Dpasw })
+}
