@@ -121,6 +121,9 @@ func (r *yamlReader) text(node *yaml.Node) string {
 
 func (r *yamlReader) path(node *yaml.Node) string {
 	path := filepath.FromSlash(r.text(node))
+	if path == "" {
+		r.fail(node, errors.New("a path is needed here"))
+	}
 	if filepath.IsAbs(path) {
 		return path
 	}

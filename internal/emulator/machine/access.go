@@ -92,6 +92,7 @@ func (m *Machine) layOutLanes(in *Instruction, send *Send) int {
 	room := func(bytes int) int { return (max(channels, int(send.Lanes), size/4)*bytes + size - 1) / size * size }
 	send.plan, send.pitch = (*Machine).planLanes, room(element)
 	send.pointers = []Operand{place(unsignedOfSize[send.AddrBytes], send.src0, strided(1), channels)}
+	send.pointers[0].values = &m.sources[2] // the first two are for an atomic's operands
 	if send.isLegacy() && in.Src[1].File == decode.FileNull {
 		send.src1 = send.src0 + room(int(send.AddrBytes))
 	}
@@ -220,10 +221,20 @@ func (m *Machine) planLanes(send *Send) error {
 	if send.Data == message.D16U32H {
 		data, padding = padding, data
 	}
-	joins := components == 1 && room == size && send.Kind != message.KindAtomic
-	for n := range Channels(s.Enabled) {
-		memory, offset := m.locate(send, number(s.Thread.Registers[addresses.At[n]:], addresses.Size))
-		if joins && s.extend(memory, offset, data+n*room, size) {
+	joins := room == size && send.Kind != message.KindAtomic && components&(components+1) == 0 && send.addressUnit == 1
+	addresses.read(s.Thread, int(s.ExecSize))
+	for left := s.Enabled; left != 0; {
+		n := bits.TrailingZeros32(left)
+		memory, offset := m.locate(send, addresses.values[n])
+		// One long run costs far less than many short ones, and a channel's components are one. So, mostly, are neighbouring channels.
+		channels, pitch := 1, send.pitch
+		if send.Vector == 1 && joins {
+			channels, pitch = neighbours(addresses.values[n:n+bits.TrailingZeros32(^(left>>n))], size), 0
+		}
+		if bytes := channels * int(send.Vector) * size; joins && memory.holds(offset, bytes) {
+			t := s.add(memory, offset, data+n*room, bytes, n)
+			t.element, t.pitch = uint8(size), uint16(pitch)
+			left &^= 1<<(n+channels) - 1
 			continue
 		}
 		for rest, at := components, n*room; rest != 0; rest, at = rest&(rest-1), at+send.pitch {
@@ -232,63 +243,16 @@ func (m *Machine) planLanes(send *Send) error {
 				s.fill(padding+at, room-size, n)
 			}
 		}
+		left &= left - 1
 	}
 	return nil
 }
 
-// extend adds a channel's element to the last transfer, if it follows that in registers and inside memory.
-// Neighbouring channels mostly have neighbouring addresses, and one long run costs far less than many short ones.
-func (s *Step) extend(memory *Memory, offset int64, register, size int) bool {
-	if len(s.Transfers) == 0 {
-		return false
+// neighbours returns how many addresses, from the first on, are step apart.
+func neighbours(addresses []uint64, step int) int {
+	n := 1
+	for n < len(addresses) && addresses[n] == addresses[n-1]+uint64(step) {
+		n++
 	}
-	t := &s.Transfers[len(s.Transfers)-1]
-	if t.Offset+int64(t.Size) != offset || t.Memory != memory || t.Reach != Inside || t.Registers().End != register ||
-		int(t.Size)&(size-1) != 0 || offset+int64(size) > int64(len(memory.Bytes)) {
-		return false
-	}
-	t.Size, t.Stride = t.Size+uint16(size), uint8(size)
-	return true
-}
-
-// transfer adds a run of bytes to the step. An element that straddles the end
-// of its memory still moves the bytes that are inside, unless it is an atomic's.
-func (s *Step) transfer(memory *Memory, offset int64, register, size, channel int) {
-	if memory == nil || offset < 0 || offset > int64(len(memory.Bytes)-size) {
-		s.transferAtEdge(Transfer{Memory: memory, Offset: offset, Register: uint16(register), Size: uint16(size), Channel: uint8(channel)})
-		return
-	}
-	// In place: to copy a struct whose small fields were just written stalls the processor.
-	s.Transfers = append(s.Transfers, Transfer{})
-	t := &s.Transfers[len(s.Transfers)-1]
-	t.Memory, t.Offset, t.Register, t.Size, t.Channel = memory, offset, uint16(register), uint16(size), uint8(channel)
-}
-
-func (s *Step) transferAtEdge(t Transfer) {
-	split := func(first int64) {
-		s.transfer(t.Memory, t.Offset, int(t.Register), int(first), int(t.Channel))
-		s.transfer(t.Memory, t.Offset+first, int(t.Register)+int(first), int(t.Size)-int(first), int(t.Channel))
-	}
-	switch end := t.Offset + int64(t.Size); {
-	case t.Memory == nil || t.Offset >= int64(t.Memory.Size) || end <= 0:
-		t.Reach = Outside
-	case t.Offset >= 0 && end <= int64(t.Memory.Size):
-		t.Memory.grow(int(end))
-	case s.Message.Kind == message.KindAtomic:
-		t.Reach = Outside
-	case t.Offset < 0:
-		split(-t.Offset)
-		return
-	default:
-		split(int64(t.Memory.Size) - t.Offset)
-		return
-	}
-	s.Transfers = append(s.Transfers, t)
-}
-
-// fill adds zeros to what a load delivers.
-func (s *Step) fill(register, size, channel int) {
-	if size > 0 {
-		s.Transfers = append(s.Transfers, Transfer{Register: uint16(register), Size: uint16(size), Channel: uint8(channel), Reach: Zeros})
-	}
+	return n
 }

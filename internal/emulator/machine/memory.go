@@ -44,6 +44,11 @@ func (m *Memory) Writable() []byte {
 	return m.Bytes
 }
 
+// holds reports whether Bytes has some bytes already. A nil memory has none.
+func (m *Memory) holds(offset int64, size int) bool {
+	return m != nil && offset >= 0 && offset <= int64(len(m.Bytes)-size)
+}
+
 func (m *Memory) renew() { m.Bytes = m.Bytes[:0] }
 
 // grow extends Bytes with zeros to at least end, which is within Size.

@@ -2,10 +2,8 @@ package machine
 
 import (
 	"fmt"
-	"math/bits"
 
 	"github.com/xeisa/xeisa/decode"
-	"github.com/xeisa/xeisa/internal/emulator/alu"
 )
 
 // A region gives the place of each channel's element, in elements.
@@ -162,48 +160,4 @@ func (m *Machine) resolve(placed, operands []Operand) []Operand {
 		o.measure(int(s.ExecSize))
 	}
 	return placed
-}
-
-// read fills the operand's values from a thread's registers.
-func (o *Operand) read(t *Thread, channels int) {
-	r, values, at := &t.Registers, o.values[:channels], o.At[:channels]
-	if o.Stride == 0 {
-		value := alu.Extend(number(r[at[0]:], o.Size), o.Type)
-		for n := range values {
-			values[n] = value
-		}
-		return
-	}
-	switch signed := alu.Signed(o.Type); {
-	case o.Size == 4 && signed:
-		for n := range values {
-			values[n] = uint64(int32(le.Uint32(r[at[n]:])))
-		}
-	case o.Size == 4:
-		for n := range values {
-			values[n] = uint64(le.Uint32(r[at[n]:]))
-		}
-	case signed:
-		for n := range values {
-			values[n] = alu.Extend(number(r[at[n]:], o.Size), o.Type)
-		}
-	default:
-		for n := range values {
-			values[n] = number(r[at[n]:], o.Size)
-		}
-	}
-}
-
-// write puts the operand's values into a thread's registers.
-func (o *Operand) write(t *Thread, enabled uint32) {
-	if channels := bits.OnesCount32(enabled); o.Size == 4 && o.Stride == 4 && 4*channels == o.Span.End-o.Span.Start {
-		to, shift := t.Registers[o.Span.Start:o.Span.End], o.shift&63
-		for n, value := range o.values[:channels] {
-			le.PutUint32(to[4*n:], uint32(value>>shift))
-		}
-		return
-	}
-	for n := range Channels(enabled) {
-		putNumber(t.Registers[o.At[n]:], o.Size, o.values[n]>>o.shift)
-	}
 }

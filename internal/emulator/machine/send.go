@@ -133,15 +133,10 @@ var errPayload = errors.New("a message's data runs past its registers")
 
 func (s *Step) load() {
 	for i := range s.Transfers {
-		t := &s.Transfers[i]
-		to := s.Thread.Registers[t.Register:][:t.Size]
-		switch {
-		case t.Reach != Inside:
-			clear(to)
-		case t.Size == 4:
-			*(*[4]byte)(to) = [4]byte(t.Bytes())
-		default:
-			copy(to, t.Bytes())
+		if t := &s.Transfers[i]; t.Reach == Inside {
+			Load(t, &s.Thread.Registers, t.Bytes())
+		} else {
+			clear(s.Thread.Registers[t.register:][:t.Size])
 		}
 	}
 }
@@ -149,12 +144,10 @@ func (s *Step) load() {
 func (s *Step) store() {
 	for i := range s.Transfers {
 		if t := &s.Transfers[i]; t.Reach == Inside {
-			copy(t.writable(), s.Thread.Registers[t.Register:])
+			Store(t, &s.Thread.Registers, t.writable())
 		}
 	}
 }
-
-func (t *Transfer) writable() []byte { return t.Memory.Writable()[t.Offset:][:t.Size] }
 
 // update carries an atomic out. One that is not inside its memory returns zero.
 func (m *Machine) update(send *Send) {
@@ -166,12 +159,12 @@ func (m *Machine) update(send *Send) {
 		if t.Reach == Inside {
 			element := t.writable()
 			returned = number(element, size)
-			updated := send.atomic.Apply(returned, m.sources[0][t.Channel]&low, m.sources[1][t.Channel]&low, 8*size) & low
+			updated := send.atomic.Apply(returned, m.sources[0][t.channel]&low, m.sources[1][t.channel]&low, 8*size) & low
 			if putNumber(element, size, updated); send.atomic.ReturnsNew {
 				returned = updated
 			}
 		}
-		m.channels.Result[t.Channel] = returned
+		m.channels.Result[t.channel] = returned
 	}
 	for i := range s.Writes {
 		s.Writes[i].write(s.Thread, s.Enabled)

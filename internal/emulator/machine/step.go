@@ -40,7 +40,7 @@ type Step struct {
 	Barrier       BarrierUse
 
 	// Pointers decide, channel by channel, where an operand or a Transfer lies.
-	// They are in a0 or in a message's payload, and have no Value.
+	// They are in a0 or in a message's payload; only the latter have a Value.
 	Pointers []Operand
 	// Deciders are the bytes that choose, for the whole instruction, a register,
 	// a message, a block of memory, a barrier or the target of a branch.
@@ -128,39 +128,3 @@ func (o *Operand) Element(channel int) Span {
 
 // Steers reports whether writing the operand changes how later instructions run.
 func (o *Operand) Steers() bool { return o.Span.Overlaps(Span{stateBase, controlBase + cell}) }
-
-// A Transfer is a run of bytes that a message moves between memory and registers.
-type Transfer struct {
-	// Memory is nil for Zeros, and for an address that is near no memory.
-	Memory   *Memory
-	Offset   int64  // in Memory, or else the address
-	Register uint16 // where the bytes start in the thread's Registers; unused by an atomic
-	Size     uint16
-	// Channel is the one whose bytes these are. With a Stride, the next channel's follow after that many, and so on.
-	Channel, Stride uint8
-	Reach           Reach
-}
-
-// ChannelAt returns the channel that the nth byte belongs to.
-func (t *Transfer) ChannelAt(n int) int {
-	if t.Stride == 0 {
-		return int(t.Channel)
-	}
-	return int(t.Channel) + n/int(t.Stride)
-}
-
-// Registers returns the bytes of the thread's registers that are loaded or stored.
-func (t *Transfer) Registers() Span { return Span{int(t.Register), int(t.Register) + int(t.Size)} }
-
-// Bytes returns the memory of a Transfer that is Inside.
-func (t *Transfer) Bytes() []byte { return t.Memory.Bytes[t.Offset : t.Offset+int64(t.Size)] }
-
-// Reach says whether a Transfer reaches memory.
-type Reach uint8
-
-// The values of Reach.
-const (
-	Inside  Reach = iota
-	Outside       // beyond its memory: a load gives zeros, and a store is dropped
-	Zeros         // what a load is defined to fill in: padding, or elements outside a 2D surface
-)

@@ -29,8 +29,8 @@ const (
 	messageBase = noticeBase + cell
 	pauseBase   = messageBase + cell // tm0, which may be written to pass time
 
-	// RegisterBytes is the size of a thread's Registers.
-	RegisterBytes = pauseBase + cell
+	// RegisterBytes is the size of a thread's Registers, with room to read a qword at any element.
+	RegisterBytes = pauseBase + cell + 8
 
 	dispatchMask = stateBase + 8 // sr0.2
 	vectorMask   = stateBase + 12

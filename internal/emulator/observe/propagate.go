@@ -11,8 +11,11 @@ import (
 
 // compute carries undefined bits through arithmetic.
 func (v *Values) compute(s *machine.Step) {
+	if len(s.Writes) == 0 && !s.Operation.WritesFlag {
+		return
+	}
 	doubtful, why := v.steering(s)
-	if doubtful == 0 && v.allDefined(s.Reads) {
+	if doubtful == 0 && v.allDefined(s.Reads, s.Enabled) {
 		v.define(s)
 		return
 	}

@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
@@ -54,6 +53,11 @@ type access struct {
 	group, period, index uint32
 	thread, channel      uint8
 	atomic               bool
+}
+
+// is reports whether two accesses are alike in all that decides a race.
+func (a *access) is(other *access) bool {
+	return a.period == other.period && a.thread == other.thread && a.group == other.group && a.atomic == other.atomic
 }
 
 type cell struct {
@@ -152,6 +156,9 @@ func (r *RaceDetector) access(s *machine.Step) error {
 		if t.Reach != machine.Inside || !t.Memory.Global() && t.Memory.Kind != machine.Shared {
 			continue
 		}
+		if last := &s.Transfers[max(i-1, 0)]; !writes && i > 0 && last.Offset == t.Offset && last.Memory == t.Memory && last.Size == t.Size {
+			continue // channels often all read the same
+		}
 		h := r.historyOf(t.Memory)
 		for start, end := int(t.Offset), int(t.Offset)+int(t.Size); start < end; {
 			cells, unit := r.cells(h, start, min(end, start&^(pageBytes-1)+pageBytes))
@@ -159,21 +166,20 @@ func (r *RaceDetector) access(s *machine.Step) error {
 				return ErrRaceMemory
 			}
 			for c := range cells {
-				var other *access
-				if now.channel = s.FirstChannel + uint8(t.ChannelAt(start-int(t.Offset))); writes {
-					other = r.write(&cells[c], &now, own)
-				} else {
-					other = r.read(&cells[c], &now, own)
+				cell := &cells[c]
+				if !writes && (cell.reads[0].is(&now) || cell.reads[1].is(&now)) && r.over(&cell.write, own) {
+					continue // the commonest case by far, and nothing new
 				}
-				if other != nil && !reported && !(kind == message.KindStore && changesNothing(s, t, start, unit)) {
+				at := start + c*unit
+				now.channel = s.FirstChannel + uint8(t.Channel(at-int(t.Offset)))
+				other := r.conflict(cell, &now, own, writes)
+				if other != nil && !reported && !(kind == message.KindStore && changesNothing(s, t, at, unit)) {
 					reported = true
-					r.report(s, t, start, writes, *other)
+					r.report(s, t, at, writes, *other)
 				}
-				if writes {
-					cells[c].write = now
-				}
-				start += unit
+				r.note(cell, &now, own, writes)
 			}
+			start += len(cells) * unit
 		}
 	}
 	return nil
@@ -182,30 +188,36 @@ func (r *RaceDetector) access(s *machine.Step) error {
 // changesNothing reports whether a store writes what memory holds already.
 // Kernels let threads with overlapping tiles do that, and either order gives the same.
 func changesNothing(s *machine.Step, t *machine.Transfer, start, size int) bool {
-	return bytes.Equal(t.Memory.Bytes[start:][:size], s.Thread.Registers[int(t.Register)+start-int(t.Offset):][:size])
-}
-
-// read notes a read, and returns the write that it races with, if any.
-func (r *RaceDetector) read(c *cell, now *access, own *clock) (other *access) {
-	if r.over(&c.reads[0], own) {
-		c.reads[0] = *now
-	} else {
-		c.reads[1] = *now
-	}
-	if r.over(&c.write, own) || c.write.atomic && now.atomic {
-		return nil
-	}
-	return &c.write
-}
-
-// write returns an access that a write races with, if any.
-func (r *RaceDetector) write(c *cell, now *access, own *clock) (other *access) {
-	for _, earlier := range [...]*access{&c.reads[1], &c.reads[0], &c.write} {
-		if !r.over(earlier, own) && !(earlier.atomic && now.atomic) {
-			other = earlier
+	for at := start; at < start+size; at++ {
+		if t.Memory.Bytes[at] != s.Thread.Registers[t.Register(at-int(t.Offset))] {
+			return false
 		}
 	}
-	return other
+	return true
+}
+
+// conflict returns an earlier access that one now races with, if any.
+func (r *RaceDetector) conflict(c *cell, now *access, own *clock, writes bool) *access {
+	if !r.over(&c.write, own) && !(c.write.atomic && now.atomic) {
+		return &c.write
+	}
+	for i := 0; writes && i < len(c.reads); i++ {
+		if read := &c.reads[i]; !r.over(read, own) && !(read.atomic && now.atomic) {
+			return read
+		}
+	}
+	return nil
+}
+
+// note records an access. A read gives way only to one that comes after it.
+func (r *RaceDetector) note(c *cell, now *access, own *clock, writes bool) {
+	to := &c.reads[1]
+	if writes {
+		to = &c.write
+	} else if r.over(&c.reads[0], own) {
+		to = &c.reads[0]
+	}
+	to.group, to.period, to.index, to.thread, to.channel, to.atomic = now.group, now.period, now.index, now.thread, now.channel, now.atomic
 }
 
 func (r *RaceDetector) historyOf(m *machine.Memory) *history {
@@ -243,7 +255,7 @@ func (r *RaceDetector) cells(h *history, start, end int) (cells []cell, unit int
 
 func (r *RaceDetector) report(s *machine.Step, t *machine.Transfer, offset int, writes bool, other access) {
 	cause := Site{int(other.index), r.item(int(other.group-1), int(other.thread), int(other.channel))}
-	r.findings.report(Races, siteOf(s, t.ChannelAt(offset-int(t.Offset))), &cause, func() string {
+	r.findings.report(Races, siteOf(s, t.Channel(offset-int(t.Offset))), &cause, func() string {
 		verb, who := "reads", "another thread, with no barrier between"
 		if writes {
 			verb = "writes"

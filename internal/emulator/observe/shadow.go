@@ -79,14 +79,15 @@ func (s *Shadow[T]) cellsOf(t *machine.Thread, m *machine.Memory) *[]T {
 }
 
 // Move does to the shadow what a load or a store does to the bytes of a
-// Transfer that is Inside, and returns the cells that it moved.
+// Transfer that is Inside, and returns the cells of its memory.
 func (s *Shadow[T]) Move(step *machine.Step, t *machine.Transfer) []T {
-	to, from := s.Registers(step.Thread)[t.Register:][:t.Size], s.Memory(step.Thread, t.Memory)[t.Offset:][:t.Size]
+	memory := s.Memory(step.Thread, t.Memory)[t.Offset:][:t.Size]
 	if step.Message.Kind == message.KindStore {
-		to, from = from, to
+		machine.Store(t, s.Registers(step.Thread), memory)
+	} else {
+		machine.Load(t, s.Registers(step.Thread), memory)
 	}
-	copy(to, from)
-	return to
+	return memory
 }
 
 func fill[T any](cells []T, value T) {

@@ -103,7 +103,9 @@ func partsWrittenBy(s *machine.Step) (parts []machine.Span) {
 		}
 	default:
 		for i := range s.Transfers {
-			parts = append(parts, s.Transfers[i].Registers())
+			for _, piece := range s.Transfers[i].Pieces() {
+				parts = append(parts, piece)
+			}
 		}
 	}
 	return parts
@@ -112,7 +114,7 @@ func partsWrittenBy(s *machine.Step) (parts []machine.Span) {
 func moved(s *machine.Step) machine.Span {
 	all := machine.Span{Start: machine.RegisterBytes}
 	for i := range s.Transfers {
-		span := s.Transfers[i].Registers()
+		span := s.Transfers[i].Cover()
 		all = machine.Span{Start: min(all.Start, span.Start), End: max(all.End, span.End)}
 	}
 	return all
@@ -124,8 +126,8 @@ func (b *Scoreboard) check(s *machine.Step, flying *[]inFlight) {
 		return
 	}
 	for i := range *flying {
-		f := (*flying)[i]
-		if channel, reads := readsFrom(s, &f); reads {
+		if channel, reads := readsFrom(s, &(*flying)[i]); reads {
+			f := (*flying)[i]
 			b.findings.report(Tokens, siteOf(s, channel), &Site{f.index, s.Thread.Items[0]}, func() string { return b.describe(f) })
 			*flying = slices.Delete(*flying, i, i+1) // one lost wait is one finding
 			return
@@ -146,17 +148,8 @@ func (b *Scoreboard) describe(f inFlight) string {
 
 // readsFrom returns a channel that reads some of a result.
 func readsFrom(s *machine.Step, f *inFlight) (channel int, reads bool) {
-	for _, operands := range [...][]machine.Operand{s.Reads, s.Pointers} {
-		for i := range operands {
-			if !operands[i].Span.Overlaps(f.Span) {
-				continue
-			}
-			for n := range machine.Channels(s.Enabled) {
-				if f.Overlaps(operands[i].Element(n)) {
-					return n, true
-				}
-			}
-		}
+	if channels := reading(s.Reads, s.Enabled, f) | reading(s.Pointers, s.Enabled, f); channels != 0 {
+		return first(channels), true
 	}
 	if p := s.Product; p != nil {
 		// The array keeps a chain of sums in order by itself.
@@ -164,10 +157,24 @@ func readsFrom(s *machine.Step, f *inFlight) (channel int, reads bool) {
 	}
 	if s.Message != nil && s.Message.Kind == message.KindStore {
 		for i := range s.Transfers {
-			if t := &s.Transfers[i]; f.Overlaps(t.Registers()) {
-				return t.ChannelAt(max(f.Start-int(t.Register), 0)), true
+			for n, piece := range s.Transfers[i].Pieces() {
+				if f.Overlaps(piece) {
+					return s.Transfers[i].Channel(n + max(f.Start-piece.Start, 0)), true
+				}
 			}
 		}
 	}
 	return first(s.Enabled), slices.ContainsFunc(s.Deciders, f.Overlaps)
+}
+
+// reading returns those of some channels whose element of an operand overlaps a result.
+func reading(operands []machine.Operand, enabled uint32, f *inFlight) (channels uint32) {
+	for i := range operands {
+		for left := enabled; left != 0 && operands[i].Span.Overlaps(f.Span); left &= left - 1 {
+			if f.Overlaps(operands[i].Element(first(left))) {
+				channels |= left & -left
+			}
+		}
+	}
+	return channels
 }

@@ -112,7 +112,8 @@ func (t *Trace) transfers(s *machine.Step) {
 		if last = next; next.Reach == machine.Inside {
 			data := next.Bytes()
 			if s.Message.Kind == message.KindStore {
-				data = s.Thread.Registers[next.Register:][:next.Size]
+				data = make([]byte, next.Size)
+				machine.Store(next, &s.Thread.Registers, data)
 			}
 			for chunk := range slices.Chunk(data, 4) {
 				values = append(values, fmt.Sprintf("%0*x", 2*len(chunk), le.Uint32(append(slices.Clip(chunk), 0, 0, 0))))

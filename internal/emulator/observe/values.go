@@ -110,8 +110,11 @@ func (v *Values) Step(s *machine.Step) error {
 // defined reports whether every bit of some bytes is.
 func defined(bits []byte) bool {
 	var some uint64
-	for ; len(bits) >= 8; bits = bits[8:] {
-		some |= le.Uint64(bits)
+	for ; len(bits) >= 32; bits = bits[32:] {
+		some |= le.Uint64(bits) | le.Uint64(bits[8:16]) | le.Uint64(bits[16:24]) | le.Uint64(bits[24:32])
+	}
+	for ; len(bits) >= 4; bits = bits[4:] {
+		some |= uint64(le.Uint32(bits))
 	}
 	for _, b := range bits {
 		some |= uint64(b)
@@ -119,9 +122,18 @@ func defined(bits []byte) bool {
 	return some == 0
 }
 
-func (v *Values) allDefined(operands []machine.Operand) bool {
+// allDefined reports whether some channels of some operands are.
+func (v *Values) allDefined(operands []machine.Operand, channels uint32) bool {
 	for i := range operands {
-		if span := operands[i].Span; !defined(v.bits[span.Start:span.End]) {
+		o := &operands[i]
+		if defined(v.bits[o.Span.Start:o.Span.End]) {
+			continue
+		}
+		var some uint64
+		for n := range machine.Channels(channels) {
+			some |= le.Uint64(v.bits[o.At[n]:])
+		}
+		if some<<(64-8*o.Size) != 0 {
 			return false
 		}
 	}
@@ -157,7 +169,7 @@ func (v *Values) steering(s *machine.Step) (channels uint32, why doubt) {
 		}
 	}
 	channels, why = v.predicate(s)
-	if !v.allDefined(s.Pointers) {
+	if !v.allDefined(s.Pointers, s.Enabled) {
 		for n := range machine.Channels(s.Enabled) {
 			for i := range s.Pointers {
 				if d := v.doubtOf(s.Pointers[i].Element(n)); d.undefined {
@@ -222,17 +234,22 @@ func (v *Values) load(s *machine.Step) {
 	for i := range s.Transfers {
 		switch t := &s.Transfers[i]; {
 		case t.Reach == machine.Outside && v.checks&Bounds != 0:
-			v.spoil(t.Registers(), v.addStray(s, t))
+			o := v.addStray(s, t)
+			for _, piece := range t.Pieces() {
+				v.spoil(piece, o)
+			}
 		case t.Reach == machine.Inside && tracked(t.Memory):
 			v.move(s, t)
 		default:
-			clear(v.bits[t.Register:][:t.Size])
+			for _, piece := range t.Pieces() {
+				clear(v.bits[piece.Start:piece.End])
+			}
 		}
 	}
 	for i := 0; doubtful != 0 && i < len(s.Transfers); i++ {
 		t := &s.Transfers[i]
 		for n := range int(t.Size) {
-			if at := int(t.Register) + n; doubtful>>t.ChannelAt(n)&1 != 0 {
+			if at := t.Register(n); doubtful>>t.Channel(n)&1 != 0 {
 				v.bits[at], v.origins[at] = 0xFF, why.origin
 			}
 		}
@@ -252,7 +269,7 @@ func (v *Values) addStray(s *machine.Step, t *machine.Transfer) origin {
 		return last
 	}
 	if len(v.strays) <= math.MaxUint16 {
-		v.strays = append(v.strays, stray{siteOf(s, int(t.Channel)), t.Memory, t.Offset})
+		v.strays = append(v.strays, stray{siteOf(s, t.Channel(0)), t.Memory, t.Offset})
 	}
 	v.lastStray[s.Index] = origin(len(v.strays) - 1)
 	return v.lastStray[s.Index]
@@ -268,37 +285,40 @@ func (v *Values) store(s *machine.Step) {
 			v.move(s, t)
 		case atomic:
 			why = v.update(s, t)
-		case !defined(v.bits[t.Register:][:t.Size]):
-			why, at = v.doubtOfStored(t)
+		default:
+			at, why = v.firstUndefined(t)
 		}
 		switch {
 		case reported:
 		case t.Reach == machine.Outside && v.checks&Bounds != 0:
 			reported = true
-			v.findings.report(Bounds, siteOf(s, int(t.Channel)), nil, func() string { return "writes " + where(t.Memory, t.Offset) })
+			v.findings.report(Bounds, siteOf(s, t.Channel(0)), nil, func() string { return "writes " + where(t.Memory, t.Offset) })
 		case t.Reach == machine.Inside && why.undefined:
 			reported = true
-			v.report(s, t.ChannelAt(at), why, func() string {
+			v.report(s, t.Channel(at), why, func() string {
 				return fmt.Sprintf("what it stores to byte %d of %s comes from", t.Offset+int64(at), t.Memory.Name)
 			})
 		}
 	}
 }
 
-// doubtOfStored finds the first byte of a transfer that is undefined, and is not padding.
-func (v *Values) doubtOfStored(t *machine.Transfer) (why doubt, at int) {
-	for at, b := range v.bits[t.Register:][:t.Size] {
-		if b != 0 && (t.Reach != machine.Inside || !t.Memory.IsPadding(int(t.Offset)+at)) {
-			return doubt{true, v.origins[int(t.Register)+at]}, at
+// firstUndefined returns the first byte of a store that is not wholly defined, and is not padding.
+func (v *Values) firstUndefined(t *machine.Transfer) (n int, why doubt) {
+	if cover := t.Cover(); defined(v.bits[cover.Start:cover.End]) {
+		return 0, doubt{}
+	}
+	for n := range int(t.Size) {
+		if at := t.Register(n); v.bits[at] != 0 && (t.Reach != machine.Inside || !t.Memory.IsPadding(int(t.Offset)+n)) {
+			return n, doubt{true, v.origins[at]}
 		}
 	}
-	return doubt{}, 0
+	return 0, doubt{}
 }
 
 // update follows one channel of an atomic, and returns the doubt of what it writes to memory that has no shadow.
 func (v *Values) update(s *machine.Step, t *machine.Transfer) (why doubt) {
 	for i := range s.Reads {
-		why = why.or(v.doubtOf(s.Reads[i].Element(int(t.Channel))))
+		why = why.or(v.doubtOf(s.Reads[i].Element(t.Channel(0))))
 	}
 	var old doubt
 	if t.Reach == machine.Inside && tracked(t.Memory) {
@@ -311,7 +331,7 @@ func (v *Values) update(s *machine.Step, t *machine.Transfer) (why doubt) {
 		why = doubt{}
 	}
 	for i := range s.Writes {
-		v.set(s.Writes[i].Element(int(t.Channel)), old.mask(), old.origin)
+		v.set(s.Writes[i].Element(t.Channel(0)), old.mask(), old.origin)
 	}
 	return why
 }
