@@ -43,8 +43,8 @@ func Run(ctx context.Context, d *driver.Dispatch, o Options) (*Result, error) {
 	if int64(d.Groups()) > o.MaxSteps {
 		return nil, fmt.Errorf("%d work-groups are %w, which is %d", d.Groups(), machine.ErrSteps, o.MaxSteps)
 	}
-	// Each core has a copy of the buffers that it writes.
-	cores := min(cmp.Or(o.Cores, runtime.GOMAXPROCS(0)), d.Groups(), 2*driver.MaxMemory/max(d.Bytes(), 1))
+	// Each core has a copy of the buffers that it writes, and a group's own memory with its shadows.
+	cores := min(cmp.Or(o.Cores, runtime.GOMAXPROCS(0)), d.Groups(), 2*driver.MaxMemory/max(d.Bytes()+4*d.GroupBytes(), 1))
 	if cores > 1 && len(o.Observers) == 0 {
 		if result, err := runInShares(ctx, d, o, cores); err != errEntangled {
 			return result, err

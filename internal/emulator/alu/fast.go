@@ -2,12 +2,13 @@ package alu
 
 import (
 	"math"
+	"sync"
 
 	"github.com/xeisa/xeisa/decode"
 )
 
 // Most float arithmetic is add, mul and mad on :f, rounded to nearest with
-// denormals kept. That is the host's own arithmetic, and five times as fast as
+// denormals kept. That is the host's own arithmetic, and much faster than
 // the way through format. A test holds the two to the same bits.
 
 // isPlainSingle reports whether singles can stand in for floats.
@@ -57,4 +58,38 @@ func fma32(a, b, c float32) float32 {
 		sum = toOdd.fma(float64(a), float64(b), float64(c))
 	}
 	return float32(sum)
+}
+
+// A dpas spends most of its time on converting its elements, nearly all of them :hf and :f.
+
+var halves = sync.OnceValue(func() *[1 << 16]float64 {
+	var values [1 << 16]float64
+	for bits := range values {
+		values[bits] = Float(uint64(bits), decode.HF)
+	}
+	return &values
+})
+
+// widenHalves replaces each element by the bits of its float64.
+func widenHalves(elements []uint64) {
+	values := halves()
+	for k, bits := range elements {
+		elements[k] = math.Float64bits(values[uint16(bits)])
+	}
+}
+
+// widened is Float, but for the payload of a NaN.
+func widened(bits uint64, t decode.Type) float64 {
+	if t == decode.F {
+		return float64(math.Float32frombits(uint32(bits)))
+	}
+	return Float(bits, t)
+}
+
+// narrowed is FloatBits.
+func narrowed(x float64, t decode.Type) uint64 {
+	if t == decode.F && x == x {
+		return uint64(math.Float32bits(float32(x)))
+	}
+	return FloatBits(x, t)
 }

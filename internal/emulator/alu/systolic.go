@@ -83,6 +83,10 @@ func (s *Systolic) Run(m *Matrices, mode Mode) {
 func (s *Systolic) runFloats(m *Matrices, mode Mode) {
 	widen := func(elements []uint64, t decode.Type) {
 		f := &formats[t]
+		if t == decode.HF { // which is never flushed
+			widenHalves(elements)
+			return
+		}
 		for k, v := range elements {
 			if s.Modes&^mode != 0 {
 				v = f.flush(v)
@@ -97,7 +101,7 @@ func (s *Systolic) runFloats(m *Matrices, mode Mode) {
 		a := m.A[row][:s.Terms]
 		widen(a, s.A)
 		for column := range s.Columns {
-			sum, b := Float(m.Sum[row][column], s.C), m.B[column][:s.Terms]
+			sum, b := widened(m.Sum[row][column], s.C), m.B[column][:s.Terms]
 			for k := range a {
 				sum += asFloat(a[k]) * asFloat(b[k]) // the product is exact, fused or not
 				if (k+1)&(s.perStage-1) == 0 {
@@ -107,7 +111,7 @@ func (s *Systolic) runFloats(m *Matrices, mode Mode) {
 			if sum != sum {
 				sum = asFloat(defaultNaN)
 			}
-			m.Sum[row][column] = FloatBits(sum, s.D)
+			m.Sum[row][column] = narrowed(sum, s.D)
 		}
 	}
 }

@@ -93,6 +93,9 @@ func New(k *decode.Kernel, launch Launch) (*Dispatch, error) {
 // Bytes returns the size of all buffers and data.
 func (d *Dispatch) Bytes() int { return d.bytes }
 
+// GroupBytes returns the size of a work-group's scratch and private memory.
+func (d *Dispatch) GroupBytes() int { return (d.scratch[0] + d.scratch[1] + d.private) * d.Threads() }
+
 // NewSpace returns the launch's memory as it is before the run.
 func (d *Dispatch) NewSpace() *machine.Space {
 	space := d.space
@@ -156,13 +159,12 @@ func (d *Dispatch) Name(argument int) string {
 }
 
 func (d *Dispatch) sizeThreadMemory() error {
-	total := 0
 	for _, b := range d.Info.Buffers {
 		size := min(max(b.Size, 0), maxGroupMemory+1)
 		if b.PerItem {
 			size *= d.simd
 		}
-		switch total += size; {
+		switch {
 		case b.Type == "scratch" && (b.Slot == 0 || b.Slot == 1):
 			d.scratch[b.Slot] += size
 		case b.Type == "global" && b.Usage == "private_space":
@@ -171,7 +173,7 @@ func (d *Dispatch) sizeThreadMemory() error {
 			return fmt.Errorf("%w: a thread's %s buffer for %s", machine.ErrNotModelled, b.Type, b.Usage)
 		}
 	}
-	if total*d.threadsOf(d.Local) > maxGroupMemory {
+	if d.GroupBytes() > maxGroupMemory {
 		return fmt.Errorf("over the limit of %d MiB of scratch and private memory a work-group", maxGroupMemory>>20)
 	}
 	return nil

@@ -112,12 +112,9 @@ func (m *Machine) Run(ctx context.Context, g *Group) error {
 	for {
 		before := m.Steps
 		for _, t := range g.Threads {
-			if err := m.takeTurn(t); err != nil {
+			if err := cmp.Or(m.takeTurn(t), ctx.Err()); err != nil {
 				return err
 			}
-		}
-		if err := ctx.Err(); err != nil {
-			return err
 		}
 		if m.Steps == before {
 			return m.ending(g)

@@ -146,8 +146,15 @@ func (m *Machine) multiplyWith(t *Thread, in *Instruction, suppliers [2]*Thread)
 
 // unpack reads elements, low bits first, from dwords that lie stride bytes apart.
 func unpack(elements []uint64, from []byte, stride int, t decode.Type) {
-	size := t.Bits()
-	for k := range elements {
-		elements[k] = alu.Extend(uint64(le.Uint32(from[k*size/32*stride:])>>(k*size%32)), t)
+	size, signed := uint(t.Bits())&63, alu.Signed(t)
+	var dword, left uint64
+	for k, at := 0, 0; k < len(elements); k++ {
+		if left == 0 {
+			dword, left, at = uint64(le.Uint32(from[at:])), 32, at+stride
+		}
+		if elements[k] = dword & (1<<size - 1); signed {
+			elements[k] = alu.Extend(dword, t)
+		}
+		dword, left = dword>>size, left-uint64(size)
 	}
 }
