@@ -8,7 +8,8 @@ import (
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
-// Most kernels of the corpus have no launch, but each of their instructions can still be prepared.
+// Most kernels of the corpus have no launch, but each of their instructions can still be
+// prepared. Images and the clock are what is left out.
 func TestRealCodeIsModelled(t *testing.T) {
 	kerneltest.EachInCorpus(t, 5, func(path string, k *decode.Kernel) {
 		if filepath.Base(path) == "images.bin" {
@@ -20,7 +21,7 @@ func TestRealCodeIsModelled(t *testing.T) {
 			if err == nil && in.Op == decode.Send && !in.Send.Desc.InRegister {
 				_, err = m.layOutMessage(in, in.Send.Desc.Value)
 			}
-			if err != nil && k.Instructions[i].Op != decode.Illegal {
+			if err != nil && k.Instructions[i].Op != decode.Illegal && k.Instructions[i].Src[0].File != decode.FileTM {
 				t.Fatalf("%s: %v: %v", path, k.Instructions[i], err)
 			}
 		}
