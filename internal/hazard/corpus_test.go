@@ -40,6 +40,20 @@ func TestCorpusIsClean(t *testing.T) {
 	}
 }
 
+func TestFormerFalseAlarmsAreClean(t *testing.T) {
+	for name, platform := range map[string]decode.Platform{"poll": decode.Xe2, "dbgswap": decode.Xe2, "o0_pun_bmg": decode.Xe2, "fp64_mtl": decode.XeHPG} {
+		kernels, err := load.Options{Platform: platform}.Kernels(corpus.Path(t, "../cases/false-hazards", name+".bin"))
+		if err != nil || len(kernels) == 0 {
+			t.Fatalf("%s has %d kernels: %v", name, len(kernels), err)
+		}
+		for _, k := range kernels {
+			if findings := hazard.Check(flow.Build(k)); len(findings) > 0 {
+				t.Errorf("%s: %v", name, findings)
+			}
+		}
+	}
+}
+
 func BenchmarkAnalyze(b *testing.B) {
 	var graphs []*flow.Graph
 	instructions := 0
