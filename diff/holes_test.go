@@ -13,7 +13,7 @@ import (
 	"github.com/xeisa/xeisa/load"
 )
 
-// compareCase compares a.bin and b.bin of a folder whose README starts with their platform.
+// compareCase compares the first kernel that differs in a.bin and b.bin of a folder, whose README starts with their platform.
 func compareCase(t *testing.T, folder string) *diff.Result {
 	readme, err := os.ReadFile(filepath.Join(folder, "README"))
 	if err != nil {
@@ -23,15 +23,19 @@ func compareCase(t *testing.T, folder string) *diff.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var pair [2]*decode.Kernel
+	var files [2][]*decode.Kernel
 	for n, name := range []string{"a.bin", "b.bin"} {
-		kernels, err := load.Options{Platform: platform}.Kernels(filepath.Join(folder, name))
-		if err != nil {
+		if files[n], err = (load.Options{Platform: platform}).Kernels(filepath.Join(folder, name)); err != nil {
 			t.Fatal(err)
 		}
-		pair[n] = kernels[0]
 	}
-	return compareBothWays(t, pair[0], pair[1])
+	for n := range files[0] {
+		if r := compareBothWays(t, files[0][n], files[1][n]); r.Verdict != diff.Identical {
+			return r
+		}
+	}
+	t.Fatalf("%s is identical", folder)
+	return nil
 }
 
 func TestPairsWrittenToFindHoles(t *testing.T) {

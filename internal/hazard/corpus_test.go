@@ -8,7 +8,9 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
+	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
+	"github.com/xeisa/xeisa/load"
 )
 
 func TestCorpusIsClean(t *testing.T) {
