@@ -99,7 +99,7 @@ func TestOneControlBitAmongRenamedRegisters(t *testing.T) {
 		file := "/" + name + "/dnnl_dump_gpu_gemm_kernel.0.bin"
 		a, b := readKernels(t, "onednn", "xe2/3.12"+file)[0], readKernels(t, "onednn", "xe2/3.13"+file)[0]
 		r := diff.Kernels(a, b)
-		if len(r.Changes) != 1 || r.Modified != 1 || b.Instructions[r.Changes[0].B].Dst.File != decode.FileCR || r.Numerics != diff.NumericsChanged {
+		if len(r.Changes) != 1 || r.Modified != 1 || b.Instructions[r.Changes[0].B].Dst.File != decode.FileCR || r.Numerics != diff.NumericsUnproved {
 			t.Errorf("%s: want only the write to cr0, got %v\n%s", name, r.Numerics, listChanges(a, b, r))
 		}
 		if verdict := diff.Kernels(a, a).Verdict; verdict != diff.Identical {
@@ -186,4 +186,15 @@ func BenchmarkReleasesOfOneDNN(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*instructions), "ns/instruction")
+}
+
+// These kernels change only in integer indexing and in what their skipped loads leave in registers.
+func TestAttentionRaisesNoNumericsAlarm(t *testing.T) {
+	const file = "/sdpa-f16-h8s512d64/extracted_sdpa_micro_prefill.bin"
+	for _, step := range [][2]string{{"xe2/3.7", "xe2/3.10"}, {"xe2/3.10", "xe2/3.12"}, {"xe2/3.12", "xe2/3.13"}, {"xehpc/3.10", "xehpc/3.12"}} {
+		a, b := readKernels(t, "onednn", step[0]+file)[0], readKernels(t, "onednn", step[1]+file)[0]
+		if r := compareBothWays(t, a, b); r.Numerics == diff.NumericsChanged {
+			t.Errorf("%v: %v\n%s", step, r.Numerics, listChanges(a, b, r))
+		}
+	}
 }

@@ -14,15 +14,33 @@ import (
 // markNumerics marks the changes that can alter a floating-point result.
 func (e *explainer) markNumerics() {
 	ours, theirs := newFloatReach(e.A, e.ChainsA), newFloatReach(e.B, e.ChainsB)
+	idle := idleModeBits(e.A.Graph) & idleModeBits(e.B.Graph)
 	for n := range e.changes {
 		c := &e.changes[n]
-		if c.Classes == ClassType && isRetypedCopy(&e.A.Code[c.A], &e.B.Code[c.B]) {
+		if bits := e.changedModeBits(c); bits != 0 && bits&^idle == 0 {
+			why := reason.NoSuchOperand
+			if c.A == None || c.B == None {
+				why = reason.IdleDenormals
+			}
+			e.reasons[n] = append(e.reasons[n], reason.Reason{Kind: why})
+			continue
+		}
+		if c.Classes == ClassType && isRetypedCopy(&e.A.Code[c.A], &e.B.Code[c.B]) || e.onlyLeftoversDiffer(c) {
 			continue
 		}
 		if c.A != None && ours.alters(c.A, c) || c.B != None && theirs.alters(c.B, c) {
 			c.Classes |= ClassNumerics
 		}
 	}
+}
+
+func (e *explainer) onlyLeftoversDiffer(c *Change) bool {
+	return c.Classes == ClassDataflow && c.Origins != 0 && shape.Same(&e.A.Code[c.A], &e.B.Code[c.B], e.Orders[c.A]) &&
+		e.hasOnlyLeftovers(e.appendRewirings(nil, c.A, c.B))
+}
+
+func (e *explainer) hasOnlyLeftovers(found []rewiring) bool {
+	return len(found) > 0 && !slices.ContainsFunc(found, func(r rewiring) bool { return !e.keepsItsValue(r) })
 }
 
 // floatReach finds the values that float arithmetic takes as they are.
@@ -73,7 +91,7 @@ func (f *floatReach) feedsFloat(i int32, depth int) bool {
 		f.state[i] = staysOut
 		if slices.ContainsFunc(f.chains.Uses(i), func(use defuse.Link) bool {
 			in := &f.Code[use.Instr]
-			if use.Reader > flow.Src2 {
+			if use.Reader > flow.Src2 || masksLoad(f.Outline, f.chains, use.Instr, use.Reader) {
 				return false
 			}
 			return in.Dst.File == decode.FileCR || in.Src[use.Reader].Type.IsFloat() && isFloatArithmetic(in) || isBitwise(in) && f.feedsFloat(use.Instr, depth+1)
@@ -96,19 +114,4 @@ func isBitwise(in *decode.Instruction) bool {
 		return true
 	}
 	return false
-}
-
-// floatModeChange gives the meaning of a changed constant that goes into cr0.0, if that is what it is.
-func floatModeChange(x, y *decode.Instruction) reason.List {
-	src := 1
-	if x.Op == decode.Mov {
-		src = 0
-	}
-	before, ok := shape.IntegerValue(&x.Src[src])
-	after, alsoOK := shape.IntegerValue(&y.Src[src])
-	if x.Dst.File != decode.FileCR || x.Dst.Offset != 0 || x.Dst != y.Dst || x.Op != y.Op || x.Op != decode.Mov && x.Op != decode.Or && x.Op != decode.And ||
-		!ok || !alsoOK || x.Src[src].Kind != decode.Immediate || y.Src[src].Kind != decode.Immediate {
-		return nil
-	}
-	return reason.ControlBits(uint64(before), uint64(after))
 }

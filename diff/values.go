@@ -55,14 +55,6 @@ func (e *explainer) noteRewiring(r rewiring, why reason.Reason) {
 	e.note(r.a, r.b, ClassDataflow, why).Origins |= originsOf(r.role)
 }
 
-// isLeftover reports whether r concerns only what a register held before it
-// was put to this use. Kernels read such bytes where they skip a load and mask
-// its result, and any new register allocation changes all of them at once.
-func (e *explainer) isLeftover(r rewiring) bool {
-	undefinedA, undefinedB := e.ChainsA.ReadsUndefined(r.a, r.roleInA), e.ChainsB.ReadsUndefined(r.b, r.role)
-	return undefinedA && len(r.lost) == 0 || undefinedB && len(r.gained) == 0 || r.kept > 0 && (undefinedA || undefinedB)
-}
-
 // inB gives the link of B that would correspond to a link into A's instruction a.
 func (e *explainer) inB(a int32, link defuse.Link) defuse.Link {
 	link.Reader = e.Orders[a].Role(link.Reader)

@@ -159,7 +159,7 @@ func TestCorpusReleases(t *testing.T) {
 	const gemm = "/fc-u8i8-256x1024x1024/dnnl_dump_gpu_gemm_kernel.0.bin"
 	xeisa(t, "diff 3.12"+gemm+" 3.13"+gemm).exits(command.Found).prints("changed (1 modified)", "cr0.0", "denormals now kept")
 
-	table := xeisa(t, "diff --brief 3.12 3.13").exits(command.Found).prints(`denormals now kept" in 18 kernels`).stdout
+	table := xeisa(t, "diff --brief 3.12 3.13").exits(command.Found).prints(`denormals now kept, but the kernel has no such operand" in 18 kernels`).stdout
 	if lines := strings.Count(table, "\n"); lines > 40 {
 		t.Errorf("the table has %d lines:\n%s", lines, table)
 	}

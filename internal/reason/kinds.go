@@ -46,6 +46,8 @@ var (
 	NoLongerNull      = Kind{"$operand is no longer null", edit}
 	RegisterFile      = Kind{"$operand is another kind of register", edit}
 	DescriptorBits    = Kind{"other descriptor bits", edit}
+	NoSuchOperand     = Kind{"but the kernel has no such operand", edit}
+	IdleDenormals     = Kind{"it is for denormals of types that the kernel has no operand of", edit}
 	ControlBit        = Kind{"$subject", edit}
 )
 
