@@ -30,7 +30,7 @@ func (f *matchFlags) define(cmd *cobra.Command) {
 	flags.StringVar(&f.iga, "iga", "", igaUsage)
 	flags.StringVar(&f.againstIGA, "against-iga", "", "test the IGA release `LIB` in place of xeisa")
 	flags.StringVar(&f.againstCmd, "against-cmd", "", "test the decoder that `COMMAND` runs in place of xeisa")
-	flags.BoolVar(&f.noAsm, "no-asm", false, "do not compare with IGA's assembler, which takes half of the time")
+	flags.BoolVar(&f.noAsm, "no-asm", false, "leave out the assemblers, which take half of the time")
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "how long a decoder may be silent before it counts as hung")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "use `N` cores (default: all)")
 }
@@ -68,6 +68,8 @@ func (f *matchFlags) contest(cmd *cobra.Command) (*contest, error) {
 		c.Subject, err = f.igaSide(c, f.againstIGA)
 	case f.againstCmd != "":
 		c.Subject = campaign.InWorkers("command", campaign.Foreign, campaign.Shell(f.againstCmd), f.timeout)
+	case f.noAsm:
+		c.Subject = campaign.Xeisa().WithoutAssembler()
 	default:
 		c.Subject = campaign.Xeisa()
 	}

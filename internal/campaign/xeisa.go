@@ -13,6 +13,12 @@ func Xeisa() Side {
 	return ownSide(func(p decode.Platform) *decode.Decoder { return space.Of(p).Decoder })
 }
 
+// WithoutAssembler returns a side that only reads.
+func (s Side) WithoutAssembler() Side {
+	s.decoder = nil
+	return s
+}
+
 func ownSide(decoder func(decode.Platform) *decode.Decoder) Side {
 	read := func(p decode.Platform, w fuzz.Word) (Reading, error) { return ownReading(decoder(p), w), nil }
 	return Side{Name: "xeisa", Kind: Own, decoder: decoder, New: func() Decoder { return readFunc(read) }}

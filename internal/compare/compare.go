@@ -132,7 +132,7 @@ func withoutContainer(k *decode.Kernel, from *catalog.Kernel) {
 // compareContainers withdraws a good verdict for what two decoded kernels do not show.
 func (r *Result) compareContainers(a, b *decode.Kernel) {
 	switch {
-	case r.Diff.Verdict == diff.Equivalent && (r.A.Excerpt || r.B.Excerpt):
+	case (r.A.Excerpt || r.B.Excerpt) && (r.Diff.Verdict == diff.Equivalent || r.Diff.Verdict == diff.Changed && r.Diff.Numerics == diff.NumericsSame):
 		r.withdraw(diff.ClassDataflow, diff.NumericsUnproved, reason.Reason{Kind: reason.Excerpt})
 	case r.Diff.Verdict == diff.Changed || r.A.Format == catalog.Raw || r.B.Format == catalog.Raw:
 	case a.Resources.Known != b.Resources.Known:

@@ -17,7 +17,9 @@ func TryListing(codes map[decode.Platform][]byte, sameBytes bool) Trial {
 	t := Trial{words: 1, listed: true}
 	messages := map[decode.Platform][]byte{}
 	for p, code := range codes {
-		t.live |= arch.Only(p)
+		if t.live |= arch.Only(p); len(codes) == 1 {
+			return t
+		}
 		for in := range arch.Decoder(p).Instructions(code) {
 			if t.words++; in.Op == decode.Invalid {
 				t.invalid[p]++

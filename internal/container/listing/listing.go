@@ -5,7 +5,6 @@ package listing
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -28,9 +27,9 @@ type Section struct {
 
 var (
 	// heading is what xeisa puts before each of several kernels: "// name (xehpc or xe2, path)".
-	heading       = regexp.MustCompile(`^// (.+?) \((xe\w+(?:(?:, | or )xe\w+)*), .*\)`)
-	colourCode    = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) // as grep and a terminal's log leave them
-	registerCount = regexp.MustCompile(`\bnumGRF=(\d{1,4})\b`)
+	heading       = lazy(`^// (.+?) \((xe\w+(?:(?:, | or )xe\w+)*), .*\)`)
+	colourCode    = lazy(`\x1b\[[0-9;]*[mK]`) // as grep and a terminal's log leave them
+	registerCount = lazy(`\bnumGRF=(\d{1,4})\b`)
 )
 
 // Split cuts text before each line that names a kernel.
@@ -39,7 +38,7 @@ func Split(text string) []Section {
 		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	}
 	if strings.Contains(text, "\x1b") {
-		text = colourCode.ReplaceAllString(text, "")
+		text = colourCode().ReplaceAllString(text, "")
 	}
 	sections := []Section{{}}
 	start, at, lines := 0, 0, 0
@@ -66,7 +65,7 @@ func opening(comment string) (s Section, starts bool) {
 	if name, ok := strings.CutPrefix(comment, "//.kernel"); ok && (name == "" || name[0] == ' ') {
 		return Section{Name: strings.TrimSpace(name)}, true
 	}
-	match := heading.FindStringSubmatch(comment)
+	match := heading().FindStringSubmatch(comment)
 	if match == nil {
 		return s, false
 	}
@@ -87,7 +86,7 @@ func (s *Section) readHeader(comment string) {
 			s.Refusal = &container.Refusal{Cause: fmt.Sprintf("its header names an %.60v", err), Cure: "give the platform with -p"}
 		}
 	} else if strings.HasPrefix(comment, "//.thread_config") {
-		if match := registerCount.FindStringSubmatch(comment); match != nil {
+		if match := registerCount().FindStringSubmatch(comment); match != nil {
 			s.Registers, _ = strconv.Atoi(match[1])
 		}
 	}
