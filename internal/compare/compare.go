@@ -133,7 +133,7 @@ func withoutContainer(k *decode.Kernel, from *catalog.Kernel) {
 func (r *Result) compareContainers(a, b *decode.Kernel) {
 	switch {
 	case (r.A.Excerpt || r.B.Excerpt) && (r.Diff.Verdict == diff.Equivalent || r.Diff.Verdict == diff.Changed && r.Diff.Numerics == diff.NumericsSame):
-		r.withdraw(diff.ClassDataflow, diff.NumericsUnproved, reason.Reason{Kind: reason.Excerpt})
+		r.withdraw(r.Diff.Classes|diff.ClassDataflow, diff.NumericsUnproved, reason.Reason{Kind: reason.Excerpt})
 	case r.Diff.Verdict == diff.Changed || r.A.Format == catalog.Raw || r.B.Format == catalog.Raw:
 	case a.Resources.Known != b.Resources.Known:
 		r.withdraw(diff.ClassResources, diff.NumericsUnproved, reason.Reason{Kind: reason.ResourcesUnstated})
