@@ -63,7 +63,7 @@ func TestCorpusAssemblesToItsBytes(t *testing.T) {
 func TestIGAsListingsOfTheCorpus(t *testing.T) {
 	kernels, refused := 0, 0
 	kerneltest.EachInCorpus(t, *every, func(path string, k *decode.Kernel) {
-		lib, code := igatest.Open(t), kerneltest.Bytes(k)
+		lib, code := igatest.For(t, k.Platform), kerneltest.Bytes(k)
 		listing, err := lib.Disassemble(k.Platform, code, oracle.ListOptions{})
 		if err != nil {
 			t.Fatal(err)

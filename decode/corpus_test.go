@@ -32,13 +32,13 @@ func realKernels(tb testing.TB, p decode.Platform) (kernels []realKernel) {
 			kernels = append(kernels, realKernel{name, code})
 		}
 	}
-	for _, path := range corpus.Glob(tb, "onednn/"+p.String()+"/*/*/*.bin") {
+	for _, path := range corpus.Dumps(tb, p, "*.bin") {
 		if !strings.Contains(path, "dnnl_dump_cpu_") {
 			code, err := os.ReadFile(path)
 			add(path, code, err)
 		}
 	}
-	for _, path := range corpus.Glob(tb, "igc/"+p.String()+"/*/*.bin") {
+	for _, path := range corpus.Programs(tb, p) {
 		f, err := elf.Open(path)
 		if err != nil {
 			tb.Fatal(err)
@@ -75,10 +75,9 @@ func compareListing(t *testing.T, lib *oracle.Library, p platform, k realKernel,
 }
 
 func TestCorpusListsAsIGADoes(t *testing.T) {
-	lib := igatest.Open(t)
 	others := []decode.Syntax{{NumericLabels: true}, {PC: true}, {Bits: true}, {PC: true, Bits: true}, {LoadStore: true}}
 	forEachPlatform(t, func(t *testing.T, p platform) {
-		kernels := realKernels(t, p.Platform())
+		lib, kernels := igatest.For(t, p.Platform()), realKernels(t, p.Platform())
 		for i, k := range kernels {
 			compareListing(t, lib, p, k, decode.Syntax{})
 			if i%25 == 0 {

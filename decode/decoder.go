@@ -290,6 +290,9 @@ func (d *Decoder) unpackSend(in *Instruction, s *slots) {
 	if send.Src0Len < 0 && in.Src[0].File == FileNull {
 		send.Src0Len = 0
 	}
+	if in.Platform = d.Platform(); send.Src1Len < 0 && in.src1LenInWord() { // on Xe3, of what is no general register
+		send.Src1Len = 0
+	}
 	if in.Src[1].File == FileNull {
 		if send.Src1Len > 0 { // IGA takes it for 0
 			in.Stray, in.Foreign = Word(d.set.Send.Src1Length.With(isa.Word(in.Stray), uint64(send.Src1Len))), true

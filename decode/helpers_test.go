@@ -12,6 +12,7 @@ import (
 	"github.com/xeisa/xeisa/internal/isa"
 	"github.com/xeisa/xeisa/oracle"
 	"github.com/xeisa/xeisa/xe2"
+	"github.com/xeisa/xeisa/xe3"
 	"github.com/xeisa/xeisa/xehpc"
 	"github.com/xeisa/xeisa/xehpg"
 )
@@ -26,6 +27,7 @@ func platforms() []platform {
 		{xehpg.Decoder(), xehpg.Tables()},
 		{xehpc.Decoder(), xehpc.Tables()},
 		{xe2.Decoder(), xe2.Tables()},
+		{xe3.Decoder(), xe3.Tables()},
 	}
 }
 
@@ -73,9 +75,13 @@ func igaText(tb testing.TB, lib *oracle.Library, p decode.Platform, word []byte)
 	return strings.Join(listing.Lines(), "\n")
 }
 
-// igaPrintsJunk reports whether in has an immediate of type b, which IGA
-// writes as a raw character.
+// igaPrintsJunk reports whether in has an immediate of type b, which IGA writes
+// as a raw character, or is a dpasw on Xe3, which it lists as "illegal".
 func igaPrintsJunk(in *decode.Instruction) bool {
+	const opcodeMask, dpasw = 0x7F, 0x5A
+	if in.Platform == decode.Xe3 && in.Raw[0]&opcodeMask == dpasw {
+		return in.Op == decode.Invalid
+	}
 	for _, o := range in.Src {
 		if o.Kind == decode.Immediate && o.Type == decode.B {
 			return true

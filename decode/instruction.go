@@ -140,13 +140,14 @@ type Pipe uint8
 
 // The pipes.
 const (
-	PipeNone  Pipe = iota
-	PipeOwn        // @n: inferred from the waiting instruction
-	PipeAll        // A@n
-	PipeFloat      // F@n
-	PipeInt        // I@n
-	PipeLong       // L@n
-	PipeMath       // M@n
+	PipeNone   Pipe = iota
+	PipeOwn         // @n: inferred from the waiting instruction
+	PipeAll         // A@n
+	PipeFloat       // F@n
+	PipeInt         // I@n
+	PipeLong        // L@n
+	PipeMath        // M@n
+	PipeScalar      // S@n
 )
 
 // TokenMode is what an instruction does with a scoreboard token.
@@ -163,7 +164,7 @@ const (
 // SendFields holds the fields of send and sendc.
 type SendFields struct {
 	Desc, ExDesc Descriptor
-	ExOffset     uint32 // immediate bits beside a register ExDesc, on Xe2
+	ExOffset     uint32 // immediate bits beside a register ExDesc, from Xe2
 	Unit         message.Unit
 	// Lengths are in registers, and -1 when only a register holds them.
 	DstLen, Src0Len, Src1Len int8

@@ -45,7 +45,7 @@ var conditionNames = [...]string{
 
 var pipeNames = [...]string{
 	PipeNone: "none", PipeOwn: "own", PipeAll: "all", PipeFloat: "float",
-	PipeInt: "int", PipeLong: "long", PipeMath: "math",
+	PipeInt: "int", PipeLong: "long", PipeMath: "math", PipeScalar: "scalar",
 }
 
 var tokenModeNames = [...]string{
@@ -59,7 +59,7 @@ var kindNames = [...]string{
 var fileNames = [...]string{
 	FileNull: "null", FileGRF: "r", FileA: "a", FileAcc: "acc", FileMME: "mme", FileFlag: "f",
 	FileCE: "ce", FileMsg: "msg", FileSP: "sp", FileSR: "sr", FileCR: "cr", FileN: "n",
-	FileIP: "ip", FileTDR: "tdr", FileTM: "tm", FileFC: "fc", FileDbg: "dbg",
+	FileIP: "ip", FileTDR: "tdr", FileTM: "tm", FileFC: "fc", FileDbg: "dbg", FileS: "s",
 }
 
 var typeNames = [...]string{

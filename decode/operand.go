@@ -53,6 +53,9 @@ const (
 	FileTM
 	FileFC
 	FileDbg
+	// FileS is the scalar register. As src0 of a send it makes a gather send, r[s0.n]:
+	// each byte from Offset on is the number of one register of the payload.
+	FileS
 )
 
 // Modifier is a source modifier. On logic operations Negate is a bitwise not.

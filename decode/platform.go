@@ -8,6 +8,7 @@ const (
 	XeHPG Platform = iota + 1 // DG2, Meteor Lake, Arrow Lake
 	XeHPC                     // Ponte Vecchio
 	Xe2                       // Battlemage, Lunar Lake
+	Xe3                       // Panther Lake, Wildcat Lake
 )
 
 func (p Platform) String() string {
@@ -18,6 +19,8 @@ func (p Platform) String() string {
 		return "xehpc"
 	case Xe2:
 		return "xe2"
+	case Xe3:
+		return "xe3"
 	}
 	return "unknown"
 }

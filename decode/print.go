@@ -12,7 +12,7 @@ type Syntax struct {
 	NumericLabels bool // branch distances in bytes, and no label lines
 	PC            bool // each instruction's offset, in a comment before it
 	Bits          bool // each instruction's encoding, in the same comment
-	LoadStore     bool // load and store syntax for the sends that have it
+	LoadStore     bool // load and store syntax for the sends that have it; none has from Xe3
 }
 
 // String returns the instruction's line in IGA's default listing.
@@ -108,7 +108,7 @@ func (p *printer) append(dst []byte, in *Instruction) []byte {
 		return append(append(append(dst, p.bytes()...), " // "...), in.Err().Error()...)
 	}
 	p.predicate(in)
-	if p.LoadStore && in.Op == Send && p.loadStore(in) {
+	if p.LoadStore && in.Op == Send && in.Platform < Xe3 && p.loadStore(in) {
 		return appendDescriptors(append(append(dst, p.bytes()...), " // "...), in)
 	}
 	p.operation(in)

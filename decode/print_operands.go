@@ -257,8 +257,12 @@ func (p *printer) sendOperands(in *Instruction) {
 	}
 	p.spaces(2)
 	p.payload(markDst, &in.Dst, -1, sendDstColumn)
-	p.payload(markSrc, &in.Src[0], -1, srcColumn)
-	p.payload(markSrc+1, &in.Src[1], length, srcColumn)
+	if in.Src[0].File == FileS {
+		p.gatherList(&in.Src[0])
+	} else {
+		p.payload(markSrc, &in.Src[0], -1, srcColumn)
+		p.payload(markSrc+1, &in.Src[1], length, srcColumn)
+	}
 	if s.ExOffset != 0 {
 		p.hex(uint64(s.ExOffset), 1)
 		p.byte(':')
@@ -285,6 +289,16 @@ func (p *printer) payload(part int, o *Operand, length int8, width int) {
 	} else {
 		p.pad(width, p.n-start, 2)
 	}
+}
+
+// gatherList writes the one payload of a gather send, and a gap.
+func (p *printer) gatherList(o *Operand) {
+	start := p.n
+	p.string("r[s0.")
+	p.number(o.Offset)
+	p.byte(']')
+	p.mark(markSrc, start)
+	p.spaces(2)
 }
 
 func (p *printer) descriptor(part int, d Descriptor, digits int) {

@@ -28,7 +28,7 @@ func (l *lister) newLine(m *memory, w *lookedUp, pc uint32) {
 	if in.Size == 16 {
 		low = l.findWaits(m, r) & s.free[0]
 	}
-	if in.Size == 16 && !(l.LoadStore && in.Op == Send) { // that syntax may leave out a register
+	if in.Size == 16 && !(l.LoadStore && in.Op == Send) && in.Src[0].File != FileS { // those may leave out a register
 		low, high = low|s.free[0]&m.numbers[0], s.allocated&m.numbers[1]
 	}
 	l.varying[m.kindOfWord(r.low)].add(0, high)

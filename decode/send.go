@@ -36,7 +36,7 @@ func appendSendComment(dst []byte, in *Instruction) []byte {
 	dst = appendLength(append(dst, "wr:"...), s.Src0Len, s.Desc, "[28:25]")
 	m := in.Message()
 	// IGA takes the header bit from Xe2's URB messages too, where it is a cache control.
-	if m.Header || s.Unit == message.UnitURB && s.Desc.Value&(1<<19) != 0 {
+	if m.Header || in.Platform < Xe3 && s.Unit == message.UnitURB && s.Desc.Value&(1<<19) != 0 {
 		dst = append(dst, 'h')
 	}
 	dst = appendLength(append(dst, '+'), s.Src1Len, s.ExDesc, "[10:6]")

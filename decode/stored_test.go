@@ -69,7 +69,7 @@ func TestStoredAnswers(t *testing.T) {
 }
 
 func regenerate(t *testing.T, p platform) {
-	lib := igatest.Open(t)
+	lib := igatest.For(t, p.Platform())
 	answer := func(word []byte) string { return fmt.Sprintf("%x | %s", word, igaText(t, lib, p.Platform(), word)) }
 
 	chosen := readLines(t, storedPath(p, "chosen"))

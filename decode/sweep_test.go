@@ -84,8 +84,8 @@ func (p platform) sweepCompacted(opcode uint64, try func(string, isa.Word)) {
 }
 
 func TestSweepAgainstIGA(t *testing.T) {
-	lib := igatest.Open(t)
 	forEachPlatform(t, func(t *testing.T, p platform) {
+		lib := igatest.For(t, p.Platform())
 		var words, failures int
 		var accepted []byte
 		for _, w := range p.sweep(*bases) {

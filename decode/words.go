@@ -47,7 +47,7 @@ var sharedWords = sync.OnceValue(func() *words {
 	fill(w.types[U1:], ":", typeNames[U1:], "")
 	fill(w.conditions[:], "(", conditionNames[:], ")")
 	fill(w.predicates[PredicateAnyV:], ".", predicateNames[PredicateAnyV:], "")
-	fill(w.pipes[PipeOwn:], "", []string{"", "A", "F", "I", "L", "M"}, "@")
+	fill(w.pipes[PipeOwn:], "", []string{"", "A", "F", "I", "L", "M", "S"}, "@")
 	fill(w.modes[TokenSrc:], ".", tokenModeNames[TokenSrc:], "")
 	return w
 })

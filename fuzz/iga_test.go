@@ -17,7 +17,7 @@ import (
 // agreement returns the condition that verdict, text and fields are IGA's,
 // but for the allowed differences.
 func agreement(t *testing.T, p decode.Platform) func(fuzz.Word) string {
-	bench := campaign.NewBench(campaign.Match{Subject: campaign.Xeisa(), Reference: campaign.LiveIGA(igatest.Open(t), true)}, 1)
+	bench := campaign.NewBench(campaign.Match{Subject: campaign.Xeisa(), Reference: campaign.LiveIGA(igatest.For(t, p), true)}, 1)
 	t.Cleanup(bench.Close)
 	return func(w fuzz.Word) string {
 		disputes, err := bench.Disputes(t.Context(), p, []fuzz.Word{w})
@@ -37,7 +37,7 @@ func TestVerdictTextAndFieldsAreIGAs(t *testing.T) {
 func TestRealWordsAndTheirFlipsReadAsInIGA(t *testing.T) {
 	onEachPlatform(t, func(t *testing.T, p decode.Platform, _ *decode.Decoder) {
 		agrees := agreement(t, p)
-		kernels, err := load.Options{Platform: p}.Kernels(corpus.Path(t, "onednn", p.String(), "3.12"))
+		kernels, err := load.Options{Platform: p}.Kernels(corpus.Dumps(t, p, "*_gpu_gemm_kernel.0.bin")...)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -62,7 +62,7 @@ func hasByteImmediate(in decode.Instruction) bool {
 
 func TestKernelsListAsInIGA(t *testing.T) {
 	onEachPlatform(t, func(t *testing.T, p decode.Platform, d *decode.Decoder) {
-		lib, compared := igatest.Open(t), 0
+		lib, compared := igatest.For(t, p), 0
 		check(t, 150, fuzz.Kernels(p), func(generated fuzz.Kernel) string {
 			k, _ := d.Decode(generated.Bytes())
 			if _, err := lib.Disassemble(p, generated.Bytes(), oracle.ListOptions{}); err != nil {

@@ -31,7 +31,7 @@ func TestRealWords(t *testing.T) {
 }
 
 func sampleOfCorpus(t *testing.T, p decode.Platform) (code []byte) {
-	kernels, err := load.Options{Platform: p}.Kernels(corpus.Path(t, "igc", p.String()))
+	kernels, err := load.Options{Platform: p}.Kernels(corpus.Programs(t, p)...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,7 +49,7 @@ func TestLabelsAssembleToTheirTargets(t *testing.T) {
 // A campaign gives IGA's assembler few branches, since it wants their targets within the code.
 func TestBranchesAssembleAsInIGA(t *testing.T) {
 	onEachPlatform(t, func(t *testing.T, p decode.Platform, d *decode.Decoder) {
-		lib, agrees, taken := igatest.Open(t), agreement(t, p), 0
+		lib, agrees, taken := igatest.For(t, p), agreement(t, p), 0
 		check(t, 2000, fuzz.Valid(p), func(w fuzz.Word) string {
 			in := d.DecodeWord(decode.Word(w))
 			if !in.Op.IsBranch() {

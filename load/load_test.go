@@ -18,7 +18,7 @@ func TestEveryKernelIsReturnedOrReported(t *testing.T) {
 	code, zebin := loadtest.Code(t, program, "gather"), loadtest.Sample(t, program)
 	dir := loadtest.Folder(t, loadtest.Files{
 		loadtest.Dump("late", 10): code, loadtest.Dump("early", 9): code, "notes.txt": []byte("hello\n"),
-		loadtest.Dump("cut", 1): code[:101], "half.bin": zebin[:len(zebin)/2], "ptl.bin": loadtest.Sample(t, "other_saxpy_ptl_26.27.bin"),
+		loadtest.Dump("cut", 1): code[:101], "half.bin": zebin[:len(zebin)/2], "cri.bin": loadtest.Sample(t, "other_saxpy_cri_26.27.bin"),
 	})
 	var names, notes []string
 	kernels, err := load.Options{Note: func(line string) { notes = append(notes, line) }}.Kernels(dir, filepath.Join(dir, "absent"))
@@ -28,7 +28,7 @@ func TestEveryKernelIsReturnedOrReported(t *testing.T) {
 	if !slices.Equal(names, []string{"early", "late"}) {
 		t.Errorf("got the kernels %q", names)
 	}
-	for _, want := range []string{"cut.1.bin: damaged", "half.bin: damaged", "ptl.bin: built for Xe3", "absent: no such file"} {
+	for _, want := range []string{"cut.1.bin: damaged", "half.bin: damaged", "cri.bin: built for Xe3P", "absent: no such file"} {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("the error lacks %q:\n%v", want, err)
 		}

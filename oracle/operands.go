@@ -43,7 +43,13 @@ func immediateBits(op decode.Op, t decode.Type) int {
 // operand reads the destination, or the source that index names.
 func (r reader) operand(op decode.Op, f *operandFunctions, index ...uintptr) decode.Operand {
 	o := decode.Operand{Type: r.dataType(op, f, index)}
-	switch kind := r.get(f.kind, index...); kind {
+	kind := r.get(f.kind, index...)
+	if kind == kindIndirect && (op == decode.Send || op == decode.Sendc) { // a gather send
+		o.Kind, o.File, o.Region = decode.Direct, decode.FileS, r.region(op, f, index)
+		o.Offset = uint8(r.get(f.sub, index...))
+		return o
+	}
+	switch kind {
 	case kindImmediate:
 		o.Kind = decode.Immediate
 	case kindLabel:
@@ -115,7 +121,7 @@ func (r reader) region(op decode.Op, f *operandFunctions, index []uintptr) decod
 // subregisterBits is the unit in which IGA counts a direct operand's subregister.
 func subregisterBits(p decode.Platform, o decode.Operand) int {
 	untyped := o.Type == decode.TypeNone || o.File == decode.FileCE || o.File == decode.FileIP ||
-		p != decode.Xe2 && (o.File == decode.FileFC || o.File == decode.FileMsg)
+		p < decode.Xe2 && (o.File == decode.FileFC || o.File == decode.FileMsg)
 	switch {
 	case untyped && p != decode.XeHPG:
 		return 16

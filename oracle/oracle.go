@@ -39,9 +39,21 @@ type Library struct {
 // system's own paths.
 func Open(path string) (*Library, error) {
 	if path == "" {
-		return search()
+		return search(load)
 	}
 	return load(inFolder(path))
+}
+
+// OpenFor is like Open(""), but passes over the libraries that do not know the
+// platform. The pinned release does not know Xe3, for one.
+func OpenFor(p decode.Platform) (*Library, error) {
+	return search(func(path string) (*Library, error) {
+		l, err := load(path)
+		if err != nil {
+			return nil, err
+		}
+		return l, l.Supports(p)
+	})
 }
 
 func load(path string) (*Library, error) {

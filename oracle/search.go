@@ -14,7 +14,7 @@ const cure = "name it in $IGA_LIB, or install it with scripts/get-iga"
 
 // search never passes over $IGA_LIB: testing against another library than the
 // one the user named would be worse than failing.
-func search() (*Library, error) {
+func search(load func(path string) (*Library, error)) (*Library, error) {
 	if path := os.Getenv("IGA_LIB"); path != "" {
 		l, err := load(inFolder(path))
 		if err != nil {
@@ -69,7 +69,7 @@ func installed() []string {
 func folderPatterns() []string {
 	var patterns []string
 	if cache, err := os.UserCacheDir(); err == nil {
-		patterns = append(patterns, filepath.Join(cache, "iga", "pinned"))
+		patterns = append(patterns, filepath.Join(cache, "iga", "pinned"), filepath.Join(cache, "iga", "latest"))
 	}
 	for _, root := range oneAPIRoots() {
 		for _, sub := range []string{"opt/debugger/lib", "gdb/intel64/lib", "opt/debugger/bin", "lib"} {

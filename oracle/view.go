@@ -130,7 +130,7 @@ func (l *Library) probeFiles() ([]decode.File, error) {
 	defer v.release()
 	grf, sr := int(v.get(v.dst.file)), int(v.get(v.src.file, 0))
 	if i := slices.Index(files, decode.FileSR); sr == i+1 {
-		files = slices.Insert(files, i, decode.FileSP)
+		files = slices.Insert(files, i, decode.FileS)
 	}
 	if grf != len(files)-1 {
 		return nil, fmt.Errorf("%s (version %s) numbers its register files in an unknown way", l.path, l.Version())

@@ -117,6 +117,7 @@ func basic(s *isa.Set) {
 	b.Src0Size, b.Src1Size = bits(41, 40), bits(89, 88)
 	b.Src0.Modifier, b.Src1.Modifier = bits(45, 44), bits(121, 120)
 	b.Src0.IsImmediate, b.Src1.IsImmediate = flag(46), flag(47)
+	b.FirstOfTwoIsImmediate = b.Src0.IsImmediate
 	b.Immediate16, b.ImmediateCopy = bits(111, 96), bits(127, 112)
 	b.Immediate64 = isa.Join(bits(127, 96), bits(95, 64))
 }

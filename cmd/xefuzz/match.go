@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -38,12 +39,14 @@ func (f *matchFlags) define(cmd *cobra.Command) {
 // contest is a match, ready to be played.
 type contest struct {
 	campaign.Match
-	jobs int
+	jobs   int
+	reason decode.Platform // the one that the libraries were chosen for, if any
 	// libraries holds those in the match, the reference first.
 	libraries []*oracle.Library
 }
 
-func (f *matchFlags) contest(cmd *cobra.Command) (*contest, error) {
+// contest returns the match for a platform, or with 0 that of the first library found.
+func (f *matchFlags) contest(cmd *cobra.Command, p decode.Platform) (*contest, error) {
 	switch {
 	case f.againstIGA != "" && f.againstCmd != "":
 		return nil, command.Usagef("--against-iga and --against-cmd exclude each other")
@@ -52,12 +55,12 @@ func (f *matchFlags) contest(cmd *cobra.Command) (*contest, error) {
 	case f.jobs < 0:
 		return nil, command.Usagef("--jobs must be positive")
 	}
-	c := &contest{jobs: f.jobs}
+	c := &contest{jobs: f.jobs, reason: p}
 	if c.jobs == 0 {
 		c.jobs = runtime.GOMAXPROCS(0)
 	}
 	var err error
-	c.Reference, err = f.igaSide(c, f.iga)
+	c.Reference, err = f.igaSide(c, f.iga, p)
 	if f.againstCmd != "" && errors.Is(err, oracle.ErrNotFound) && f.iga == "" && os.Getenv("IGA_LIB") == "" {
 		command.Notef(cmd, "found no IGA library, so the reference is xeisa's decoder")
 		c.Reference, err = campaign.Xeisa(), nil
@@ -65,7 +68,7 @@ func (f *matchFlags) contest(cmd *cobra.Command) (*contest, error) {
 	switch {
 	case err != nil:
 	case f.againstIGA != "":
-		c.Subject, err = f.igaSide(c, f.againstIGA)
+		c.Subject, err = f.igaSide(c, f.againstIGA, p)
 	case f.againstCmd != "":
 		c.Subject = campaign.InWorkers("command", campaign.Foreign, campaign.Shell(f.againstCmd), f.timeout)
 	case f.noAsm:
@@ -80,8 +83,8 @@ func (f *matchFlags) contest(cmd *cobra.Command) (*contest, error) {
 }
 
 // igaSide returns a side that runs a library in copies of this program.
-func (f *matchFlags) igaSide(c *contest, path string) (campaign.Side, error) {
-	lib, err := oracle.Open(path)
+func (f *matchFlags) igaSide(c *contest, path string, p decode.Platform) (campaign.Side, error) {
+	lib, err := openLibrary(path, p)
 	if err != nil {
 		return campaign.Side{}, err
 	}
@@ -100,13 +103,20 @@ func (f *matchFlags) igaSide(c *contest, path string) (campaign.Side, error) {
 	return campaign.InWorkers(campaign.NameOf(lib), campaign.IGA, argv, f.timeout), nil
 }
 
-func (c *contest) supports(p decode.Platform) error {
-	for _, lib := range c.libraries {
-		if err := lib.Supports(p); err != nil {
-			return err
-		}
+func openLibrary(path string, p decode.Platform) (*oracle.Library, error) {
+	if path == "" && p != 0 {
+		return oracle.OpenFor(p)
 	}
-	return nil
+	lib, err := oracle.Open(path)
+	if err == nil && p != 0 {
+		err = lib.Supports(p)
+	}
+	return lib, err
+}
+
+// supports reports whether all libraries in the match know the platform.
+func (c *contest) supports(p decode.Platform) bool {
+	return !slices.ContainsFunc(c.libraries, func(lib *oracle.Library) bool { return lib.Supports(p) != nil })
 }
 
 func (c *contest) String() string { return c.Subject.Name + " against " + c.Reference.Name }
@@ -116,7 +126,7 @@ func (c *contest) announce(cmd *cobra.Command) {
 	for _, lib := range c.libraries {
 		command.Notef(cmd, "%s is %s", campaign.NameOf(lib), lib.Path())
 	}
-	if c.Subject.Kind == campaign.Own && c.Reference.Name != campaign.Pinned {
+	if c.Subject.Kind == campaign.Own && c.Reference.Name != campaign.Pinned && c.reason < decode.Xe3 {
 		command.Notef(cmd, "xeisa follows the release that scripts/get-iga installs; others print some rare words differently")
 	}
 }

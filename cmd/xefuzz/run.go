@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -13,8 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/campaign"
 	"github.com/xeisa/xeisa/internal/command"
+	"github.com/xeisa/xeisa/oracle"
 )
 
 const defaultTime = 30 * time.Second
@@ -72,15 +75,16 @@ func defineRun(cmd *cobra.Command) {
 		case f.time == 0 && f.count == 0:
 			f.time = defaultTime
 		}
-		c, err := f.campaign(cmd)
+		campaigns, err := f.campaigns(cmd)
 		if err != nil {
 			return err
 		}
-		return f.play(cmd, c)
+		return f.playAll(cmd, campaigns)
 	}
 }
 
-func (f *runFlags) campaign(cmd *cobra.Command) (*campaign.Campaign, error) {
+// campaigns returns one for each IGA release that the platforms need. They share the time.
+func (f *runFlags) campaigns(cmd *cobra.Command) ([]*campaign.Campaign, error) {
 	shard, err := parseShard(f.shard)
 	if err != nil {
 		return nil, err
@@ -89,24 +93,48 @@ func (f *runFlags) campaign(cmd *cobra.Command) (*campaign.Campaign, error) {
 	if err != nil {
 		return nil, err
 	}
-	contest, err := f.contest(cmd)
-	if err != nil {
-		return nil, err
-	}
+	var contests []*contest
+	var campaigns []*campaign.Campaign
+	tested := 0
 	for _, p := range platforms {
-		if err := contest.supports(p); err != nil {
-			return nil, err
+		i := slices.IndexFunc(contests, func(c *contest) bool { return c.supports(p) })
+		if i < 0 {
+			c, err := f.contest(cmd, p)
+			if errors.Is(err, oracle.ErrTooOld) && len(f.platforms) == 0 && p >= decode.Xe3 {
+				command.Notef(cmd, "%v is left out: %v", p, err)
+				continue
+			} else if err != nil {
+				return nil, err
+			}
+			i, contests = len(contests), append(contests, c)
+			campaigns = append(campaigns, &campaign.Campaign{Match: c.Match, Seed: f.seed, Shard: shard, Count: f.count, Jobs: c.jobs})
 		}
+		campaigns[i].Platforms = append(campaigns[i].Platforms, p)
+		tested++
 	}
 	real, err := realWords(cmd, f.corpus, platforms)
 	if err != nil {
 		return nil, err
 	}
-	contest.announce(cmd)
-	return &campaign.Campaign{
-		Match: contest.Match, Platforms: platforms, Seed: f.seed, Shard: shard,
-		Count: f.count, Time: f.time, Jobs: contest.jobs, Real: real,
-	}, nil
+	for i, c := range campaigns {
+		contests[i].announce(cmd)
+		c.Real, c.Time = real, f.time/time.Duration(tested)*time.Duration(len(c.Platforms))
+	}
+	return campaigns, nil
+}
+
+// playAll goes on after a campaign with findings, but not after trouble or an interrupt.
+func (f *runFlags) playAll(cmd *cobra.Command, campaigns []*campaign.Campaign) (outcome error) {
+	ctx, stop := interruptible()
+	defer stop()
+	for i := 0; i < len(campaigns) && ctx.Err() == nil; i++ {
+		if err := f.play(ctx, cmd, campaigns[i]); err == command.Found {
+			outcome = err
+		} else if err != nil {
+			return err
+		}
+	}
+	return outcome
 }
 
 func parseShard(text string) (campaign.Shard, error) {
@@ -120,7 +148,7 @@ func parseShard(text string) (campaign.Shard, error) {
 	return campaign.Shard{Number: number, Of: of}, nil
 }
 
-func (f *runFlags) play(cmd *cobra.Command, c *campaign.Campaign) (err error) {
+func (f *runFlags) play(ctx context.Context, cmd *cobra.Command, c *campaign.Campaign) (err error) {
 	meter := newMeter(cmd.ErrOrStderr())
 	out := newPrinter(cmd.OutOrStdout(), c.Match)
 	var journal *campaign.Journal
@@ -145,8 +173,6 @@ func (f *runFlags) play(cmd *cobra.Command, c *campaign.Campaign) (err error) {
 		return errors.Join(err, out.err)
 	}
 
-	ctx, stop := interruptible()
-	defer stop()
 	result, err := c.Run(ctx)
 	meter.clear()
 	if err == nil && c.Time > 0 && result.Tallies[0].Words == 0 {

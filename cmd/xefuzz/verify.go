@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,26 +57,54 @@ func defineVerify(cmd *cobra.Command) {
 		if err != nil {
 			return err
 		}
-		c, err := match.contest(cmd)
-		if err != nil {
+		v := &verifier{cmd: cmd, flags: &match}
+		defer v.close()
+		if err := v.turnTo(p); err != nil {
 			return err
 		}
-		c.announce(cmd)
 		ctx, stop := interruptible()
 		defer stop()
-		v := &verifier{cmd: cmd, contest: c, bench: campaign.NewBench(c.Match, c.jobs), out: newPrinter(cmd.OutOrStdout(), c.Match)}
-		defer v.bench.Close()
 		return v.verify(ctx, paths, catalog.Options{Platform: p, Patterns: *patterns, AnyBytes: true})
 	}
 }
 
 type verifier struct {
-	cmd     *cobra.Command
+	cmd      *cobra.Command
+	flags    *matchFlags
+	rounds   []*round
+	*round   // the one for the platform at hand
+	troubles int
+}
+
+// A round is the part of the work that one IGA release is the reference for.
+type round struct {
 	contest *contest
 	bench   *campaign.Bench
 	out     *printer
 
-	kernels, words, disagreements, allowed, troubles int
+	kernels, words, disagreements, allowed int
+}
+
+// turnTo makes the first round that knows the platform the current one, and begins one if need be.
+func (v *verifier) turnTo(p decode.Platform) error {
+	if i := slices.IndexFunc(v.rounds, func(r *round) bool { return r.contest.supports(p) }); i >= 0 {
+		v.round = v.rounds[i]
+		return nil
+	}
+	c, err := v.flags.contest(v.cmd, p)
+	if err != nil {
+		return err
+	}
+	c.announce(v.cmd)
+	v.round = &round{contest: c, bench: campaign.NewBench(c.Match, c.jobs), out: newPrinter(v.cmd.OutOrStdout(), c.Match)}
+	v.rounds = append(v.rounds, v.round)
+	return nil
+}
+
+func (v *verifier) close() {
+	for _, r := range v.rounds {
+		r.bench.Close()
+	}
 }
 
 func (v *verifier) verify(ctx context.Context, paths []string, options catalog.Options) error {
@@ -110,21 +139,30 @@ func (v *verifier) trouble(err error) {
 }
 
 func (v *verifier) conclude() error {
-	if v.words > 0 || v.troubles == 0 {
-		summary := plain.Count(v.words, "word")
-		if v.kernels > 0 {
-			summary = plain.Count(v.kernels, "kernel") + ", " + summary
+	var failed error
+	disagrees := false
+	for _, r := range v.rounds {
+		if r.words > 0 || v.troubles == 0 && len(v.rounds) == 1 {
+			r.out.line("%v: %s", r.contest, r.summary())
 		}
-		summary += ", " + plain.Count(v.disagreements, "disagreement")
-		if v.allowed > 0 {
-			summary += ", " + plain.Count(v.allowed, "allowed difference")
-		}
-		v.out.line("%v: %s", v.contest, summary)
+		disagrees, failed = disagrees || r.disagreements > 0, cmp.Or(failed, r.out.err)
 	}
-	if v.troubles > 0 && v.out.err == nil {
+	if v.troubles > 0 && failed == nil {
 		return command.Trouble
 	}
-	return command.Outcome(v.disagreements > 0, v.out.err)
+	return command.Outcome(disagrees, failed)
+}
+
+func (r *round) summary() string {
+	summary := plain.Count(r.words, "word")
+	if r.kernels > 0 {
+		summary = plain.Count(r.kernels, "kernel") + ", " + summary
+	}
+	summary += ", " + plain.Count(r.disagreements, "disagreement")
+	if r.allowed > 0 {
+		summary += ", " + plain.Count(r.allowed, "allowed difference")
+	}
+	return summary
 }
 
 // sortOut parts findings files, those in folders too, from the paths that are
@@ -154,16 +192,18 @@ func (v *verifier) replay(ctx context.Context, path string) error {
 	}
 	defer file.Close()
 	saved, damage := campaign.ReadFindings(file)
-	for _, run := range saved.Runs {
-		if run.Subject != v.contest.Subject.Name || run.Reference != v.contest.Reference.Name {
-			command.Notef(v.cmd, "%s comes from %s against %s; to replay that, give that run's --iga and --against flags", path, run.Subject, run.Reference)
-			break
-		}
-	}
 	for _, c := range saved.Cases {
 		place := func(int) string { return fmt.Sprintf("%s:%d", path, c.Line) }
 		if _, err := v.compare(ctx, c.Platform, []fuzz.Word{c.Word}, place); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	for _, run := range saved.Runs {
+		if !slices.ContainsFunc(v.rounds, func(r *round) bool {
+			return run.Subject == r.contest.Subject.Name && run.Reference == r.contest.Reference.Name
+		}) {
+			command.Notef(v.cmd, "%s comes from %s against %s; to replay that, give that run's --iga and --against flags", path, run.Subject, run.Reference)
+			break
 		}
 	}
 	if damage != nil {
@@ -174,7 +214,7 @@ func (v *verifier) replay(ctx context.Context, path string) error {
 
 // compare shows each disagreement, and reports whether the sides were wholly of one mind.
 func (v *verifier) compare(ctx context.Context, p decode.Platform, words []fuzz.Word, place func(int) string) (bool, error) {
-	if err := v.contest.supports(p); err != nil {
+	if err := v.turnTo(p); err != nil {
 		return false, err
 	}
 	disputes, err := v.bench.Disputes(ctx, p, words)

@@ -118,7 +118,7 @@ func TestBadInput(t *testing.T) {
 	must(t, os.Mkdir("nothing", 0o777))
 	for path, cause := range map[string]string{
 		"absent.bin": "no such file", "empty.bin": "empty", "random.bin": "undecodable", "cut.bin": "truncated", "k.visaasm": "Virtual ISA",
-		"nothing": "no GPU kernel", "formats/not_native_saxpy.spv": "SPIR-V", "formats/other_saxpy_ptl_26.27.bin": "Xe3",
+		"nothing": "no GPU kernel", "formats/not_native_saxpy.spv": "SPIR-V", "formats/other_saxpy_cri_26.27.bin": "Xe3P",
 	} {
 		for _, command := range []string{"dis", "dis -f json", "stats", "stats -f json", "check", "diff sgemm/sgemm.bin", "diff -f json sgemm/sgemm.bin"} {
 			xeisa(t, command, path).refuses(path+": ", cause, "; ")

@@ -14,8 +14,8 @@ import (
 func realSends(tb testing.TB, p decode.Platform) (sends []decode.Instruction) {
 	tb.Helper()
 	for _, path := range slices.Concat(
-		corpus.Glob(tb, "onednn/"+p.String()+"/*/*/*_gpu_*.bin"),
-		corpus.Glob(tb, "igc/"+p.String()+"/*/*.bin"),
+		corpus.Dumps(tb, p, "*_gpu_*.bin"),
+		corpus.Programs(tb, p),
 	) {
 		kernels, err := load.Options{Platform: p}.Kernels(path)
 		if err != nil {

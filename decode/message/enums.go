@@ -10,6 +10,7 @@ const (
 	XeHPG Generation = iota // DG2
 	XeHPC                   // PVC
 	Xe2
+	Xe3
 )
 
 // registerBytes returns the size of a general register.

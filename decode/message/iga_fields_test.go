@@ -30,7 +30,7 @@ type igaSend struct {
 func igaSends(t *testing.T, p platform, code []byte) []igaSend {
 	t.Helper()
 	options := oracle.ListOptions{JSON: true, LoadStore: true, NumericLabels: true}
-	listing, err := igatest.Open(t).Disassemble(p.decoder.Platform(), code, options)
+	listing, err := igatest.For(t, p.decoder.Platform()).Disassemble(p.decoder.Platform(), code, options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,18 +23,20 @@ var (
 
 const wordSize = 16
 
-// forEachSyntax runs a subtest for each platform, with and without load and store syntax.
+// forEachSyntax runs a subtest for each platform, without load and store syntax and, where there is one, with it.
 func forEachSyntax(t *testing.T, test func(t *testing.T, p platform, loadStore bool)) {
 	for _, p := range platforms() {
 		name := p.decoder.Platform().String()
 		t.Run(name, func(t *testing.T) { test(t, p, false) })
-		t.Run(name+"-ldst", func(t *testing.T) { test(t, p, true) })
+		if p.decoder.Platform() < decode.Xe3 {
+			t.Run(name+"-ldst", func(t *testing.T) { test(t, p, true) })
+		}
 	}
 }
 
 func igaLines(t *testing.T, p platform, code []byte, loadStore bool) []string {
 	t.Helper()
-	listing, err := igatest.Open(t).Disassemble(p.decoder.Platform(), code, oracle.ListOptions{NumericLabels: true, LoadStore: loadStore})
+	listing, err := igatest.For(t, p.decoder.Platform()).Disassemble(p.decoder.Platform(), code, oracle.ListOptions{NumericLabels: true, LoadStore: loadStore})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +112,9 @@ func pickCases(t *testing.T, p platform, loadStore bool) string {
 	if loadStore {
 		unseen = nil
 	} else {
-		pieces = slices.AppendSeq(pieces, p.sweep(1)) // one sweep misses a phrase
+		pieces = slices.AppendSeq(pieces, p.sweep(1))                   // one sweep misses a phrase
+		rare, _ := hex.DecodeString("310010000000240aa51462da00003c04") // and both miss a multi-sample load's four coordinates
+		pieces = append(pieces, rare)
 	}
 	for _, code := range pieces {
 		for i, line := range igaLines(t, p, code, loadStore) {

@@ -48,6 +48,7 @@ var lscOps = [64]Op{
 	0x1C: OpStoreUncompressed,
 	0x1E: OpReadState, OpFence, OpStoreUncompressedQuad,
 	0x28: OpCounterAdd, OpCounterSub, OpCounterStore,
+	0x31: OpLoadQuadMSRT, OpStoreQuadMSRT,
 }
 
 var (
@@ -88,7 +89,9 @@ func (m *Message) isLSC() bool {
 
 func (m *Message) decodeLSC() {
 	opcode := m.read(lscOpcode)
-	m.Op = lscOps[opcode]
+	if m.Op = lscOps[opcode]; m.Op.isMultiSample() && m.from.Generation < Xe3 {
+		m.Op = OpUnknown
+	}
 	if m.Unit == UnitUGM || m.Unit == UnitUGML {
 		m.Space = SpaceGlobal
 	}

@@ -117,6 +117,8 @@ var lscProse = [len(ops)]string{
 	OpStoreBlock2D:          "block2d store",
 	OpStoreUncompressed:     "scattering store uncompressed",
 	OpStoreUncompressedQuad: "store quad uncompressed",
+	OpLoadQuadMSRT:          "load quad from multi-sample render target",
+	OpStoreQuadMSRT:         "store quad to multi-sample render target",
 
 	OpAtomicLoad: "load", OpAtomicStore: "store",
 	OpAtomicIInc: "integer increment", OpAtomicIDec: "integer decrement",

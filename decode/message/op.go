@@ -73,6 +73,10 @@ const (
 	OpRenderDualWrite
 	OpTraceRay
 	OpSpawn
+
+	// The quad accesses of a multi-sample render target, from Xe3.
+	OpLoadQuadMSRT
+	OpStoreQuadMSRT
 )
 
 var ops = [...]struct {
@@ -141,6 +145,8 @@ var ops = [...]struct {
 	OpRenderDualWrite:       {"render_dual_write", KindOther},
 	OpTraceRay:              {"trace_ray", KindOther},
 	OpSpawn:                 {"spawn", KindOther},
+	OpLoadQuadMSRT:          {"load_quad_msrt", KindLoad},
+	OpStoreQuadMSRT:         {"store_quad_msrt", KindStore},
 }
 
 // String returns the operation's mnemonic.
@@ -157,8 +163,10 @@ func (o Op) MarshalText() ([]byte, error) { return []byte(o.String()), nil }
 func (o Op) kind() Kind { return ops[o].kind }
 
 func (o Op) isQuad() bool {
-	return o == OpLoadQuad || o == OpStoreQuad || o == OpStoreUncompressedQuad
+	return o == OpLoadQuad || o == OpStoreQuad || o == OpStoreUncompressedQuad || o.isMultiSample()
 }
+
+func (o Op) isMultiSample() bool { return o == OpLoadQuadMSRT || o == OpStoreQuadMSRT }
 
 func (o Op) isBlock2D() bool { return o == OpLoadBlock2D || o == OpStoreBlock2D }
 

@@ -56,9 +56,11 @@ var samplerFunctions = [64]string{
 	0x1F: "sample multi-sample without mcs",
 }
 
-// samplerFunctionsXe2 gives each function's parameters in payload order. Some
-// pack the array index with a float; half-precision parameters have no room for that.
-var samplerFunctionsXe2 = [64]struct{ name, parameters, unpacked string }{
+// samplerSignature gives a function's parameters in payload order. Some pack the
+// array index with a float; half-precision parameters have no room for that.
+type samplerSignature struct{ name, parameters, unpacked string }
+
+var samplerFunctionsXe2 = [64]samplerSignature{
 	0x00: {"sample", "u,v,r,ai,mlod", ""},
 	0x01: {"sample_b", "bias_ai,u,v,r,mlod", "bias,u,v,r,ai,mlod"},
 	0x02: {"sample_l", "lod_ai,u,v,r", "lod,u,v,r,ai"},
@@ -106,8 +108,23 @@ var samplerFunctionsXe2 = [64]struct{ name, parameters, unpacked string }{
 	0x39: {"sample_po_c_lz", "ref,u,v,offuv_r", ""},
 }
 
+var samplerFunctionsXe3 = func() [64]samplerSignature {
+	f := samplerFunctionsXe2
+	f[0x11], f[0x14] = f[0x14], f[0x11]
+	f[0x25] = samplerSignature{"sample_po_b_c", "ref,bias_offuvr,u,v,r,mlod", ""}
+	f[0x34] = samplerSignature{"sample_po_d_c", "ref,u,dudx,dudy,v,dvdx,dvdy,offuv_r", ""}
+	return f
+}()
+
 func (m *Message) samplerFunction() uint32 {
 	return m.read(samplerOpcodeHigh)<<5 | m.read(samplerOpcode)
+}
+
+func (m *Message) samplerFunctionFromXe2() *samplerSignature {
+	if m.from.Generation >= Xe3 {
+		return &samplerFunctionsXe3[m.samplerFunction()]
+	}
+	return &samplerFunctionsXe2[m.samplerFunction()]
 }
 
 func (m *Message) samplerMode() uint32 {
@@ -117,7 +134,7 @@ func (m *Message) samplerMode() uint32 {
 // samplerFunctionName is empty for a reserved function.
 func (m *Message) samplerFunctionName() string {
 	if m.from.Generation >= Xe2 {
-		return samplerFunctionsXe2[m.samplerFunction()].name
+		return m.samplerFunctionFromXe2().name
 	}
 	return samplerFunctions[m.samplerFunction()]
 }
@@ -168,7 +185,7 @@ func (m *Message) describeSamplerFunction(t text) text {
 	if m.from.Generation < Xe2 {
 		return t.add(name).addIf(name == "", "?")
 	}
-	f := &samplerFunctionsXe2[m.samplerFunction()]
+	f := m.samplerFunctionFromXe2()
 	t = t.add(name).addIf(name == "", "<<invalid>>").add(":")
 	if f.unpacked != "" && samplerModes[m.samplerMode()].halfParameters {
 		return t.add(f.unpacked)

@@ -24,7 +24,8 @@ func (m Message) AppendDescription(dst []byte) []byte {
 	}
 	if m.Src0Len > 0 {
 		if each := m.coordinateRegisters(); each > 0 {
-			return t.add("; ").add(coordinateNames[min(int(m.Src0Len)/each, len(coordinateNames)-1)])
+			names := coordinateNames[min(int(m.Src0Len)/each, len(coordinateNames)-1)]
+			return t.add("; ").add(choose(names == "u,v,r,lod" && m.Op.isMultiSample(), "u,v,r,si", names))
 		}
 	}
 	if t[len(t)-1] == ' ' { // a list that turned out empty

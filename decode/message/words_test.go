@@ -8,6 +8,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/isa"
 	"github.com/xeisa/xeisa/xe2"
+	"github.com/xeisa/xeisa/xe3"
 	"github.com/xeisa/xeisa/xehpc"
 	"github.com/xeisa/xeisa/xehpg"
 )
@@ -18,7 +19,10 @@ type platform struct {
 }
 
 func platforms() []platform {
-	return []platform{{xehpg.Decoder(), xehpg.Tables()}, {xehpc.Decoder(), xehpc.Tables()}, {xe2.Decoder(), xe2.Tables()}}
+	return []platform{
+		{xehpg.Decoder(), xehpg.Tables()}, {xehpc.Decoder(), xehpc.Tables()}, {xe2.Decoder(), xe2.Tables()},
+		{xe3.Decoder(), xe3.Tables()},
+	}
 }
 
 // sweep yields one piece of code for each unit. In it every eight neighbouring

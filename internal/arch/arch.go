@@ -8,6 +8,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/isa"
 	"github.com/xeisa/xeisa/xe2"
+	"github.com/xeisa/xeisa/xe3"
 	"github.com/xeisa/xeisa/xehpc"
 	"github.com/xeisa/xeisa/xehpg"
 )
@@ -22,7 +23,16 @@ type Platform struct {
 	Registers   int // the most general registers that a thread can have
 	Tokens      int // of the software scoreboard, in large-register mode
 	UsualTokens int
+	LargeFrom   int    // the fewest general registers that mean large-register mode
 	IGA         uint32 // its iga_gen_t
+
+	// ReadsPredicateAtIssue is true where a flag may be overwritten, without a
+	// wait, right after an instruction of any pipe has taken it as its predicate.
+	ReadsPredicateAtIssue bool
+
+	// Extends is the platform that this one adds so little to that most code is
+	// the same on both. Such code is taken for that one's, unless something says otherwise.
+	Extends decode.Platform
 
 	identity
 }
@@ -41,7 +51,7 @@ type identity struct {
 var platforms = [...]Platform{
 	{
 		ID: decode.XeHPG, Decoder: xehpg.Decoder, Tables: xehpg.Tables,
-		Registers: 256, Tokens: 16, UsualTokens: 16, IGA: 0x1000002,
+		Registers: 256, Tokens: 16, UsualTokens: 16, LargeFrom: 129, IGA: 0x1000002,
 		identity: identity{
 			aliases: "dg2 acm alchemist acm-g10 acm-g11 acm-g12 dg2-g10 dg2-g11 dg2-g12 ats-m flex a310 a380 a580 a750 a770 " +
 				"xelpg mtl mtl-h mtl-u meteorlake arl arl-h arl-s arl-u arrowlake 12p71 12.71",
@@ -51,7 +61,7 @@ var platforms = [...]Platform{
 	},
 	{
 		ID: decode.XeHPC, Decoder: xehpc.Decoder, Tables: xehpc.Tables,
-		Registers: 256, Tokens: 32, UsualTokens: 16, IGA: 0x1000004,
+		Registers: 256, Tokens: 32, UsualTokens: 16, LargeFrom: 129, IGA: 0x1000004,
 		identity: identity{
 			aliases: "pvc pvc-vg pvcxt pontevecchio max1100 max1550 12p72 12.72",
 			devices: `gpu max|\[0x0b[6d]`,
@@ -60,11 +70,21 @@ var platforms = [...]Platform{
 	},
 	{
 		ID: decode.Xe2, Decoder: xe2.Decoder, Tables: xe2.Tables,
-		Registers: 256, Tokens: 32, UsualTokens: 16, IGA: 0x2000000,
+		Registers: 256, Tokens: 32, UsualTokens: 16, LargeFrom: 129, IGA: 0x2000000,
 		identity: identity{
 			aliases: "xe2hpg xe2lpg bmg bmg-g21 bmg-g31 battlemage b570 b580 b50 b60 lnl lnl-m lunarlake 130v 140v 2",
-			devices: `arc (pro )?b\d\d|arc 1\d0v|\[0x(e2|64)`,
+			devices: `arc (pro )?b(\d\d\b|[5-9]\d\d)|arc 1\d0v|\[0x(e2|64)`,
 			cores:   []uint32{3081}, products: []uint32{1274, 1275},
+		},
+	},
+	{
+		ID: decode.Xe3, Decoder: xe3.Decoder, Tables: xe3.Tables,
+		Registers: 256, Tokens: 32, UsualTokens: 32, LargeFrom: 193, IGA: 0x3000000,
+		ReadsPredicateAtIssue: true, Extends: decode.Xe2,
+		identity: identity{
+			aliases: "xe3lpg ptl ptl-h ptl-u pantherlake wcl wildcatlake nvl-s nvl-u b370 b390 3",
+			devices: `arc (pro )?b3\d0|\[0x(b0[89ab]|fd8|d74)`,
+			cores:   []uint32{7680}, products: []uint32{1300, 1340},
 		},
 	},
 }
@@ -78,8 +98,11 @@ var otherHardware = [...]struct {
 	{"Gen9", identity{aliases: "gen9 skl kbl cfl 9", devices: `hd graphics p?[56]\d\d`, cores: []uint32{12}}},
 	{"Gen11", identity{aliases: "gen11 icl icllp ehl 11", cores: []uint32{15, 16}}},
 	{"Xe-HP", identity{aliases: "xehp 12p5", cores: []uint32{3077}}},
-	{"Xe3", identity{aliases: "xe3 ptl pantherlake wcl 3", devices: `arc b3\d0|\[0x(b0|fd8)`, cores: []uint32{7680}}},
-	{"Xe3P", identity{aliases: "xe3p cri", cores: []uint32{8960}}},
+	{"Xe3P", identity{
+		aliases: "xe3p xe3pxpc 3pxpc cri crescentisland nvl-p",
+		devices: `\[0x(d75|674[c-f]|6750)`,
+		cores:   []uint32{8960}, products: []uint32{1360, 1380},
+	}},
 	{"Xe-LP", identity{
 		aliases: "xelp gen12 gen12lp tgl tgllp rkl adl rpl dg1 12p1",
 		devices: `iris xe|uhd graphics 7|\[0x(9a|46|a7|4c8|490)`,
@@ -109,8 +132,9 @@ type Share struct{ Tokens, Accumulators int }
 
 // Given returns the share of a thread that has so many general registers. Half
 // as many threads run in large-register mode, and each takes the share of two.
+// Xe3 has steps of 32 registers up to 192 before it, all with the usual share.
 func (p *Platform) Given(registers int) Share {
-	if registers > UsualRegisters {
+	if registers >= p.LargeFrom {
 		return Share{p.Tokens, 8}
 	}
 	return Share{p.UsualTokens, 4}

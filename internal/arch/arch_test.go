@@ -42,6 +42,8 @@ func TestNames(t *testing.T) {
 		"xehpg": "xehpg,XeHPG,Xe-HPG,dg2,A770,Arc A770,mtl,arl,12p71",
 		"xehpc": "xehpc,PVC,12p72,Max 1550",
 		"xe2":   "xe2,Xe2,bmg,lnl,B580,2",
+		"xe3":   "xe3,ptl,Panther Lake,Arc B390,wcl,nvl-s,3",
+		"Xe3P":  "xe3p,cri,nvl-p",
 		"Xe-LP": "tgllp",
 	} {
 		for name := range strings.SplitSeq(list, ",") {
@@ -51,7 +53,7 @@ func TestNames(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		"tgllp": "platform tgllp is Xe-LP, which is not supported; only xehpg, xehpc and xe2 can be read",
+		"tgllp": "platform tgllp is Xe-LP, which is not supported; only xehpg, xehpc, xe2 and xe3 can be read",
 		"xe22":  `unknown platform "xe22"`,
 	} {
 		if _, err := ParsePlatform(name); fmt.Sprint(err) != want {
@@ -67,7 +69,15 @@ func TestDevices(t *testing.T) {
 		"Intel(R) Data Center GPU Max 1550": "xehpc",
 		"Intel(R) Arc(TM) Pro B60 Graphics": "xe2",
 		"Intel(R) Graphics [0xe20b]":        "xe2",
-		"Intel(R) Arc(TM) B390 GPU":         "Xe3",
+		"Intel(R) Arc(TM) B390 GPU":         "xe3",
+		"Intel(R) Arc(TM) Pro B390 GPU":     "xe3",
+		"Intel(R) Arc(TM) B370 GPU":         "xe3",
+		"Intel(R) Arc(TM) B580 Graphics":    "xe2",
+		"Intel(R) Graphics [0xb0a0]":        "xe3",
+		"Intel(R) Graphics [0xfd80]":        "xe3",
+		"Intel(R) Graphics [0xd741]":        "xe3",
+		"Intel(R) Graphics [0xd750]":        "Xe3P",
+		"Intel(R) Graphics [0x674c]":        "Xe3P",
 		"Intel(R) UHD Graphics 770":         "Xe-LP",
 		"Intel(R) UHD Graphics P630":        "Gen9",
 		"Intel(R) Arc(TM) Graphics":         "unknown",
@@ -80,7 +90,7 @@ func TestDevices(t *testing.T) {
 
 func TestFamilies(t *testing.T) {
 	for family, want := range map[[2]uint32]string{
-		{1272, 0}: "xehpg", {0, 3080}: "xehpc", {1274, 3081}: "xe2", {33, 0}: "Xe-LP", {0, 7680}: "Xe3", {0, 0}: "unknown",
+		{1272, 0}: "xehpg", {0, 3080}: "xehpc", {1274, 3081}: "xe2", {33, 0}: "Xe-LP", {0, 7680}: "xe3", {1380, 0}: "Xe3P", {0, 0}: "unknown",
 		{7, 0}: "unknown hardware (product family 7, core family 0)",
 	} {
 		if got := outcome(OfFamily(family[0], family[1])); got != want {

@@ -15,6 +15,7 @@ const (
 	IntPipe
 	LongPipe
 	MathPipe
+	ScalarPipe // immediates into s0
 	NoPipe
 	SharedMath // math on xehpg, and Meteor Lake's :df arithmetic
 	Systolic
@@ -27,7 +28,7 @@ const (
 func (p Pipe) InOrder() bool { return p < NoPipe }
 
 // depths has the distance in its own pipe at which an instruction has finished.
-var depths = [InOrderPipes]uint8{FloatPipe: 11, IntPipe: 11, LongPipe: 15, MathPipe: 19}
+var depths = [InOrderPipes]uint8{FloatPipe: 11, IntPipe: 11, LongPipe: 15, MathPipe: 19, ScalarPipe: 3}
 
 // PipeOf returns the pipe that executes in.
 func PipeOf(in *decode.Instruction) Pipe {
@@ -47,6 +48,8 @@ func PipeOf(in *decode.Instruction) Pipe {
 	switch {
 	case in.Op.IsBranch():
 		return IntPipe
+	case in.Op == decode.Mov && in.Dst.File == decode.FileS && in.Src[0].Kind == decode.Immediate:
+		return ScalarPipe
 	case in.Platform != decode.XeHPG:
 		if in.Op == decode.Srnd {
 			return FloatPipe

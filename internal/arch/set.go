@@ -33,6 +33,16 @@ func (s Set) Members() []decode.Platform {
 	return members
 }
 
+// Extensions returns the members that extend another member.
+func (s Set) Extensions() (extensions Set) {
+	for i := range platforms {
+		if p := &platforms[i]; s.Has(p.ID) && s.Has(p.Extends) {
+			extensions |= Only(p.ID)
+		}
+	}
+	return extensions
+}
+
 // Newest returns the last member of a set that is not empty.
 func (s Set) Newest() decode.Platform { return slices.Max(s.Members()) }
 

@@ -9,12 +9,16 @@ import (
 // sendOperands reads
 //
 //	dst src0 src1[:length] [offset:]ex_desc desc
+//	dst r[s0.n] [offset:]ex_desc desc
 func (p *parser) sendOperands() {
 	s := &p.Send
 	p.payload(&p.Dst, isa.Dst)
-	p.payload(&p.Src[0], isa.Src0)
-	p.payload(&p.Src[1], isa.Src1)
-	s.Src1Len = p.length()
+	if p.payload(&p.Src[0], isa.Src0); p.Src[0].Kind == decode.Indirect && p.takeText("[s0") {
+		p.gatherList()
+	} else {
+		p.payload(&p.Src[1], isa.Src1)
+		s.Src1Len = p.length()
+	}
 
 	p.starts.exDesc = p.skip()
 	if s.ExDesc = p.descriptor("an extended descriptor"); !s.ExDesc.InRegister && p.take(':') {
@@ -34,6 +38,17 @@ const dword = 4
 func (p *parser) payload(o *decode.Operand, owner isa.Owner) {
 	p.starts.operands[owner] = p.skip()
 	p.register(o)
+}
+
+// gatherList reads the rest of r[s0.2]. A gather send has no second payload.
+func (p *parser) gatherList() {
+	p.Src[0].Kind, p.Src[0].File = decode.Direct, decode.FileS
+	if p.take('.') {
+		p.Src[0].Offset = p.small("a byte of s0", 63)
+	}
+	p.close(']')
+	p.Src[1], p.Send.Src1Len = decode.Operand{Kind: decode.Direct, Region: noRegion}, message.UnknownLen
+	p.starts.operands[isa.Src1] = p.starts.operands[isa.Src0]
 }
 
 // length reads the :2 of r10:2, if it is there.

@@ -70,11 +70,13 @@ func RoundTrip(d *decode.Decoder, in decode.Instruction) (assembled, lost string
 }
 
 // canBeWritten is false for a line with a value that IGA decodes but cannot
-// name, and for a register beside a UIP, since the two share their bits.
+// name, for a register beside a UIP, since the two share their bits, and for a
+// gather send with a second payload, which its line does not show.
 func canBeWritten(in *decode.Instruction, line string) bool {
 	statement, _, _ := strings.Cut(line, "//")
 	overlap := in.Src[0].Kind == decode.Direct && in.Src[1].Kind == decode.Label
-	return !overlap && !strings.Contains(statement, "?") && !strings.Contains(statement, "INVALID")
+	hidden := (in.Op == decode.Send || in.Op == decode.Sendc) && in.Src[0].File == decode.FileS && in.Src[1].File != decode.FileNull
+	return !overlap && !hidden && !strings.Contains(statement, "?") && !strings.Contains(statement, "INVALID")
 }
 
 func reassemble(d *decode.Decoder, line string) (in decode.Instruction, assembled string) {

@@ -61,7 +61,7 @@ func TestBadInput(t *testing.T) {
 		"member size":        {patched(archive, 8+48, "9999999999"), "damaged"},
 		"Gen9":               {loadtest.Sample(t, "other_saxpy_skl_24.35.bin"), "Gen9"},
 		"Xe-LP patch tokens": {loadtest.Sample(t, "other_saxpy_tgllp_22.43.bin"), "Xe-LP"},
-		"Xe3":                {loadtest.Sample(t, "other_saxpy_ptl_26.27.bin"), "Xe3"},
+		"Xe3P":               {loadtest.Sample(t, "other_saxpy_cri_26.27.bin"), "Xe3P"},
 	} {
 		path := filepath.Join(loadtest.Folder(t, loadtest.Files{"input": c.data}), "input")
 		for _, flag := range []decode.Platform{0, decode.XeHPG} {

@@ -27,7 +27,7 @@ func tokens(t *testing.T, p decode.Platform, code []byte) []string {
 func TestBareDumpsListAsTheirTruePlatform(t *testing.T) {
 	for _, truth := range arch.Platforms() {
 		seen := map[[sha256.Size]byte]bool{}
-		for _, path := range corpus.Glob(t, "onednn/"+truth.String()+"/*/*/*.bin") {
+		for _, path := range corpus.Dumps(t, truth, "*.bin") {
 			data := loadtest.Read(t, path)
 			if seen[sha256.Sum256(data)] {
 				continue
@@ -35,18 +35,23 @@ func TestBareDumpsListAsTheirTruePlatform(t *testing.T) {
 			seen[sha256.Sum256(data)] = true
 			k := loadtest.Open(t, catalog.Options{Stdin: bytes.NewReader(data)}, "-").Kernels()[0]
 			code, _ := k.Code()
-			if !strings.Contains(k.PlatformName(), truth.String()) || k.Platform != truth && !slices.Equal(tokens(t, k.Platform, code), tokens(t, truth, code)) {
+			if !namesPlatform(k, truth) || k.Platform != truth && !slices.Equal(tokens(t, k.Platform, code), tokens(t, truth, code)) {
 				t.Errorf("%s is misread as %s", path, k.PlatformName())
 			}
 		}
 	}
 }
 
+// namesPlatform reports whether k was found to be for a platform, or for the one that it extends.
+func namesPlatform(k *catalog.Kernel, p decode.Platform) bool {
+	return strings.Contains(k.PlatformName(), p.String()) || k.Platform == arch.Of(p).Extends
+}
+
 func TestEveryContainerOpens(t *testing.T) {
-	for _, pattern := range []string{"igc/containers/*_*", "igc/containers/dump_*/*.dat", "igc/xe*/*/*.bin", "onednn-elf/*/*/*/*.elf"} {
+	for _, pattern := range []string{"igc/containers/*_*", "igc/containers/dump_*/*.dat", "igc/xe*/*/*.bin", "xe3/igc/*.bin", "onednn-elf/*/*/*/*.elf"} {
 		for _, path := range corpus.Glob(t, pattern) {
 			name := filepath.Base(path)
-			refused := slices.ContainsFunc([]string{"_tgllp_", "_ptl_", "_cri_", "_skl_", ".spv", ".dbg"}, func(part string) bool { return strings.Contains(name, part) })
+			refused := slices.ContainsFunc([]string{"_tgllp_", "_cri_", "_skl_", ".spv", ".dbg"}, func(part string) bool { return strings.Contains(name, part) })
 			set, _ := catalog.Open([]string{path}, catalog.Options{})
 			if (set.Err() != nil) != refused {
 				t.Errorf("%s: %v", path, set.Err())
@@ -69,7 +74,7 @@ func checkKernel(t *testing.T, k *catalog.Kernel, path string) {
 		t.Errorf("%s is read as %v", path, k.Platform)
 	case slices.ContainsFunc(decoded.Instructions, func(in decode.Instruction) bool { return in.Op == decode.Invalid }):
 		t.Errorf("%s: %s has undecodable words", path, k.Name)
-	case k.Format != catalog.Raw && (r.Registers < 128 || r.SIMD < 8):
+	case k.Format != catalog.Raw && (r.Registers < 32 || r.SIMD < 8):
 		t.Errorf("%s: %s has %d registers and SIMD%d", path, k.Name, r.Registers, r.SIMD)
 	case slices.ContainsFunc(r.Settings, func(s decode.Setting) bool { return strings.HasPrefix(s.Name, "patch token") }):
 		t.Errorf("%s: %s has tokens that are not understood: %v", path, k.Name, r.Settings)

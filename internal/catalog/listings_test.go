@@ -145,7 +145,7 @@ func TestPlatformOfRealListings(t *testing.T) {
 			t.Fatal(err)
 		case set.Err() != nil && strings.HasSuffix(set.Err().Error(), "give the platform with -p"):
 			outcomes[k.Platform.String()+": needs -p"]++
-		case set.Err() != nil || !strings.Contains(set.Kernels()[0].PlatformName(), k.Platform.String()):
+		case set.Err() != nil || !namesPlatform(set.Kernels()[0], k.Platform):
 			t.Errorf("%s: %v %v", path, set.Err(), set.Notes)
 		default:
 			outcomes[k.Platform.String()+": "+set.Kernels()[0].PlatformName()]++

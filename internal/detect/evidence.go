@@ -3,12 +3,14 @@
 // The first evidence that decides is used: the user's flag, the container, a
 // log or listing that the code does not contradict, a trial decoding, and the
 // other kernels. If several platforms remain, either they read every word
-// alike and the choice does not matter, or the kernel is refused.
+// alike and the choice does not matter, or the kernel is refused. A platform
+// that extends another, as Xe3 does Xe2, needs evidence of its own.
 package detect
 
 import (
 	"cmp"
 	"fmt"
+	"iter"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
@@ -45,6 +47,7 @@ type Kernel struct {
 	Err      error
 
 	reason      reason
+	setAside    arch.Set // the extensions that nothing speaks for
 	among       arch.Set // the platforms that agree, for byAgreement
 	contradicts arch.Set // what the file says against the flag, or the witness against the file
 }
@@ -76,7 +79,7 @@ func (k *Kernel) tryAll() {
 		return
 	}
 	code, err := k.Code()
-	k.Trial, k.Err = tryAll(code, k.allowed()), err
+	k.Trial, k.Err = tryAll(code, k.fitting()), err
 	if err == nil && !k.Trial.MayBeCode() {
 		k.Err = NotCode(k.Name, code)
 	}
@@ -84,34 +87,78 @@ func (k *Kernel) tryAll() {
 
 // chooseByEvidence returns the kernels that remain open. A kernel that its own
 // evidence leaves so goes with its folder, then its input, then the other sides.
-func chooseByEvidence(inputs [][]*Kernel, flag decode.Platform, related bool) []*Kernel {
+func chooseByEvidence(inputs [][]*Kernel, flag decode.Platform, related bool) (open []*Kernel) {
+	proved := func(k *Kernel) arch.Set {
+		if fitting := cmp.Or(arch.Only(flag), k.fitting()); fitting.Single() {
+			return fitting
+		}
+		return 0
+	}
+	for k, circles := range inCompany(inputs, related, proved) {
+		k.setAsideExtensions(circles)
+	}
+	chosen := func(k *Kernel) arch.Set {
+		if k.chooseAlone(flag) {
+			return arch.Only(k.Platform)
+		}
+		return 0
+	}
+	for k, circles := range inCompany(inputs, related, chosen) {
+		if k.reason == undecided && !k.chooseInCompany(circles) {
+			open = append(open, k)
+		}
+	}
+	return open
+}
+
+// circles is the platforms of the kernels in a folder, in its input, and on all sides.
+type circles [3]arch.Set
+
+// inCompany asks each readable kernel for its platform, and then yields each with its circles.
+func inCompany(inputs [][]*Kernel, related bool, platformOf func(*Kernel) arch.Set) iter.Seq2[*Kernel, circles] {
 	folders := map[string]arch.Set{}
 	ofInput := make([]arch.Set, len(inputs))
 	var everywhere arch.Set
 	for i, kernels := range inputs {
 		for _, k := range kernels {
-			if k.Err == nil && k.chooseAlone(flag) {
-				folders[k.Folder] |= arch.Only(k.Platform)
-				ofInput[i] |= arch.Only(k.Platform)
+			if k.Err == nil {
+				platform := platformOf(k)
+				folders[k.Folder] |= platform
+				ofInput[i] |= platform
 			}
 		}
 		if related {
 			everywhere |= ofInput[i]
 		}
 	}
-	var open []*Kernel
-	for i, kernels := range inputs {
-		for _, k := range kernels {
-			if k.Err == nil && k.reason == undecided && !k.chooseInCompany(folders[k.Folder], ofInput[i], everywhere) {
-				open = append(open, k)
+	return func(yield func(*Kernel, circles) bool) {
+		for i, kernels := range inputs {
+			for _, k := range kernels {
+				if k.Err == nil && !yield(k, circles{folders[k.Folder], ofInput[i], everywhere}) {
+					return
+				}
 			}
 		}
 	}
-	return open
 }
 
-// allowed returns the platforms that the kernel's own evidence allows.
-func (k *Kernel) allowed() arch.Set {
+// setAsideExtensions rules out each extension that explains no more of the kernel
+// than its base, unless the nearest kernels that are for either are all for it.
+func (k *Kernel) setAsideExtensions(company circles) {
+	k.setAside = 0
+	for _, p := range k.fitting().Extensions().Members() {
+		both := arch.Only(p) | arch.Only(arch.Of(p).Extends)
+		if cmp.Or(company[0]&both, company[1]&both, company[2]&both) != arch.Only(p) {
+			k.setAside |= arch.Only(p)
+		}
+	}
+}
+
+// allowed returns the platforms that are left to choose from.
+func (k *Kernel) allowed() arch.Set { return k.fitting() &^ k.setAside }
+
+// fitting returns the platforms that the kernel's own evidence allows.
+func (k *Kernel) fitting() arch.Set {
 	if !k.Raw && k.Stated != 0 {
 		return k.Stated
 	}
@@ -142,12 +189,12 @@ func (k *Kernel) chooseAlone(flag decode.Platform) bool {
 	return true
 }
 
-func (k *Kernel) chooseInCompany(circles ...arch.Set) bool {
+func (k *Kernel) chooseInCompany(company circles) bool {
 	allowed := k.allowed()
 	if allowed&k.Stated == 0 {
 		k.contradicts = k.Stated
 	}
-	for _, circle := range circles {
+	for _, circle := range company {
 		// In mixed company a wider circle knows no better.
 		if shared := allowed & circle; shared != 0 {
 			if shared.Single() {

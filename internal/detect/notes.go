@@ -56,10 +56,13 @@ func platformNote(group []*Kernel, alone bool) string {
 		witnessed := slices.DeleteFunc(slices.Clone(group), func(k *Kernel) bool { return k.reason != byWitness })
 		return note + ": from " + andOthers(witnessed, func(k *Kernel) string { return k.Witness })
 	case byBytes:
-		if k.Trial.listed {
-			return note + ": no other fits every line of " + k.Where
+		if note += ": no other"; k.setAside != 0 {
+			note += " before " + k.setAside.String()
 		}
-		return note + ": no other explains every bit of " + k.Where
+		if k.Trial.listed {
+			return note + " fits every line of " + k.Where
+		}
+		return note + " explains every bit of " + k.Where
 	case byCompany:
 		return note + ": that of the other kernels"
 	}

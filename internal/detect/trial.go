@@ -32,7 +32,7 @@ func Try(code []byte, expected decode.Platform) Trial {
 		if among == 0 {
 			continue
 		}
-		if t := skim(code, among); t.fewestFaults() == 0 {
+		if t := skim(code, among); t.fewestFaults() == 0 && !t.missesExtension(code) {
 			return t
 		}
 	}
@@ -51,6 +51,19 @@ func skim(code []byte, among arch.Set) Trial {
 		}
 	}
 	return t
+}
+
+// missesExtension reports whether a skim may have passed over a word that only an
+// extension has. Those can be of any kind, so the platform that it extends reads them all.
+func (t *Trial) missesExtension(code []byte) bool {
+	for _, p := range t.best().Extensions().Members() {
+		for in := range arch.Decoder(arch.Of(p).Extends).Instructions(code) {
+			if in.Op == decode.Invalid || in.Foreign {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // tryAll reads every word.

@@ -20,6 +20,9 @@ func OfWords(words []decode.Word) (_ decode.Platform, note string, _ error) {
 		if chosen == 0 || faults < least {
 			names, readings, least = nil, nil, faults
 		}
+		if base := arch.Of(p).Extends; faults == least && base != 0 && chosen == base && reading == readings[len(readings)-1] {
+			continue
+		}
 		if faults == least {
 			names, readings, chosen = append(names, p.String()), append(readings, reading), p
 		}

@@ -75,11 +75,10 @@ func ourBytes(g *flow.Graph, i int32) (read, written byteSet) {
 }
 
 func TestFootprintsAgreeWithIGA(t *testing.T) {
-	lib := igatest.Open(t)
 	registers := regexp.MustCompile(`\br(\d+)(?::(\d+))?(?:\[([-,\d]+)\])?`)
 	compared := 0
 	kerneltest.EachInCorpus(t, *igaEvery, func(path string, k *decode.Kernel) {
-		listing, err := lib.Disassemble(k.Platform, kerneltest.Bytes(k), oracle.ListOptions{NumericLabels: true, Dependencies: true})
+		listing, err := igatest.For(t, k.Platform).Disassemble(k.Platform, kerneltest.Bytes(k), oracle.ListOptions{NumericLabels: true, Dependencies: true})
 		if err != nil {
 			t.Fatal(path, err)
 		}

@@ -7,7 +7,7 @@ import (
 )
 
 // stateNames has the register files from StateBase on, in the order of decode.File.
-var stateNames = [...]string{"ce", "msg", "sp", "sr", "cr", "n", "ip", "tdr", "tm", "fc", "dbg"}
+var stateNames = [...]string{"ce", "msg", "sp", "sr", "cr", "n", "ip", "tdr", "tm", "fc", "dbg", "s0"}
 
 // Name describes size addresses from start on: "r12.0-31" for some bytes of a
 // register, "r12" and "r12-r15" for whole ones, "f0.1" or "f0.1 bits 0-7" for flags.

@@ -81,7 +81,7 @@ func (p progress) holds(producer *instruction, a *flow.Access) bool {
 		// Its predicate, descriptors and float mode go with it when it issues.
 		return a.IsWrite() || !p.has(sourcesRead) && a.Role <= flow.Src2
 	}
-	if p.has(flagWritten) && a.Role == flow.ConditionFlag {
+	if p.has(flagWritten) && a.Role == flow.ConditionFlag || a.Role == flow.PredicateFlag && arch.Of(producer.Platform).ReadsPredicateAtIssue {
 		return false
 	}
 	// A branch has read its operands once the next instruction is known,

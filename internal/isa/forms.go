@@ -25,7 +25,9 @@ func (k *walker) binary() {
 	k.result()
 	k.optional(Conditional, Condition, k.Condition)
 	k.register(Dst, k.Basic.Dst, k.op.Types.Dst, false)
-	k.register(Src0, k.Basic.Src0, k.op.Types.Src0, false)
+	src0 := k.Basic.Src0
+	src0.IsImmediate = k.Basic.FirstOfTwoIsImmediate
+	k.register(Src0, src0, k.op.Types.Src0, false)
 	k.source(Src1, k.Basic.Src1, k.op.Types.Src1, false)
 }
 
@@ -191,30 +193,47 @@ func (k *walker) send() {
 	if !k.branch(DescInRegister, Enum{Bits: s.DescInRegister}) {
 		k.number(Desc, s.Desc)
 	}
+	stated := true
 	if k.branch(ExDescInRegister, Enum{Bits: s.ExDescInRegister}) {
-		k.registerExDesc()
+		stated = k.registerExDesc()
 	} else {
 		k.number(ExDesc, s.ExDesc)
-		k.number(Src1Length, s.Src1Length)
 	}
 	k.registerNumber(Dst, &k.Basic.Dst, k.ArchRegisters)
 	k.registerNumber(Src0, &k.Basic.Src0, k.ArchRegisters)
 	k.registerNumber(Src1, &k.Basic.Src1, k.ArchRegisters)
+	k.lengthOrGatherOffset(stated)
 }
 
-// registerExDesc visits what stays in the word when a0 holds the extended descriptor.
-func (k *walker) registerExDesc() {
+// lengthOrGatherOffset visits the bits whose meaning depends on the files of a send's sources.
+func (k *walker) lengthOrGatherOffset(stated bool) {
+	s, src0 := &k.Send, &k.Basic.Src0
+	if s.GatherOffset != nil && k.choose(k.Basic.Src1.IsGRF.Bits) == 0 {
+		number := src0.Register[0] // whose upper half is the file
+		if k.choose(src0.IsGRF.Bits) == 0 && k.choose(Range(number.High, number.Low+4)) == uint64(s.GatherFile) {
+			k.owner = Src0
+			k.number(Offset, s.GatherOffset)
+			return
+		}
+		stated = false
+	}
+	k.owner = Whole
+	k.field(Src1Length, Enum{Bits: s.Src1Length}, stated)
+}
+
+// registerExDesc visits what stays in the word when a0 holds the extended
+// descriptor, and reports whether the word states the length of src1.
+func (k *walker) registerExDesc() (stated bool) {
 	s := &k.Send
 	k.number(ExDescAddress, s.ExDescAddress)
 	if s.WideUnits != 0 && k.chooseIn(s.Unit.Bits, s.WideUnits) {
 		k.number(ExOffset, s.WideExOffset)
-		k.number(Src1Length, s.Src1Length)
-		return
+		return true
 	}
 	k.field(ExOffset, Enum{Bits: s.ExOffset}, s.HasExOffset)
 	exBSO := k.branch(ExBSO, Enum{Bits: s.ExBSO})
 	k.field(CPS, Enum{Bits: s.CPS}, exBSO)
-	k.field(Src1Length, Enum{Bits: s.Src1Length}, exBSO)
+	return exBSO
 }
 
 func (k *walker) jump() {

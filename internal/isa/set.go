@@ -104,6 +104,8 @@ type Operand struct {
 // BasicFields is the layout of one- and two-source instructions.
 type BasicFields struct {
 	Dst, Src0, Src1 Operand
+	// FirstOfTwoIsImmediate replaces Src0.IsImmediate beside a second source, where it must be clear.
+	FirstOfTwoIsImmediate Enum
 	// Size is the part of a type's encoding that gives its size, in Src0 and Src1.
 	Src0Size, Src1Size Bits
 	// The places of the other sizes of immediate; the operands give that of 32 bits.
@@ -158,8 +160,14 @@ type SendFields struct {
 	ExOffset, WideExOffset Bits
 	// HasExOffset is false where only a later platform reads the offset.
 	HasExOffset bool
+	// LacksAtomic is true where only other operations take Atomic.
+	LacksAtomic bool
 	// WideUnits is the set of unit encodings that always work as with ExBSO.
 	WideUnits uint16
+	// Where there is a GatherOffset, only a general register as src1 has a length.
+	// Otherwise those bits are the offset of a src0 in the file numbered GatherFile.
+	GatherFile   uint8
+	GatherOffset Bits
 }
 
 // BranchFields is the layout of targets. Registers lie as in the three-source layout.

@@ -69,3 +69,10 @@ func (s *Set) SetWaits(values Values) {
 		s.Waits[form] = values
 	}
 }
+
+// AddWait gives every form one more family of encodings, which has no token.
+func AddWait[P, M ~uint8](s *Set, rule WaitRule[P, M]) {
+	for _, values := range s.Waits {
+		rule.fill(values, 0)
+	}
+}

@@ -102,7 +102,7 @@ func (k *walker) header() {
 	k.optional(Predicated, Invert, Enum{Bits: k.Invert})
 	k.number(Breakpoint, k.Breakpoint)
 	k.number(NoMask, k.NoMask)
-	k.number(Atomic, k.Atomic)
+	k.field(Atomic, Enum{Bits: k.Atomic}, k.op.Form != FormSend || !k.Send.LacksAtomic)
 }
 
 func (k *walker) body() {

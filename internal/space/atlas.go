@@ -129,7 +129,7 @@ func (s *Space) survey() *atlas {
 }
 
 func (v *surveyor) sample(opcode uint8, build func(*rand.Rand, uint8) isa.Word) {
-	const wanted, attempts = 200, 5000
+	const wanted, attempts = 400, 5000
 	for i, decoded := 0, 0; i < attempts && decoded < wanted; i++ {
 		if v.note(build(v.rng, opcode)) {
 			decoded++

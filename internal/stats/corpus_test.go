@@ -19,9 +19,9 @@ import (
 var igaEvery = flag.Int("iga-every", 10, "compare every nth file of the corpus with IGA's listing")
 
 func TestOpcodeCountsAgreeWithIGA(t *testing.T) {
-	lib, kernels := igatest.Open(t), 0
+	kernels := 0
 	kerneltest.EachInCorpus(t, *igaEvery, func(path string, k *decode.Kernel) {
-		listing, err := lib.Disassemble(k.Platform, kerneltest.Bytes(k), oracle.ListOptions{NumericLabels: true})
+		listing, err := igatest.For(t, k.Platform).Disassemble(k.Platform, kerneltest.Bytes(k), oracle.ListOptions{NumericLabels: true})
 		if err != nil {
 			t.Fatal(path, err)
 		}

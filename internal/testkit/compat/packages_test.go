@@ -68,7 +68,7 @@ func TestPublicPackagesAreDocumented(t *testing.T) {
 const (
 	decoder   = "decode decode/message "
 	code      = decoder + "internal/arch "
-	platforms = "xehpg xehpc xe2 "
+	platforms = "xehpg xehpc xe2 xe3 "
 	formats   = code + "internal/container "
 	results   = code + "internal/container/debugline internal/onednn diff internal/reason internal/compare internal/defuse internal/shape internal/flow internal/hazard internal/catalog internal/stats "
 	emulator  = "internal/emulator internal/emulator/driver internal/emulator/machine internal/emulator/observe "
@@ -91,6 +91,7 @@ var mayImport = map[string]string{
 	"xehpg":  decoder + "internal/isa",
 	"xehpc":  decoder + "internal/isa xehpg",
 	"xe2":    decoder + "internal/isa xehpc",
+	"xe3":    decoder + "internal/isa xe2",
 
 	"internal/arch":     decoder + platforms + "internal/isa",
 	"internal/encode":   decoder + "internal/isa",

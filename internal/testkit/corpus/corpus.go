@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/xeisa/xeisa/decode"
 )
 
 // Path returns the place of a file or folder in the corpus, and skips the
@@ -32,6 +34,24 @@ func Glob(tb testing.TB, pattern string) []string {
 		tb.Fatalf("nothing in the corpus matches %s (%v)", pattern, err)
 	}
 	return paths
+}
+
+// Dumps returns the platform's files from oneDNN whose names match pattern.
+func Dumps(tb testing.TB, p decode.Platform, pattern string) []string {
+	tb.Helper()
+	if p == decode.Xe3 {
+		return Glob(tb, "xe3/onednn/*/*/"+pattern)
+	}
+	return Glob(tb, "onednn/"+p.String()+"/*/*/"+pattern)
+}
+
+// Programs returns the programs that IGC compiled for the platform.
+func Programs(tb testing.TB, p decode.Platform) []string {
+	tb.Helper()
+	if p == decode.Xe3 {
+		return Glob(tb, "xe3/igc/*.bin")
+	}
+	return Glob(tb, "igc/"+p.String()+"/*/*.bin")
 }
 
 // Testdata returns the place of a file in the project's own testdata folder.

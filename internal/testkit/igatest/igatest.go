@@ -11,19 +11,24 @@ import (
 	"github.com/xeisa/xeisa/oracle"
 )
 
-var library = sync.OnceValues(func() (*oracle.Library, error) {
-	l, err := oracle.Open("")
-	if err != nil {
-		return nil, err
+var libraries = func() (open [arch.Count + 1]func() (*oracle.Library, error)) {
+	for _, p := range arch.Platforms() {
+		open[p] = sync.OnceValues(func() (*oracle.Library, error) { return oracle.OpenFor(p) })
 	}
-	return l, l.Supports(arch.All.Newest())
-})
+	return open
+}()
 
-// Open returns a library that knows every platform. Without one it skips the
-// test, or fails it if XEISA_REQUIRE_IGA=1.
+// Open returns the library for the platforms up to Xe2; see For.
 func Open(tb testing.TB) *oracle.Library {
 	tb.Helper()
-	l, err := library()
+	return For(tb, decode.Xe2)
+}
+
+// For returns a library that knows the platform. Without one it skips the
+// test, or fails it if XEISA_REQUIRE_IGA=1.
+func For(tb testing.TB, p decode.Platform) *oracle.Library {
+	tb.Helper()
+	l, err := libraries[p]()
 	switch {
 	case err == nil:
 	case os.Getenv("XEISA_REQUIRE_IGA") == "1":
@@ -37,7 +42,7 @@ func Open(tb testing.TB) *oracle.Library {
 // Assemble encodes text as it is written, and fails the test if IGA refuses.
 func Assemble(tb testing.TB, p decode.Platform, text string) []byte {
 	tb.Helper()
-	code, err := Open(tb).Assemble(p, text, oracle.AssembleOptions{})
+	code, err := For(tb, p).Assemble(p, text, oracle.AssembleOptions{})
 	if err != nil {
 		tb.Fatalf("assembling for %v: %v\n%s", p, err, text)
 	}

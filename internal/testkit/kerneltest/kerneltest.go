@@ -97,8 +97,8 @@ func EachInCorpus(tb testing.TB, nth int, visit func(path string, k *decode.Kern
 	tb.Helper()
 	for _, p := range arch.Platforms() {
 		paths := slices.Concat(
-			corpus.Glob(tb, "onednn/"+p.String()+"/*/*/*.bin"),
-			corpus.Glob(tb, "igc/"+p.String()+"/*/*.bin"))
+			corpus.Dumps(tb, p, "*.bin"),
+			corpus.Programs(tb, p))
 		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, "dnnl_dump_cpu") })
 		for n := 0; n < len(paths); n += nth {
 			kernels, err := load.Options{Platform: p}.Kernels(paths[n])
