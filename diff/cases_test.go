@@ -11,6 +11,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
@@ -116,7 +117,7 @@ func caseKernel(tb testing.TB, p decode.Platform, text string, manualWaits bool)
 
 func TestCases(t *testing.T) {
 	for _, c := range readCases(t) {
-		for _, p := range []decode.Platform{decode.XeHPG, decode.XeHPC, decode.Xe2} {
+		for _, p := range arch.Platforms() {
 			if c.on != nil && !slices.Contains(c.on, p.String()) {
 				continue
 			}

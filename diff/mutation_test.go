@@ -24,6 +24,7 @@ var (
 	mutantSeed     = flag.Uint64("mutants.seed", 1, "seed of the choice of kernels and of their changes")
 	mutantSize     = flag.Int("mutants.size", 3000, "leave out kernels of more instructions than this; 0 for no limit")
 	mutantKinds    = flag.String("mutants.kind", "", "only the kinds whose name contains this")
+	mutantPaths    = flag.String("mutants.path", "", "only the files whose path contains this")
 	mutantFolder   = flag.String("mutants.save", "", "folder for the pairs that the differ gets wrong")
 )
 
@@ -76,15 +77,19 @@ type specimen struct {
 
 // eachSpecimen visits the corpus in a seeded order, for as long as visit wants more.
 func eachSpecimen(t *testing.T, visit func(*specimen) bool) {
-	paths := append(corpus.Glob(t, "onednn/xe*/*/*/*_gpu_*.bin"), corpus.Glob(t, "igc/xe*/*/*.bin")...)
+	var paths []string
+	platforms := map[string]decode.Platform{}
+	for _, p := range arch.Platforms() {
+		for _, path := range append(corpus.Dumps(t, p, "*_gpu_*.bin"), corpus.Programs(t, p)...) {
+			if strings.Contains(filepath.ToSlash(path), *mutantPaths) {
+				paths, platforms[path] = append(paths, path), p
+			}
+		}
+	}
 	rng := rand.New(rand.NewPCG(*mutantSeed, 0))
 	for _, n := range rng.Perm(len(paths)) {
 		origin := filepath.ToSlash(strings.TrimPrefix(paths[n], corpus.Path(t)))[1:]
-		platform, err := arch.ParsePlatform(strings.Split(origin, "/")[1])
-		if err != nil {
-			t.Fatal(err)
-		}
-		kernels, err := load.Options{Platform: platform}.Kernels(paths[n])
+		kernels, err := load.Options{Platform: platforms[paths[n]]}.Kernels(paths[n])
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -19,7 +19,7 @@ func (e *explainer) explainShape(a, b int32) {
 	if ours, theirs := e.A.RelocationsOf(a), e.B.RelocationsOf(b); !slices.Equal(ours, theirs) {
 		e.note(a, b, ClassConstant, setting("relocation", symbols(ours), symbols(theirs)))
 	}
-	if !shape.Same(x, y, e.Orders[a]) {
+	if !shape.Same(x, y, e.Orders[a]) || shape.ListsDiffer(e.A.Graph, e.B.Graph, a, b) {
 		e.explainEdit(a, b)
 	}
 }
@@ -28,6 +28,9 @@ func (e *explainer) explainEdit(a, b int32) {
 	x, y := &e.A.Code[a], &e.B.Code[b]
 	var edit edit
 	edit.x, edit.y = shape.OfBoth(x, y)
+	if shape.ListsDiffer(e.A.Graph, e.B.Graph, a, b) {
+		edit.x.Src[0], edit.y.Src[0] = x.Src[0], y.Src[0]
+	}
 	if edit.x.Dst.Type != edit.y.Dst.Type || edit.x.Src[0].Kind != edit.y.Src[0].Kind {
 		edit.x.Dst.Type, edit.y.Dst.Type = x.Dst.Type, y.Dst.Type // as written, for the reason
 	}

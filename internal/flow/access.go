@@ -17,9 +17,10 @@ const (
 	MacroBase           = UpperBase + 8*64 // the math macros' extra precision
 	FlagBase            = MacroBase + 8*64
 	A0Base              = FlagBase + 4*32
-	ControlBase         = A0Base + CellSize      // cr0
-	StateBase           = ControlBase + CellSize // a cell for each other register file
-	Cells               = int(StateBase)/CellSize + 12
+	ControlBase         = A0Base + CellSize       // cr0
+	StateBase           = ControlBase + CellSize  // a cell for each other register file
+	ScalarBase          = StateBase + 11*CellSize // s0
+	Cells               = int(ScalarBase)/CellSize + 1
 )
 
 // Role is the part that an access plays in its instruction.
@@ -33,7 +34,7 @@ const (
 	PredicateFlag
 	AccSrc     // the implicit accumulator
 	Descriptor // a0, as a send's descriptor
-	Pointer    // a0, as an indirect operand's address
+	Pointer    // a0, as an indirect operand's address; s0, as a gather send's list
 	FloatMode  // cr0, read by float arithmetic
 	Dst
 	ConditionFlag

@@ -9,7 +9,7 @@ import (
 type tracer struct {
 	*Graph
 	registerSize int
-	a0           addressRegister
+	a0, s0       addressRegister
 	incidental   []Access // of the instruction at hand
 
 	at         int32
@@ -20,14 +20,15 @@ type tracer struct {
 
 // traceFootprints gives each instruction its accesses and its effect. Most of a
 // footprint follows from the instruction's own fields. Indirect operands and
-// descriptors in a0 depend on what a0 holds, so constants are followed into it,
-// from the start of each block, where nothing is known.
+// descriptors in a0 depend on what a0 holds, and gather sends on s0, so constants
+// are followed into those, from the start of each block, where nothing is known.
 func (c *control) traceFootprints() {
 	g := c.Graph
 	t := tracer{Graph: g, registerSize: g.Kernel.Platform.RegisterSize()}
 	g.accesses, g.messages = make([]Access, 0, 4*len(g.Code)), make([]message.Message, 1)
 	for b, block := range g.Blocks {
 		t.a0.forget()
+		t.s0.forget()
 		for i := block.Start; i < block.End; i++ {
 			t.begin(i)
 			t.facts.firstAccess = int32(len(t.accesses))
@@ -35,6 +36,7 @@ func (c *control) traceFootprints() {
 			t.accesses, t.incidental = append(t.accesses, t.incidental...), t.incidental[:0]
 			t.facts.endAccess = int32(len(t.accesses))
 			t.trackAddresses()
+			t.trackScalar()
 		}
 	}
 }

@@ -26,6 +26,9 @@ type Graph struct {
 	// Opaque lists the instructions whose effect on control flow is not
 	// understood, so that edges may be missing.
 	Opaque []Opacity
+	// ReadsScalarAsData says that something may depend on the bytes of s0 beyond
+	// its footprint: anything that reads them but a gather send whose list is known.
+	ReadsScalarAsData bool
 
 	width    uint8 // the channels that masked instructions use
 	accesses []Access

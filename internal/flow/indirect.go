@@ -2,7 +2,7 @@ package flow
 
 import "github.com/xeisa/xeisa/decode"
 
-// addressRegister is what is known of a0, from constants earlier in the block.
+// addressRegister is what is known of a0 or s0, from constants earlier in the block.
 type addressRegister struct {
 	bytes [CellSize]byte
 	known uint64
@@ -20,7 +20,7 @@ func (a *addressRegister) value(offset, size int) (value uint32, ok bool) {
 	return value, true
 }
 
-func (a *addressRegister) set(offset, size int, value uint32) {
+func (a *addressRegister) set(offset, size int, value uint64) {
 	for n := range size {
 		a.bytes[offset+n] = byte(value >> (8 * n))
 	}
@@ -40,7 +40,7 @@ func (t *tracer) trackAddresses() {
 		}
 	}
 	if offset, size := int(t.in.Dst.Offset), elementBytes(&t.in.Dst); constant && offset+size <= CellSize {
-		t.a0.set(offset, size, value)
+		t.a0.set(offset, size, uint64(value))
 	}
 }
 

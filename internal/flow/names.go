@@ -7,7 +7,7 @@ import (
 )
 
 // stateNames has the register files from StateBase on, in the order of decode.File.
-var stateNames = [...]string{"ce", "msg", "sp", "sr", "cr", "n", "ip", "tdr", "tm", "fc", "dbg", "s0"}
+var stateNames = [...]string{"ce", "msg", "sp", "sr", "cr", "n", "ip", "tdr", "tm", "fc", "dbg"}
 
 // Name describes size addresses from start on: "r12.0-31" for some bytes of a
 // register, "r12" and "r12-r15" for whole ones, "f0.1" or "f0.1 bits 0-7" for flags.
@@ -15,6 +15,8 @@ func Name(p decode.Platform, start Address, size int) string {
 	switch at := int(start); {
 	case at+size > int(AccBase) && start < AccBase:
 		return "any register"
+	case start >= ScalarBase:
+		return byteName("s", at-int(ScalarBase), size, CellSize)
 	case start >= StateBase:
 		return stateNames[min((at-int(StateBase))/CellSize, len(stateNames)-1)]
 	case start >= ControlBase:

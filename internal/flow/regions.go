@@ -176,6 +176,8 @@ func (t *tracer) architectural(role Role, o *decode.Operand, s layout, traits Tr
 		t.within(role, int(FlagBase), flagRegisters*flagBits, reg*flagBits+8*offset, &s, traits)
 	case decode.FileA:
 		t.within(role, int(A0Base), CellSize, offset, &s, traits)
+	case decode.FileS:
+		t.within(role, int(ScalarBase), scalarSize, offset, &s, traits)
 	case decode.FileCR:
 		t.within(role, int(ControlBase), CellSize, offset, &s, traits)
 		t.volatile()

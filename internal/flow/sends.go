@@ -22,9 +22,12 @@ func (t *tracer) send() {
 	t.facts.Effect, t.facts.Spaces = t.sendEffect(m)
 
 	rows, isImage := t.imageRows(m)
-	if isImage {
+	switch {
+	case IsGather(t.in):
+		t.gatherPayload(m)
+	case isImage:
 		t.imagePayloads(m, rows)
-	} else {
+	default:
 		t.addressPayload(m, m.Src0())
 		t.dataPayload(m, m.Src1())
 	}
@@ -34,6 +37,9 @@ func (t *tracer) send() {
 			s := block(4)
 			t.within(Descriptor, int(A0Base), CellSize, int(d.Offset), &s, 0)
 		}
+	}
+	if IsGather(t.in) {
+		t.gatherPointer(m)
 	}
 	if isImage {
 		t.imageResult(m, rows)

@@ -5,13 +5,15 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/flow"
 )
 
 // Excesses finds the first register, token and accumulator that a kernel uses
-// beyond what its container or listing gives it.
+// beyond what its container or listing gives it. The functions in IGC's
+// placeholder kernel run on what their callers are given.
 func Excesses(g *flow.Graph) []Finding {
-	if r := &g.Kernel.Resources; r.Registers > 0 {
+	if r := &g.Kernel.Resources; r.Registers > 0 && g.Kernel.Name != container.LibraryName {
 		return excesses(g, r.Registers)
 	}
 	return nil

@@ -49,7 +49,7 @@ func waitText(wait decode.SWSB) string {
 	case wait.Mode == decode.TokenDst:
 		return fmt.Sprintf("$%d.dst", wait.Token)
 	case wait.Distance > 0:
-		return fmt.Sprintf("%c@%d", "FILM"[wait.Pipe-decode.PipeFloat], wait.Distance)
+		return fmt.Sprintf("%c@%d", "FILMS"[wait.Pipe-decode.PipeFloat], wait.Distance)
 	}
 	return "a token on the producer"
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
@@ -73,15 +74,30 @@ func TestAFindingHasThePathThatLacksTheWait(t *testing.T) {
 func TestWhatAKernelIsNotGiven(t *testing.T) {
 	k := kerneltest.Kernel(t, decode.Xe2, "(W) send.ugm (1|M0) r127 r2 null:0 0x0 0x0220E580 {$16}\n(W) mov (8|M0) acc4.0<1>:f 0.0:f\n")
 	for registers, want := range map[int][]string{0: nil, 256: nil, 128: {"r128", "$16", "acc4"}} {
-		k.Resources = decode.Resources{Known: registers > 0, Registers: registers}
-		var got []string
-		for _, f := range hazard.Check(flow.Build(k)) {
-			got = append(got, f.Bytes)
-		}
-		if !slices.Equal(got, want) {
+		if got := excesses(k, registers); !slices.Equal(got, want) {
 			t.Errorf("with %d registers: %q, want %q", registers, got, want)
 		}
 	}
+}
+
+func TestXe3HasAllTokensAndMoreAccumulatorsOnlyWith256Registers(t *testing.T) {
+	k := kerneltest.Kernel(t, decode.Xe3, "(W) send.ugm (1|M0) r95 r2 null:0 0x0 0x0220E580 {$31}\n(W) mov (8|M0) acc4.0<1>:f 0.0:f\n")
+	for registers, want := range map[int][]string{96: {"r96", "acc4"}, 128: {"acc4"}, 192: {"acc4"}, 256: nil} {
+		if got := excesses(k, registers); !slices.Equal(got, want) {
+			t.Errorf("with %d registers: %q, want %q", registers, got, want)
+		}
+	}
+	if k.Name = container.LibraryName; excesses(k, 32) != nil {
+		t.Error("the placeholder kernel's functions are held to its own registers")
+	}
+}
+
+func excesses(k *decode.Kernel, registers int) (names []string) {
+	k.Resources = decode.Resources{Known: registers > 0, Registers: registers}
+	for _, f := range hazard.Check(flow.Build(k)) {
+		names = append(names, f.Bytes)
+	}
+	return names
 }
 
 func TestThousandsOfConditionalStoresStayWithinTheBound(t *testing.T) {

@@ -78,8 +78,8 @@ func (p progress) missingWait(producer *instruction, kind Kind) decode.SWSB {
 // holds reports whether a producer in flight may still be making an access.
 func (p progress) holds(producer *instruction, a *flow.Access) bool {
 	if !producer.pipe.InOrder() {
-		// Its predicate, descriptors and float mode go with it when it issues.
-		return a.IsWrite() || !p.has(sourcesRead) && a.Role <= flow.Src2
+		// Its predicate, descriptors and float mode go with it when it issues, but not a list in s0.
+		return a.IsWrite() || !p.has(sourcesRead) && (a.Role <= flow.Src2 || a.IsScalar())
 	}
 	if p.has(flagWritten) && a.Role == flow.ConditionFlag || a.Role == flow.PredicateFlag && arch.Of(producer.Platform).ReadsPredicateAtIssue {
 		return false

@@ -37,6 +37,9 @@ func Of(in *decode.Instruction) (s decode.Instruction) {
 		}
 		byStep(in, &s.Src[i])
 	}
+	if flow.ListsRegisters(in) { // but see ListsDiffer
+		s.Src[0] = decode.Operand{Kind: decode.Immediate, Type: in.Dst.Type}
+	}
 	if in.Op == decode.Mad || in.Op == decode.Add3 {
 		forgetSlot(&s.Src[0].Region)
 		forgetSlot(&s.Src[1].Region)
@@ -51,6 +54,14 @@ func OfBoth(a, b *decode.Instruction) (x, y decode.Instruction) {
 		forgetSigns(&y)
 	}
 	return x, y
+}
+
+// ListsDiffer reports whether instructions a and b move unlike immediates into s0,
+// in kernels where those may be more than the names of registers. Names are no
+// part of a shape, since the footprints of gather sends account for them.
+func ListsDiffer(ga, gb *flow.Graph, a, b int32) bool {
+	x, y := &ga.Code[a], &gb.Code[b]
+	return flow.ListsRegisters(x) && flow.ListsRegisters(y) && (ga.ReadsScalarAsData || gb.ReadsScalarAsData) && x.Src[0] != y.Src[0]
 }
 
 // WithoutCachePolicy returns in, or a copy of it whose descriptor leaves caching to the default.
@@ -81,7 +92,7 @@ func forgetPlace(o *decode.Operand) {
 	case o.Kind == decode.Indirect:
 		o.Offset = 0
 	case o.Kind != decode.Direct:
-	case o.File == decode.FileGRF, o.File == decode.FileFlag, o.File == decode.FileA, o.File == decode.FileNull:
+	case o.File == decode.FileGRF, o.File == decode.FileFlag, o.File == decode.FileA, o.File == decode.FileS, o.File == decode.FileNull:
 		o.Reg, o.Offset = 0, 0
 	case o.File == decode.FileAcc && o.Type == decode.F:
 		// Compilers allocate these as registers: they hold a float and no more.

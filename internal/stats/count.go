@@ -104,7 +104,7 @@ func pipe(in *decode.Instruction) Metric {
 	if in.Op.IsBranch() {
 		return Branches
 	}
-	return [...]Metric{arch.FloatPipe: FloatPipe, arch.IntPipe: IntPipe, arch.LongPipe: LongPipe, arch.SharedMath: LongPipe}[arch.PipeOf(in)]
+	return [...]Metric{arch.FloatPipe: FloatPipe, arch.IntPipe: IntPipe, arch.ScalarPipe: IntPipe, arch.LongPipe: LongPipe, arch.SharedMath: LongPipe}[arch.PipeOf(in)]
 }
 
 func (c *counter) arithmetic(in *decode.Instruction) {

@@ -33,6 +33,9 @@ func (p *proof) sameOperation(a, b int32) bool {
 	if x.Platform != y.Platform || !shape.Same(x, y, p.Orders[a]) || !slices.Equal(relocations, p.B.RelocationsOf(b)) {
 		return false
 	}
+	if shape.ListsDiffer(p.A.Graph, p.B.Graph, a, b) {
+		return false
+	}
 	// A patched immediate has another value than the one that its shape was taken from.
 	for i := range x.Src {
 		if len(relocations) > 0 && x.Src[i].Kind == decode.Immediate && x.Src[i] != y.Src[i] {

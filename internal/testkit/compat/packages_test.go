@@ -112,7 +112,7 @@ var mayImport = map[string]string{
 	"load": code + "internal/catalog",
 
 	"internal/flow":       code,
-	"internal/hazard":     code + "internal/flow",
+	"internal/hazard":     code + "internal/container internal/flow",
 	"internal/stats":      code + "internal/flow",
 	"internal/defuse":     code + "internal/flow",
 	"internal/shape":      code + "internal/flow",

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"encoding/binary"
 	"math/rand/v2"
 	"slices"
 
@@ -76,13 +77,20 @@ func (e *edit) permuteRegisters(rng *rand.Rand) {
 				o.Reg = renamed[o.Reg]
 			}
 		}
+		if in := &place[0]; flow.ListsRegisters(in) {
+			list := binary.LittleEndian.AppendUint64(nil, in.Src[0].Imm)
+			for n, r := range list {
+				list[n] = renamed[r]
+			}
+			in.Src[0].Imm = binary.LittleEndian.Uint64(list)
+		}
 	}
 }
 
 // leavesKernel reports whether something besides its direct operands knows
-// the kernel's register numbers: an address in a0, or code elsewhere.
+// the kernel's register numbers: an address in a0, a list in s0 that is not followed, or code elsewhere.
 func (e *edit) leavesKernel() bool {
-	return len(e.Opaque) > 0 || Indirect(e.Kernel) ||
+	return len(e.Opaque) > 0 || e.ReadsScalarAsData || Indirect(e.Kernel) ||
 		slices.ContainsFunc(e.Kernel.Entries, func(entry decode.Entry) bool { return entry.Function }) ||
 		slices.ContainsFunc(e.Code, func(in decode.Instruction) bool {
 			return (in.Op == decode.Call || in.Op == decode.Calla) && in.Src[0].Kind != decode.Label
@@ -98,8 +106,8 @@ func Indirect(k *decode.Kernel) bool {
 }
 
 // registerConstraints says which registers are joined to the one before, and
-// which keep their number: the inputs, the payloads of EOTs, and r127, so that
-// nothing crosses the limit of the small register file.
+// which keep their number: the inputs, the payloads of EOTs, r127 and the last that
+// the kernel is given, so that nothing crosses the limit of a register file.
 func (e *edit) registerConstraints() (joined, fixed [256]bool) {
 	const inputs = 16
 	var read, written [256]bool
@@ -119,7 +127,7 @@ func (e *edit) registerConstraints() (joined, fixed [256]bool) {
 		}
 	}
 	for r := range fixed {
-		fixed[r] = fixed[r] || r < inputs || r == 127 || read[r] && !written[r]
+		fixed[r] = fixed[r] || r < inputs || r == 127 || r == e.Kernel.Resources.Registers-1 || read[r] && !written[r]
 	}
 	return joined, fixed
 }
@@ -127,7 +135,7 @@ func (e *edit) registerConstraints() (joined, fixed [256]bool) {
 // operandSpan gives the registers of the operand that an access is part of.
 func operandSpan(in *decode.Instruction, a flow.Access, registerSize int) (first, last int) {
 	first, last = int(a.Start)/registerSize, (a.End()-1)/registerSize
-	if in.Op != decode.Send && in.Op != decode.Sendc {
+	if in.Op != decode.Send && in.Op != decode.Sendc || flow.IsGather(in) && !a.IsWrite() {
 		return first, last
 	}
 	length := in.Send.DstLen
