@@ -6,8 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
 
 func sides(pair string) string { return " pairs/" + pair + "/a.bin pairs/" + pair + "/b.bin" }
@@ -166,4 +168,38 @@ func TestCorpusReleases(t *testing.T) {
 	if first := strings.Split(xeisa(t, "stats 3.13/multi-cnn").stdout, "\n")[1]; !strings.HasPrefix(first, "gen_conv") {
 		t.Errorf("the first row is %q, want a convolution", first)
 	}
+}
+
+// assemble writes the raw code of a listing for Xe2.
+func assemble(t *testing.T, path, listing string) {
+	t.Helper()
+	put(t, path, kerneltest.Code(t, decode.Xe2, listing))
+}
+
+const endOfThread = "(W) mov (16|M0) r127.0<1>:ud r0.0<1;1,0>:ud {A@1}\n(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT,A@1,$15}\n"
+
+func TestAConstantKeepsItsSign(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, constant := range []string{"-8", "-16", "8"} {
+		assemble(t, "k"+constant+".bin", "(W) add (1|M0) r9.0<1>:d r2.0<0;1,0>:d "+constant+":w\n"+endOfThread)
+	}
+	xeisa(t, "diff -p xe2 k-8.bin k-16.bin").prints("add modified: -8 -> -16")
+	xeisa(t, "diff -p xe2 k-8.bin k8.bin").prints("add modified: -8 -> 8")
+}
+
+func TestNetEffectOfASeries(t *testing.T) {
+	workspace(t)
+	const a, b = " pairs/constant/a.bin", " pairs/constant/b.bin"
+	xeisa(t, "diff --brief"+a+b+a).exits(command.Found).prints("net", "changed ~1 numerics  identical\n")
+	xeisa(t, "diff -f json"+a+b+b).prints(`"net":[{"kernel":`, `"verdict":"changed","added":0,"removed":0,"modified":1,"classes":["constant","numerics"]}]`)
+}
+
+func TestRegionsAreOnlyForNgen(t *testing.T) {
+	workspace(t)
+	xeisa(t, "dis --source -p xe2 sum.bin").omits("heuristic")
+	const body = "(W) send.ugm (1|M0) r1 r127 null:0 0xFF000000 0x6219D500 {$0}\n(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x4C0:uw {A@1}\n" + endOfThread
+	assemble(t, "uncompacted.bin", body)
+	assemble(t, "ngen.bin", body+strings.Repeat("nop\n", 8))
+	xeisa(t, "dis --source -p xe2 uncompacted.bin").omits("heuristic")
+	xeisa(t, "dis --source -p xe2 ngen.bin").prints("// payload load (heuristic)")
 }

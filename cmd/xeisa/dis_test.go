@@ -125,7 +125,7 @@ func TestMissingSourceIsSaidOnce(t *testing.T) {
 			t.Errorf("%s: want %q once in\n%s", line, note, o.stderr)
 		}
 	}
-	xeisa(t, "dis --source -p xe2 base/dnnl_dump_gpu_gemm.0.bin").prints("// main loop (heuristic)\n")
+	xeisa(t, "dis --source -p xe2 base/dnnl_dump_gpu_gemm.0.bin").omits("(heuristic)")
 }
 
 func TestCanonicalListing(t *testing.T) {

@@ -71,9 +71,10 @@ func (s Status) String() string {
 type Result struct {
 	Outcome
 
-	Before, After Side         // of A and of B; empty where the pair has none
-	Diff          *diff.Result // nil unless there are both
-	Moved         []stats.Move // the figures that differ, most important first
+	Before, After Side            // of A and of B; empty where the pair has none
+	Diff          *diff.Result    // nil unless there are both
+	Moved         []stats.Move    // the figures that differ, most important first
+	MainLoop      *stats.LoopPair // nil unless both have a loop, and they are not identical
 	// Reasons and Likeness have an element for each of Diff.Changes.
 	Reasons  []reason.List
 	Likeness []Likeness
@@ -171,7 +172,7 @@ func (r *Result) addFigures() {
 	for n, side := range [...]*Side{&r.Before, &r.After} {
 		if side.Graph != nil {
 			side.Stats = stats.Of(side.Graph)
-			r.Instructions[n], r.Spills[n] = int(side.Stats.Value(stats.Instructions)), int(side.Stats.Value(stats.Spills))
+			r.Instructions[n], r.Spills[n] = int(side.Stats.WithoutFiller().Value(stats.Instructions)), int(side.Stats.Value(stats.Spills))
 		}
 	}
 	if r.Diff == nil {
@@ -183,7 +184,12 @@ func (r *Result) addFigures() {
 			counterpart[row.A] = row.B
 		}
 	}
-	r.Moved = stats.Moved(r.Before.Stats, r.After.Stats, func(i int32) int32 { return counterpart[i] })
+	a, b := r.Before.Stats, r.After.Stats
+	loops := stats.PairLoops(a, b, func(i int32) int32 { return counterpart[i] })
+	r.Moved = stats.Moved(a, b, loops)
+	if main, ok := stats.MainPair(a, b, loops); ok {
+		r.MainLoop = &main
+	}
 }
 
 func decodeBoth(a, b *catalog.Kernel) (before, after *decode.Kernel, err error) {

@@ -18,6 +18,9 @@ type Comparison struct {
 	// Run fills these in.
 	Steps    []Outcomes // in the order of Pairs
 	Failures []Failure
+	// Net has, for each track of a series, its first kernel compared with its
+	// last, or nil for one that came and went.
+	Net Outcomes
 
 	gate Gate
 }
@@ -34,6 +37,16 @@ func (t Track) Kernel() *catalog.Kernel {
 		}
 	}
 	return last
+}
+
+// net returns the pair of the kernels that a track starts and ends with, or nil.
+func (t Track) net() *Pair {
+	pairs := slices.DeleteFunc(slices.Clone(t), func(p *Pair) bool { return p == nil })
+	first, last := pairs[0], pairs[len(pairs)-1]
+	if first.A == nil && last.B == nil {
+		return nil
+	}
+	return &Pair{A: first.A, B: last.B, InFolder: first.InFolder}
 }
 
 // New pairs each input's kernels with those of the next.
@@ -88,6 +101,14 @@ func Run[T any](c *Comparison, use func(*Result) T) iter.Seq2[*Outcome, T] {
 			if !yield(one.Outcome, one.made) {
 				return
 			}
+		}
+		if len(c.Steps) > 1 {
+			c.Net = slices.Collect(parallel.Map(c.Tracks, func(t Track) *Outcome {
+				if p := t.net(); p != nil {
+					return p.Compare().kept()
+				}
+				return nil
+			}))
 		}
 	}
 }

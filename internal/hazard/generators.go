@@ -24,9 +24,16 @@ func isPadding(in *decode.Instruction) bool { return in.Op == decode.Nop || in.O
 
 // isFromIGC reports whether a kernel that is not ngen's is compacted or has a container.
 func isFromIGC(g *flow.Graph) bool {
-	isCompacted := func(in decode.Instruction) bool { return in.Size == 8 && !isPadding(&in) }
 	return !isFromNgen(g) && (g.Kernel.Resources.Known || slices.ContainsFunc(g.Code, isCompacted))
 }
+
+// IsAllNgen reports whether no part of a kernel is IGC's. It has nothing compacted,
+// and either ngen's tail or, as a cutting from a dump, no container and no prologue.
+func IsAllNgen(g *flow.Graph) bool {
+	return !slices.ContainsFunc(g.Code, isCompacted) && (isFromNgen(g) || !g.Kernel.Resources.Known && len(payloadLoads(g)) == 0)
+}
+
+func isCompacted(in decode.Instruction) bool { return in.Size == 8 && !isPadding(&in) }
 
 // payloadLoads lists the loads with which both generators fetch a thread's
 // local ids and arguments: blocks of stateless memory, before cr0 is first set.

@@ -15,7 +15,8 @@ type Label struct {
 	Problem        string // such as "mb32_ic64oc64_ih56oh56kh3sh1dh0ph1"
 	Details        string // propagation kind, memory descriptors, attributes and algorithm
 
-	// Executions counts the primitive's exec lines. It is -1 if the log has none at all.
+	// Executions counts the primitive's exec lines. It is -1 if the log has none at
+	// all, or does not tell which of several primitives with run-time shapes ran.
 	Executions int
 	// Guess is set when the label rests on the order of creation. Otherwise
 	// the log has no other primitive that the dump could belong to.
@@ -40,6 +41,7 @@ func (l *Label) String() string {
 const (
 	gemmFamily = "gemm"
 	convFamily = "conv"
+	gatedMLP   = "gated_mlp"
 )
 
 func familyOfPrimitive(kind string) string {
@@ -58,15 +60,18 @@ func familyOfKernel(name string) (family string, helper bool) {
 	switch name {
 	case "conv_reorder", "reorder", "zero_out":
 		return convFamily, true
-	case "xe_hp_systolic_gemm_copy":
-		return gemmFamily, true
+	}
+	for _, part := range [...]string{"systolic_gemm_copy", "gemm_zero_fill", "gemm_post_ops"} {
+		if strings.Contains(name, part) {
+			return gemmFamily, true
+		}
 	}
 	for _, rule := range [...]struct{ part, family string }{
 		{"sdpa", "sdpa"}, {"reorder", "reorder"}, {"gemm", gemmFamily}, {"matmul", gemmFamily}, {"inner_product", gemmFamily},
 		{"conv", convFamily}, {"pool", "pooling"}, {"eltwise", "eltwise"}, {"softmax", "softmax"}, {"binary", "binary"},
 		{"bnorm", "batch_normalization"}, {"lnorm", "layer_normalization"}, {"gnorm", "group_normalization"},
 		{"concat", "concat"}, {"reduc", "reduction"}, {"resampling", "resampling"}, {"prelu", "prelu"},
-		{"shuffle", "shuffle"}, {"lrn", "lrn"},
+		{"shuffle", "shuffle"}, {"lrn", "lrn"}, {gatedMLP, gatedMLP}, {"_sum", "sum"},
 	} {
 		if strings.Contains(name, rule.part) {
 			return rule.family, false
@@ -115,7 +120,7 @@ func (l *Log) Labels(files []string) map[string]*Label {
 		if it, ok := sole[d.family]; ok && mains[d.family] == 1 {
 			labels[d.file] = l.label(it, !oneRun)
 		} else if dumps[i].creation >= 0 {
-			labels[d.file] = l.label(l.creations[dumps[i].creation], true)
+			labels[d.file] = l.label(l.creations[dumps[i].creation].primitive, true)
 		}
 	}
 	return labels
@@ -124,14 +129,17 @@ func (l *Log) Labels(files []string) map[string]*Label {
 // solePrimitives returns the primitive of each family that has only one.
 func (l *Log) solePrimitives() map[string]primitive {
 	sole, several := map[string]primitive{}, map[string]bool{}
-	for _, it := range slices.Concat(l.creations, l.executed) {
-		family := familyOfPrimitive(it.kind)
-		if other, ok := sole[family]; ok && other != it || several[family] {
-			several[family] = true
-			delete(sole, family)
+	all := slices.Clone(l.creations)
+	for _, it := range l.executed {
+		all = append(all, creationOf(it))
+	}
+	for _, c := range all {
+		if other, ok := sole[c.family]; ok && other != c.primitive || several[c.family] {
+			several[c.family] = true
+			delete(sole, c.family)
 			continue
 		}
-		sole[family] = it
+		sole[c.family] = c.primitive
 	}
 	return sole
 }
@@ -169,7 +177,7 @@ func (l *Log) matchEqualCounts(dumps []dump, from, to int) {
 	}
 	creations, mains := map[string][]int{}, map[string][]*dump{}
 	for i := from; i < to; i++ {
-		family := familyOfPrimitive(l.creations[i].kind)
+		family := l.creations[i].family
 		creations[family] = append(creations[family], i)
 	}
 	for i, d := range dumps {

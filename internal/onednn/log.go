@@ -21,7 +21,7 @@ const (
 type Log struct {
 	Path       string
 	Devices    []string
-	creations  []primitive // in order; those that may have made a kernel
+	creations  []creation // in order; those that may have made a kernel
 	executions map[primitive]int
 	executed   []primitive // in order of first execution
 	runs       int         // a log that was appended to holds several
@@ -34,10 +34,20 @@ type primitive struct {
 	details                       string // propagation, memory, attributes and algorithm
 }
 
+// A creation is a primitive, and the family of a main kernel that it makes.
+type creation struct {
+	primitive
+	family string
+}
+
+func creationOf(it primitive) creation { return creation{it, familyOfPrimitive(it.kind)} }
+
 // logParser holds what a line needs of those before it.
 type logParser struct {
 	*Log
 	nested []primitive // GEMMs that the next primitive may have been built on
+	// lastWasNested says that another primitive made the last creation.
+	lastWasNested bool
 }
 
 // ParseLog returns nil if the text has no line of oneDNN's.
@@ -58,6 +68,7 @@ func ParseLog(path string, text io.Reader) (*Log, error) {
 		return nil, nil
 	}
 	p.flushNested()
+	p.countRunTimeShapes()
 	return p.Log, nil
 }
 
@@ -136,11 +147,20 @@ func (p *logParser) addCreation(it primitive, operation string) {
 			p.nested = p.nested[:len(p.nested)-1]
 		}
 		p.flushNested()
-		p.creations = append(p.creations, it)
+		last := len(p.creations) - 1
+		if it.kind == gatedMLP && p.lastWasNested && p.creations[last].family == gemmFamily {
+			// Its matmul is logged before it and dumped after it, and has no exec line.
+			p.creations = append(p.creations[:last], creationOf(it), creation{it, gemmFamily})
+		} else {
+			p.creations = append(p.creations, creationOf(it))
+		}
+		p.lastWasNested = strings.HasPrefix(operation, "create_nested")
 	}
 }
 
 func (p *logParser) flushNested() {
-	p.creations = append(p.creations, p.nested...)
+	for _, it := range p.nested {
+		p.creations = append(p.creations, creationOf(it))
+	}
 	p.nested = nil
 }

@@ -160,3 +160,51 @@ func TestRealLogs(t *testing.T) {
 		t.Errorf("multi-cnn:\ngot  %s\nwant %s", got, want)
 	}
 }
+
+func TestHelpersAndRunTimeShapes(t *testing.T) {
+	line := func(operation, kind, strides, problem string) string {
+		return "onednn_verbose,v1,primitive," + operation + ",gpu," + kind + ",jit,undef,src:f16::blocked:ab:" + strides + ":f0,,," + problem + ",0.1\n"
+	}
+	ran := func(kind, problem string) string {
+		return line("create:cache_miss", kind, "", problem) + line("exec", kind, "", problem)
+	}
+	open := func(problem string) string { return line("create:cache_miss", "matmul", "*x1", problem) }
+	run := func(problem string) string { return line("exec", "matmul", "", problem) }
+	const first, second, mlp = "matmul 8x8:8x8, 1 run (guess); ", "matmul 4x4:4x4, 1 run (guess)", "gated_mlp mb8ic8, 1 run"
+	for name, c := range map[string]struct{ dumps, log, want string }{
+		"helpers of GEMMs": {
+			"gemm_kernel xe_hpc_systolic_gemm_copy gemm_zero_fill gemm_post_ops gemm_kernel",
+			ran("matmul", "8x8:8x8") + ran("matmul", "4x4:4x4"), strings.Repeat(first, 4) + second,
+		},
+		"a sum": {"xe_sum", ran("sum", "8x8"), "sum 8x8, 1 run"},
+		"a gated MLP and its matmul": {
+			"micro_gated_mlp_horz gemm_kernel gemm_kernel",
+			line("create_nested:cache_miss", "matmul", "", "8x8:8x8") + ran("gated_mlp", "mb8ic8") + ran("matmul", "4x4:4x4"),
+			mlp + "; " + mlp + " (guess); " + second,
+		},
+		"run-time sizes": {"gemm_kernel", open("*x16:16x32") + run("8x16:16x32") + run("24x16:16x32"), "matmul *x16:16x32, 2 runs"},
+		"only one of two fits": {
+			"gemm_kernel gemm_kernel", open("*x16:16x32") + open("*x8:8x32") + run("8x16:16x32"),
+			"matmul *x16:16x32, 1 run (guess); matmul *x8:8x32, never run (guess)",
+		},
+		"both fit": {
+			"gemm_kernel gemm_kernel", open("*x16:16x32") + open("*x*:*x32") + run("8x16:16x32"),
+			"matmul *x16:16x32 (guess); matmul *x*:*x32 (guess)",
+		},
+	} {
+		log, err := onednn.ParseLog("log", strings.NewReader(c.log))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var files, got []string
+		for n, kernel := range strings.Fields(c.dumps) {
+			files = append(files, loadtest.Dump(kernel, n))
+		}
+		for _, file := range files {
+			got = append(got, fmt.Sprint(log.Labels(files)[file]))
+		}
+		if got := strings.Join(got, "; "); got != c.want {
+			t.Errorf("%s:\ngot  %s\nwant %s", name, got, c.want)
+		}
+	}
+}

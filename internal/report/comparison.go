@@ -169,8 +169,8 @@ func seriesTable(c *compare.Comparison) (t *table, identical []bool) {
 	for step := range c.Steps {
 		t.columns = append(t.columns, column{heading: "step " + strconv.Itoa(step+1)})
 	}
-	t.columns = append(t.columns, column{"runs", numbers}, column{"primitive", words})
-	for _, track := range c.Tracks {
+	t.columns = append(t.columns, column{heading: "net"}, column{"runs", numbers}, column{"primitive", words})
+	for n, track := range c.Tracks {
 		row, same := make([]cell, 1, len(t.columns)), true
 		for _, pair := range track {
 			o := outcomes[pair]
@@ -180,6 +180,9 @@ func seriesTable(c *compare.Comparison) (t *table, identical []bool) {
 			}
 			row[0].text, same = PairTitle(o.Pair), same && o.Status == compare.Identical
 			row = append(row, stepCell(o))
+		}
+		if row = append(row, cell{}); c.Net[n] != nil {
+			row[len(row)-1] = stepCell(c.Net[n])
 		}
 		t.add(append(row, cells(labelCells(track.Kernel().Label))...)...)
 		identical = append(identical, same)

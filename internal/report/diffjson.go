@@ -10,7 +10,17 @@ type comparisonJSON struct {
 	Verdict  string        `json:"verdict"`
 	Steps    []stepJSON    `json:"steps"`
 	Failures []failureJSON `json:"failures"`
+	Net      []netJSON     `json:"net,omitzero"`
 	errorsJSON
+}
+
+type netJSON struct {
+	Kernel   string   `json:"kernel"`
+	Verdict  string   `json:"verdict"`
+	Added    int      `json:"added"`
+	Removed  int      `json:"removed"`
+	Modified int      `json:"modified"`
+	Classes  []string `json:"classes"`
 }
 
 type failureJSON struct {
@@ -144,6 +154,11 @@ func CloseJSON(d *Document, c *compare.Comparison) {
 	}
 	for step, outcomes := range c.Steps {
 		j.Steps = append(j.Steps, stepJSON{c.Paths[step], c.Paths[step+1], outcomes.Verdict().String()})
+	}
+	for _, o := range c.Net {
+		if o != nil {
+			j.Net = append(j.Net, netJSON{PairTitle(o.Pair), o.Status.String(), o.Added, o.Removed, o.Modified, o.Classes.Names()})
+		}
 	}
 	closeDocument(d, j)
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/container/debugline"
+	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/stats"
 )
@@ -81,7 +81,7 @@ func (s *Side) findOrigins() {
 		return
 	}
 	s.hasOrigins, s.lines = true, s.sources.linesOf(s.Kernel)
-	if s.lines == nil && s.looksGenerated() {
+	if s.lines == nil && hazard.IsAllNgen(s.Graph) {
 		s.regions = s.Stats().Regions()
 	}
 }
@@ -89,12 +89,6 @@ func (s *Side) findOrigins() {
 func (s *Side) hasLines() bool {
 	s.findOrigins()
 	return s.lines != nil
-}
-
-// looksGenerated takes raw dumps, and code that is never compacted, for ngen's.
-func (s *Side) looksGenerated() bool {
-	return s.Kernel.Format == catalog.Raw && !strings.HasSuffix(s.Kernel.Path, ".dat") ||
-		!slices.ContainsFunc(s.Graph.Code, func(in decode.Instruction) bool { return in.Size == 8 })
 }
 
 // Position returns the source line of instruction i, if the kernel has debug data for it.

@@ -36,7 +36,7 @@ func (p *Pair) Summary(unfold bool) []Fact {
 	case p.Err != nil:
 		add("error", p.Err.Error())
 	case p.Diff == nil:
-		add("figures", outline(cmp.Or(p.B, p.A).Stats()))
+		add("figures", outline(cmp.Or(p.B, p.A).Stats().WithoutFiller()))
 	case p.Status == compare.Identical:
 		add("set aside", setAside(p.Diff.SetAside))
 	default:
@@ -74,7 +74,7 @@ func (p *Pair) causeLines(unfold bool) []string {
 }
 
 // outline gives the main figures of a kernel that has no counterpart.
-func outline(s *stats.Stats) string {
+func outline(s *stats.Scope) string {
 	var parts []string
 	for _, m := range [...]stats.Metric{stats.SpillSize, stats.Spills, stats.Instructions, stats.Loops, stats.Dpas, stats.RegistersUsed} {
 		if f, ok := s.Figure(m); ok && f.Value != 0 {

@@ -48,6 +48,9 @@ func tokenEnd(line string, start int, inOptions bool) int {
 	if line[start] == '<' {
 		return start + max(strings.IndexByte(line[start:], '>'), 0) + 1
 	}
+	if line[start] == '-' && start+1 < len(line) && isDigit(line[start+1]) {
+		return tokenEnd(line, start+1, inOptions) // a constant keeps its sign
+	}
 	if !isWordByte(line[start]) {
 		return start + 1
 	}

@@ -93,7 +93,7 @@ func checkConsistent(t *testing.T, name string, k *decode.Kernel) {
 	if live, used := s.Value(stats.PeakLive), s.Value(stats.RegistersUsed); live > used || used > s.Value(stats.Registers) {
 		t.Errorf("%s: %v live and %v used, of %v registers", name, live, used, s.Value(stats.Registers))
 	}
-	if moves := stats.Moved(s, s, func(i int32) int32 { return i }); len(moves) > 0 {
+	if moves := stats.Moved(s, s, stats.PairLoops(s, s, func(i int32) int32 { return i })); len(moves) > 0 {
 		t.Errorf("%s: against itself, %+v moved", name, moves)
 	}
 }

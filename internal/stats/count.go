@@ -13,14 +13,15 @@ import (
 // counter adds each instruction to the innermost scope around it.
 type counter struct {
 	*Stats
-	to               *Scope
-	layout           fileLayout
-	registerShift    uint // from a byte's address to its register
-	chain            int64
-	ports            readPorts
-	shapes           blockShapes // kept only if there is a prefetch to ask
-	hasBlockPrefetch bool
-	pending          inFlight
+	to            *Scope
+	layout        fileLayout
+	registerShift uint // from a byte's address to its register
+	chain         int64
+	ports         readPorts
+	headers       blockShapes // kept only if there is a 2D block to ask
+	hasBlocks     bool
+	copies        *copies // nil without a dpas
+	pending       inFlight
 	values
 }
 
@@ -29,15 +30,22 @@ func (s *Stats) count() *values {
 	g, size := s.graph, s.graph.Kernel.Platform.RegisterSize()
 	c := &counter{Stats: s, registerShift: uint(bits.TrailingZeros(uint(size))), layout: layoutOf(g.Kernel.Platform)}
 	c.values = values{accesses: make([]flow.Access, 0, 3*len(g.Code)), ends: make([]int32, 1, len(g.Code)+1), registerSize: size}
-	c.hasBlockPrefetch = slices.ContainsFunc(g.AllMessages(), isBlockPrefetch)
+	c.hasBlocks = slices.ContainsFunc(g.AllMessages(), isBlock2D)
+	if slices.ContainsFunc(g.Code, func(in decode.Instruction) bool { return in.Op == decode.Dpas || in.Op == decode.Dpasw }) {
+		c.copies = newCopies(len(g.Code))
+	}
 	for b := range int32(len(g.Blocks)) {
 		block := &g.Blocks[b]
 		c.to, c.ports = s.scope(block.Loop), readPorts{}
 		c.to.totals[Blocks]++
 		c.to.totals[Instructions] += int64(block.End - block.Start)
+		filler := c.to.totals[Filler]
 		for i := block.Start; i < block.End; i++ {
 			c.instruction(i)
 			c.endInstruction()
+		}
+		if c.to.totals[Filler]-filler == int64(block.End-block.Start) {
+			c.to.totals[fillerBlocks]++
 		}
 		c.endChain()
 		c.leaveBlock(&c.pending, b)
@@ -52,13 +60,15 @@ func (c *counter) instruction(i int32) {
 	if in.Size == compactSize {
 		totals[Compacted]++
 	}
-	if in.SWSB.Mode != decode.TokenNone || in.Op == decode.Sync {
-		c.followLoads(&c.pending, i)
-	}
-	facts := c.graph.Facts[i]
-	if facts.Filler {
+	if c.graph.Facts[i].Filler {
 		totals[Filler]++
+		if totals[fillerBytes] += int64(in.Size); in.Size == compactSize {
+			totals[fillerCompacted]++
+		}
 		return
+	}
+	if c.pending.clock++; in.SWSB.Mode != decode.TokenNone || in.Op == decode.Sync {
+		c.followLoads(&c.pending, i)
 	}
 	c.waits(in)
 	kind := pipe(in)
@@ -143,7 +153,9 @@ func (c *counter) endChain() {
 func (c *counter) waits(in *decode.Instruction) {
 	totals := &c.to.totals
 	if in.SWSB.Distance > 0 {
-		totals[DistanceWaits]++
+		if totals[DistanceWaits]++; in.SWSB.Pipe == decode.PipeAll {
+			totals[AllPipeWaits]++
+		}
 	}
 	if in.SWSB.Mode == decode.TokenDst || in.Sync == decode.SyncAllWr {
 		totals[ResultWaits]++
@@ -163,8 +175,11 @@ func (c *counter) registers(i int32, used *operands) {
 		start, end := int(a.Start), a.End()
 		first, last := start>>shift, (end-1)>>shift
 		used.add(a.Role, first, last)
-		if a.Role == flow.Dst && c.hasBlockPrefetch {
-			c.shapes.note(&c.graph.Code[i], start, end, shift)
+		if a.Role == flow.Dst && c.hasBlocks {
+			c.headers.note(&c.graph.Code[i], start, end, shift)
+		}
+		if c.copies != nil {
+			c.followCopies(i, a.Role, first, last)
 		}
 		c.to.used.addRun(first, last)
 		if a.IsWrite() {

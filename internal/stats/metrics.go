@@ -28,6 +28,7 @@ const (
 	LongestChain
 
 	Movs
+	DpasCopies
 	FloatPipe
 	IntPipe
 	LongPipe
@@ -51,6 +52,8 @@ const (
 	ResultWaits
 	SourceWaits
 	DistanceWaits
+	AllPipeWaits
+	ReuseWaits
 	NearestWait
 	MeanWait
 
@@ -68,6 +71,9 @@ const (
 
 	// These only serve to work out others.
 	waitedLoads
+	fillerBytes
+	fillerCompacted
+	fillerBlocks
 	metrics
 	listed = waitedLoads
 )
@@ -95,14 +101,15 @@ var definitions = [listed]Definition{
 	MeanChain:    {"dpas_chain_mean", "mean dpas chain", "instructions", "multiplication", Counted},
 	LongestChain: {"dpas_chain_max", "longest dpas chain", "instructions", "multiplication", Counted},
 
-	Movs:      {"movs", "movs", "", "pipes", Counted},
-	FloatPipe: {"pipe_float", "float pipe", "instructions", "pipes", Counted},
-	IntPipe:   {"pipe_int", "integer pipe", "instructions", "pipes", Counted},
-	LongPipe:  {"pipe_long", "long pipe", "instructions", "pipes", Counted},
-	MathPipe:  {"pipe_math", "math pipe", "instructions", "pipes", Counted},
-	Sends:     {"sends", "sends", "", "pipes", Counted},
-	Branches:  {"branches", "branches", "", "pipes", Counted},
-	Syncs:     {"syncs", "syncs", "", "pipes", Counted},
+	Movs:       {"movs", "movs", "", "pipes", Counted},
+	DpasCopies: {"dpas_copies", "copies into dpas operands", "", "pipes", Heuristic},
+	FloatPipe:  {"pipe_float", "float pipe", "instructions", "pipes", Counted},
+	IntPipe:    {"pipe_int", "integer pipe", "instructions", "pipes", Counted},
+	LongPipe:   {"pipe_long", "long pipe", "instructions", "pipes", Counted},
+	MathPipe:   {"pipe_math", "math pipe", "instructions", "pipes", Counted},
+	Sends:      {"sends", "sends", "", "pipes", Counted},
+	Branches:   {"branches", "branches", "", "pipes", Counted},
+	Syncs:      {"syncs", "syncs", "", "pipes", Counted},
 
 	GlobalLoaded:     {"global_loaded", "global loads", "bytes", "memory", Counted},
 	GlobalStored:     {"global_stored", "global stores", "bytes", "memory", Counted},
@@ -119,6 +126,8 @@ var definitions = [listed]Definition{
 	ResultWaits:   {"result_waits", "waits for a result", "", "waits", Counted},
 	SourceWaits:   {"source_waits", "waits for sources to be read", "", "waits", Counted},
 	DistanceWaits: {"distance_waits", "in-order waits", "", "waits", Counted},
+	AllPipeWaits:  {"all_pipe_waits", "A@ waits", "", "waits", Counted},
+	ReuseWaits:    {"reuse_waits", "waits by token reuse", "", "waits", Heuristic},
 	NearestWait:   {"load_to_wait_min", "least distance from a load to its wait", "instructions", "waits", Heuristic},
 	MeanWait:      {"load_to_wait_mean", "mean distance from a load to its wait", "instructions", "waits", Heuristic},
 
@@ -126,8 +135,8 @@ var definitions = [listed]Definition{
 	LargeGRF:        {"large_grf", "needs large GRF", "", "registers", Counted},
 	RegistersUsed:   {"registers_used", "registers used", "", "registers", Counted},
 	PeakLive:        {"peak_live", "peak live registers", "", "registers", Heuristic},
-	BankConflicts:   {"bank_conflicts", "bank conflicts", "", "registers", Heuristic},
-	BundleConflicts: {"bundle_conflicts", "bundle conflicts", "", "registers", Heuristic},
+	BankConflicts:   {"bank_conflicts", "bank conflicts outside dpas", "", "registers", Heuristic},
+	BundleConflicts: {"bundle_conflicts", "bundle conflicts outside dpas", "", "registers", Heuristic},
 
 	SIMD:        {"simd", "SIMD width", "", "resources", Metadata},
 	SLMSize:     {"slm_size", "SLM", "bytes", "resources", Metadata},

@@ -20,7 +20,8 @@ type Stats struct {
 	// Spill says, for each instruction, whether it is a spill or a fill.
 	Spill []Spill
 
-	graph *flow.Graph
+	graph  *flow.Graph
+	blocks map[int32]Block // of each 2D block message
 }
 
 // Loop holds the figures of one pass through all of a loop's blocks, those of
@@ -45,7 +46,7 @@ const operations = int(decode.Xor) + 1
 
 // Of returns the figures of g.
 func Of(g *flow.Graph) *Stats {
-	s := &Stats{graph: g, Loops: make([]Loop, len(g.Loops)), Spill: make([]Spill, len(g.Code))}
+	s := &Stats{graph: g, Loops: make([]Loop, len(g.Loops)), Spill: make([]Spill, len(g.Code)), blocks: map[int32]Block{}}
 	s.stated = &g.Kernel.Resources
 	s.placeLoops()
 	s.Live = liveRegisters(g, s.count())

@@ -89,7 +89,7 @@ func TestMovedHasSpillsFirstAndThenLoops(t *testing.T) {
 	b.Instructions[3].SWSB = decode.SWSB{Mode: decode.TokenDst}
 	b.Instructions[7].Src[0].Imm = 16 // the remainder no longer loops
 	var got []string
-	for _, m := range stats.Moved(of(a), of(b), func(i int32) int32 { return i }) {
+	for _, m := range stats.Moved(of(a), of(b), stats.PairLoops(of(a), of(b), func(i int32) int32 { return i })) {
 		got = append(got, fmt.Sprintf("%s %v>%v in %d,%d", m.Key, m.Before, m.After, m.LoopA, m.LoopB))
 	}
 	want := []string{

@@ -3,7 +3,6 @@ package stats
 import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/decode/message"
-	"github.com/xeisa/xeisa/internal/flow"
 )
 
 // Spill is an instruction's part in keeping registers in memory.
@@ -34,7 +33,11 @@ func (c *counter) send(i int32) {
 }
 
 func (c *counter) transfer(i int32, m *message.Message) {
-	totals, size := &c.to.totals, c.bytesMoved(&c.graph.Code[i], m)
+	in := &c.graph.Code[i]
+	if isBlock2D(*m) {
+		c.blocks[i] = c.headers[in.Src[0].Reg]
+	}
+	totals, size := &c.to.totals, c.bytesMoved(i)
 	if size == 0 {
 		totals[Unsized]++
 	}
@@ -75,7 +78,8 @@ func isSpill(m *message.Message, r *decode.Resources) bool {
 }
 
 // bytesMoved is the size of a transfer with all channels on, or 0 if unknown.
-func (c *counter) bytesMoved(in *decode.Instruction, m *message.Message) int64 {
+func (s *Stats) bytesMoved(i int32) int64 {
+	in, m := &s.graph.Code[i], s.graph.Message(i)
 	var e message.Extent
 	switch {
 	case m.Vector > 0:
@@ -85,34 +89,7 @@ func (c *counter) bytesMoved(in *decode.Instruction, m *message.Message) int64 {
 	case m.Kind != message.KindPrefetch:
 		e = m.Dst()
 	case m.Op == message.OpLoadBlock2D:
-		return int64(c.shapes[in.Src[0].Reg]) * int64(m.Data.MemoryBytes())
+		return int64(s.blocks[i].elements()) * int64(m.Data.MemoryBytes())
 	}
 	return int64(e.Bytes * e.Runs)
-}
-
-func isBlockPrefetch(m message.Message) bool {
-	return m.Kind == message.KindPrefetch && m.Op == message.OpLoadBlock2D
-}
-
-// blockShapes has, for each register, the number of elements in the 2D block
-// that it would describe as a header, going by the last write in code order.
-// A prefetch has no other record of its size.
-type blockShapes [largeFile]int32
-
-func (s *blockShapes) note(in *decode.Instruction, start, end int, registerShift uint) {
-	register := start >> registerShift
-	at := register<<registerShift + flow.ShapeOffset
-	if start > at || end <= at {
-		return
-	}
-	src, elements := &in.Src[0], int32(0)
-	switch {
-	case in.Op != decode.Mov:
-	case src.Kind == decode.Immediate:
-		shape := src.Imm >> (8 * ((at - start) % max(in.Dst.Type.Bits()/8, 1)))
-		elements = int32(flow.BlockElements(uint32(shape)))
-	case src.Kind == decode.Direct && src.File == decode.FileGRF && src.Offset == in.Dst.Offset:
-		elements = s[src.Reg]
-	}
-	s[register%largeFile] = elements
 }

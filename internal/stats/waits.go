@@ -10,8 +10,9 @@ import (
 
 // inFlight is the loads whose results nothing has waited for yet.
 type inFlight struct {
-	tokens arch.Tokens
-	loads  [32]int32 // by token
+	tokens        arch.Tokens
+	loads, issued [32]int32 // by token: the instruction, and the clock then
+	clock         int32     // the instructions so far, without filler
 }
 
 // followLoads finds how far each load is from the wait for its result. It is
@@ -19,11 +20,14 @@ type inFlight struct {
 func (s *Stats) followLoads(pending *inFlight, i int32) {
 	in := &s.graph.Code[i]
 	if tokens := arch.WaitsOf(in).Results; tokens&pending.tokens != 0 {
-		s.settle(pending, tokens, i)
+		if in.SWSB.Mode == decode.TokenSet {
+			s.scope(s.loopOf(i)).totals[ReuseWaits]++
+		}
+		s.settle(pending, tokens, pending.clock)
 	}
 	if in.SWSB.Mode == decode.TokenSet && s.graph.Facts[i].Effect == flow.Load {
 		pending.tokens |= 1 << (in.SWSB.Token % 32)
-		pending.loads[in.SWSB.Token%32] = i
+		pending.loads[in.SWSB.Token%32], pending.issued[in.SWSB.Token%32] = i, pending.clock
 	}
 }
 
@@ -43,24 +47,25 @@ func (s *Stats) leaveBlock(pending *inFlight, b int32) {
 
 // goRound settles the loads of a loop that its next iteration waits for.
 func (s *Stats) goRound(pending *inFlight, loop int32) {
-	g, position := s.graph, s.Loops[loop].Last
+	g, position := s.graph, pending.clock
 	for _, b := range g.Loops[loop].Own {
 		for i := g.Blocks[b].Start; i < g.Blocks[b].End && pending.tokens != 0; i++ {
-			position++
+			if !g.Facts[i].Filler {
+				position++
+			}
 			s.settle(pending, arch.WaitsOf(&g.Code[i]).Results, position)
 		}
 	}
 }
 
-// settle records a wait for some tokens at a position in the code.
+// settle records a wait for some tokens at a position of the clock.
 func (s *Stats) settle(pending *inFlight, tokens arch.Tokens, position int32) {
 	for tokens &= pending.tokens; tokens != 0; tokens &= tokens - 1 {
 		token := bits.TrailingZeros32(uint32(tokens))
 		pending.tokens &^= 1 << token
-		load := pending.loads[token]
-		scope := s.scope(s.loopOf(load))
+		scope, distance := s.scope(s.loopOf(pending.loads[token])), int64(position-pending.issued[token])
 		scope.totals[waitedLoads]++
-		scope.totals[MeanWait] += int64(position - load)
-		scope.lower(NearestWait, int64(position-load))
+		scope.totals[MeanWait] += distance
+		scope.lower(NearestWait, distance)
 	}
 }
