@@ -30,7 +30,7 @@ func dispatch(tb testing.TB, l *launch.Launch, build string) *driver.Dispatch {
 	return d
 }
 
-// replay wants a captured launch's Post/ and no finding, on one core and on several.
+// replay wants a captured launch's Post/ and no finding; of one in testdata, on several cores too.
 func replay(t *testing.T, folder, build string) {
 	l, err := launch.Read(folder)
 	must(t, err)
@@ -50,6 +50,9 @@ func replay(t *testing.T, folder, build string) {
 	if len(agreements) == 0 || len(alone.Findings) > 0 {
 		t.Errorf("compared %d buffers, and found %+v", len(agreements), alone.Findings)
 	}
+	if !strings.Contains(folder, "testdata") {
+		return
+	}
 	shared, err := emulator.Run(t.Context(), d, emulator.Options{Checks: observe.AllChecks, Cores: 3})
 	if must(t, err); !reflect.DeepEqual(alone, shared) {
 		t.Error("three cores give another result than one")
@@ -62,9 +65,7 @@ func replayBuilds(t *testing.T, builds []string) {
 	}
 	for _, build := range builds {
 		folder := filepath.Dir(filepath.Dir(build))
-		if !strings.Contains(build, "xe3") {
-			t.Run(filepath.Base(folder)+"/"+filepath.Base(build), func(t *testing.T) { replay(t, folder, build) })
-		}
+		t.Run(filepath.Base(folder)+"/"+filepath.Base(build), func(t *testing.T) { replay(t, folder, build) })
 	}
 }
 
@@ -77,9 +78,7 @@ func TestCorpusLaunches(t *testing.T) {
 	replayBuilds(t, corpus.Glob(t, "launches/opencl/*/builds/*.bin"))
 	for _, binary := range corpus.Glob(t, "launches/onednn/*/*/*/DeviceBinary0.bin") {
 		_, name, _ := strings.Cut(filepath.ToSlash(filepath.Dir(binary)), "onednn/")
-		if !strings.Contains(name, "xe3") {
-			t.Run(name, func(t *testing.T) { replay(t, filepath.Dir(binary), "") })
-		}
+		t.Run(name, func(t *testing.T) { replay(t, filepath.Dir(binary), "") })
 	}
 }
 

@@ -36,7 +36,7 @@ func (m *Machine) layOutAccess(in *Instruction, send *Send) error {
 	case send.Kind != message.KindLoad && send.Kind != message.KindStore && send.Kind != message.KindAtomic:
 		return nil
 	case send.Transposed && send.Kind != message.KindAtomic:
-		dataBytes = m.layOutBlock(in, send)
+		dataBytes = layOutBlock(send)
 	case send.Header || send.Transposed:
 		return nil
 	default:
@@ -51,7 +51,7 @@ func (m *Machine) layOutAccess(in *Instruction, send *Send) error {
 }
 
 // layOutBlock is for one address and contiguous data. It returns the size of the data.
-func (m *Machine) layOutBlock(in *Instruction, send *Send) int {
+func layOutBlock(send *Send) int {
 	const owordRead, owordWrite, scratchBit, highOword = 0, 8, 1 << 4, 1
 	send.plan = (*Machine).planBlock
 	bytes := int(send.Vector) * send.Data.MemoryBytes()
@@ -62,9 +62,6 @@ func (m *Machine) layOutBlock(in *Instruction, send *Send) int {
 		send.address = place(unsignedOfSize[send.AddrBytes], send.src0, strided(0), 1).Span
 		send.deciders = append(send.deciders, send.address)
 		return bytes
-	}
-	if in.Src[1].File == decode.FileNull {
-		send.src1 = send.src0 + m.Platform.RegisterSize()
 	}
 	switch kind := send.legacyType(); {
 	case send.AddrBytes == 8:
@@ -93,7 +90,7 @@ func (m *Machine) layOutLanes(in *Instruction, send *Send) int {
 	send.plan, send.pitch = (*Machine).planLanes, room(element)
 	send.pointers = []Operand{place(unsignedOfSize[send.AddrBytes], send.src0, strided(1), channels)}
 	send.pointers[0].values = &m.sources[2] // the first two are for an atomic's operands
-	if send.isLegacy() && in.Src[1].File == decode.FileNull {
+	if send.onePayload {
 		send.src1 = send.src0 + room(int(send.AddrBytes))
 	}
 	if kind := send.legacyType(); send.Unit != message.UnitDC1 && send.isLegacy() && (kind == dwordRead || kind == dwordWrite) {

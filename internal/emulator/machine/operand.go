@@ -79,6 +79,8 @@ func (m *Machine) file(f decode.File, written bool) (bytes Span, size int, err e
 		return Span{FlagBase, FlagBase + 4*flagRegisters}, 4, nil
 	case f == decode.FileA:
 		return small(addressBase)
+	case f == decode.FileS:
+		return small(scalarBase)
 	case f == decode.FileSR:
 		return small(stateBase)
 	case f == decode.FileCR:

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 
@@ -14,9 +15,11 @@ type Send struct {
 	message.Message
 
 	desc, exDesc uint32
+	list         []byte // the registers of a gather send
 	// Where the operands start in a thread's registers. The data to store is at
 	// src1, even if the message has it at the end of its first payload.
 	dst, src0, src1 int
+	onePayload      bool
 	dstEnd          int
 	address         Span  // of a block
 	addressUnit     int64 // in bytes
@@ -31,7 +34,7 @@ type Send struct {
 func (m *Machine) prepareSend(in *Instruction) error {
 	in.execute = (*Machine).send
 	for _, o := range []*decode.Operand{&in.Dst, &in.Src[0], &in.Src[1]} {
-		if o.Kind == decode.Indirect || o.File != decode.FileGRF && o.File != decode.FileNull {
+		if (o.Kind == decode.Indirect || o.File != decode.FileGRF && o.File != decode.FileNull) && (o != &in.Src[0] || !isGather(in)) {
 			return notModelled("a message outside the general registers")
 		}
 	}
@@ -65,8 +68,11 @@ func (m *Machine) send(t *Thread, in *Instruction) (err error) {
 
 func (m *Machine) deliver(t *Thread, in *Instruction) (err error) {
 	desc, exDesc := t.descriptor(in.Send.Desc), t.descriptor(in.Send.ExDesc)
-	if in.message == nil || in.message.desc != desc {
-		if in.message, err = m.layOutMessage(in, desc); err != nil {
+	if last := in.message; last == nil || last.desc != desc || last.list != nil && !bytes.HasPrefix(t.Registers[registerList(in, desc).Start:], last.list) {
+		if in.message, err = m.layOutMessage(in, desc); err == nil && isGather(in) {
+			err = m.gather(t, in, in.message)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -81,6 +87,11 @@ func (m *Machine) deliver(t *Thread, in *Instruction) (err error) {
 			return err
 		}
 		if err := send.plan(m, send); err != nil {
+			return err
+		}
+	}
+	if send.list != nil && send.Kind == message.KindStore {
+		if err := s.gatherData(); err != nil {
 			return err
 		}
 	}
@@ -107,6 +118,9 @@ func (m *Machine) layOutMessage(in *Instruction, desc uint32) (*Send, error) {
 	send := &Send{
 		Message: known.Message(), desc: desc, addressUnit: 1, deciders: slices.Clip(in.deciders),
 		dst: int(in.Dst.Reg) * size, src0: int(in.Src[0].Reg) * size, src1: int(in.Src[1].Reg) * size,
+	}
+	if in.Src[1].File == decode.FileNull && (isGather(in) || send.isLegacy()) {
+		send.src1, send.onePayload = send.src0+size, true
 	}
 	if in.Dst.File == decode.FileNull && send.Kind == message.KindLoad {
 		send.Kind = message.KindPrefetch
