@@ -1,6 +1,7 @@
 // Package load turns files and folders into decoded kernels, as the xeisa
-// command does. It reads raw dumps, zebins, patch tokens, fat binaries and
-// listings, tells them by their content, and works out the platform.
+// command does. It reads raw dumps, zebins, patch tokens, fat binaries,
+// listings, and the device code in SYCL programs and libraries. It tells them
+// by their content, and works out the platform.
 package load
 
 import (

@@ -2,15 +2,18 @@ package catalog_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 	"github.com/xeisa/xeisa/load"
 )
@@ -42,13 +45,13 @@ func TestBadInput(t *testing.T) {
 		"text":               {[]byte("Überraschung\n"), "text, not machine code"},
 		"log":                {loadtest.Sample(t, "verbose.log"), "--log"},
 		"SPIR-V":             {loadtest.Sample(t, "not_native_saxpy.spv"), "SPIR-V"},
-		"host ELF":           {patched(zebin, 16, "\x03\x00\x3e\x00"), "for the host"},
+		"host ELF":           {loadtest.Host(".text", x86), "for the host"},
 		"host PE":            {patched(patched(make([]byte, 256), 0, "MZ"), 60, "\x40\x00\x00\x00PE"), "for the host"},
 		"x86":                {x86, "x86"},
 		"random":             {loadtest.Noise(64 << 10), "over half"},
 		"random after code":  {append(code[:len(code):len(code)], loadtest.Noise(8<<10)...), "over half"},
 		"zeros":              {make([]byte, 4096), "zeros"},
-		"gzip":               {[]byte("\x1f\x8b\x08\x00\x00\x00\x00\x00"), "unpack"},
+		"gzip":               {[]byte("\x1f\x8b\x08\x00\x00\x00\x00\x00"), "damaged compressed data"},
 		"debug data":         {loadtest.Sample(t, "g_saxpy_xehpg_22.43.dbg"), "debug data"},
 		"section table":      {patched(zebin, 40, huge), "damaged"},
 		"section count":      {patched(zebin, 60, "\xff\xff"), "damaged"},
@@ -79,12 +82,41 @@ func wantError(t *testing.T, name string, err error, path, cause string) {
 	}
 }
 
-func TestAbsentHugeAndEmpty(t *testing.T) {
-	dir := loadtest.Folder(t, loadtest.Files{"huge": loadtest.Sample(t, multiZebin), "none/notes.txt": []byte("hello\n")})
-	if err := os.Truncate(filepath.Join(dir, "huge"), catalog.MaxFileSize+1); err != nil {
-		t.Fatal(err)
+func TestLimits(t *testing.T) {
+	code, zebin := loadtest.Code(t, multiZebin, "gather"), loadtest.Sample(t, multiZebin)
+	// The first kernel's section grows, and with it the file.
+	const sizeOfFirstKernel = 64 + 32
+	largeKernel := patched(zebin, int(binary.LittleEndian.Uint64(zebin[40:]))+sizeOfFirstKernel, "\x10\x00\x00\x02")
+	for cause, c := range map[string]struct {
+		start []byte
+		size  int64
+	}{
+		": larger than the limit of 32 MiB for one kernel":    {bytes.Repeat(code, 16), container.KernelLimit.Bytes + 1},
+		"as raw code is larger than the limit of 32 MiB":      {loadtest.Noise(8 << 10), container.KernelLimit.Bytes + 1},
+		"kernel empty is larger than the limit of 32 MiB":     {largeKernel, 2 * container.KernelLimit.Bytes},
+		"larger than the limit of 256 MiB for a listing":      {bytes.Repeat([]byte("nop\n"), 2<<10), container.ListingLimit.Bytes + 1},
+		"larger than the limit of 512 MiB for one program":    {zebin[:64], container.ProgramLimit.Bytes + 1},
+		"larger than the limit of 16 GiB for a file, or all ": {loadtest.Host(".text"), container.FileLimit.Bytes + 1},
+	} {
+		path := filepath.Join(loadtest.Folder(t, loadtest.Files{"k.asm": c.start}), "k.asm")
+		if err := os.Truncate(path, c.size); err != nil {
+			t.Fatal(err)
+		}
+		_, err := load.Kernels(path)
+		wantError(t, cause, err, path, cause)
 	}
-	for name, cause := range map[string]string{"absent": "no such file", "huge": "256 MiB", "none": "no GPU kernel among its 1 file"} {
+}
+
+func TestQuotedInputIsCut(t *testing.T) {
+	_, err := load.Options{Patterns: []string{strings.Repeat("é", 9999)}}.Kernels(loadtest.Path(t, multiZebin))
+	if text := err.Error(); len(text) > 1200 || !utf8.ValidString(text) || !strings.Contains(text, "é...é") {
+		t.Errorf("got %d bytes: %.99s", len(text), text)
+	}
+}
+
+func TestAbsentAndEmpty(t *testing.T) {
+	dir := loadtest.Folder(t, loadtest.Files{"none/notes.txt": []byte("hello\n"), "source/k.spv": loadtest.Sample(t, "not_native_saxpy.spv")})
+	for name, cause := range map[string]string{"absent": "no such file", "none": "no GPU kernel among its 1 file", "source": "k.spv was not read: SPIR-V"} {
 		_, err := load.Kernels(filepath.Join(dir, name))
 		wantError(t, name, err, filepath.Join(dir, name), cause)
 	}
@@ -139,9 +171,9 @@ func TestAFolderMayHoldAKernelOfOneWord(t *testing.T) {
 }
 
 func TestLargeFoldersAreReadAgain(t *testing.T) {
-	code := append(loadtest.Code(t, multiZebin, "gather"), make([]byte, 33<<20)...)
-	dir := loadtest.Folder(t, loadtest.Files{"k.bin": code})
-	k := loadtest.Open(t, catalog.Options{}, dir).Kernels()[0]
+	code := append(loadtest.Code(t, multiZebin, "gather"), make([]byte, 17<<20)...)
+	dir := loadtest.Folder(t, loadtest.Files{"1.bin": append(slices.Clone(code), make([]byte, 16)...), "2.bin": code})
+	k := loadtest.Open(t, catalog.Options{}, dir).Kernels()[1]
 	if got, err := k.Code(); !bytes.Equal(got, code) {
 		t.Fatalf("got %d bytes (%v), want %d", len(got), err, len(code))
 	}

@@ -122,7 +122,7 @@ func (s *Set) Files() []string {
 	files := slices.Clone(s.logs)
 	for _, in := range s.Inputs {
 		for _, e := range in.entries {
-			if len(e.kernels) > 0 || e.log != nil || !e.inFolder || !container.IsForeign(e.err) || namedAsDump(e.name()) {
+			if len(e.kernels) > 0 || e.log != nil || len(e.unread) > 0 || !e.inFolder || !container.IsForeign(e.err) || namedAsDump(e.name()) {
 				files = append(files, e.path)
 			}
 			if listing, ok := listingBeside(e.path); ok && len(e.kernels) > 0 {
@@ -153,6 +153,7 @@ func Open(paths []string, options Options) (*Set, error) {
 	s.read(options)
 	for _, in := range s.Inputs {
 		in.dropListingsOfBinaries()
+		in.dropCompiledSPIRV(options.Patterns)
 	}
 	s.collect(options)
 	s.applyLogs(logs, options)
@@ -161,11 +162,17 @@ func Open(paths []string, options Options) (*Set, error) {
 		in.settle()
 	}
 	if options.Related {
-		s.narrowFatBinaries()
 		s.noteRawAgainstContainer()
 	}
 	if err := s.selectKernels(options); err != nil {
 		return nil, err
+	}
+	if options.Related {
+		s.narrowFatBinaries()
+		s.addUnreadThatDiffers()
+	}
+	for _, in := range s.Inputs {
+		s.noteUnread(in)
 	}
 	var chosen []*detect.Kernel
 	for _, k := range s.Kernels() {
@@ -230,7 +237,7 @@ func (s *Set) collect(options Options) {
 			default:
 				k := &Kernel{Path: e.path, Rel: e.rel, Err: inFile(e.path, e.err)}
 				k.Name, _ = rawName(e.name())
-				in.Kernels = append(in.Kernels, k)
+				in.Kernels, e.unread = append(in.Kernels, k), nil
 			}
 		}
 		if in.PassedOver > 0 && len(in.Kernels) > 0 {
@@ -267,13 +274,24 @@ func (in *Input) settle() {
 	switch {
 	case in.Err != nil:
 	case len(in.Kernels) == 0:
-		in.Err = &Error{in.Path, "no GPU kernel among its " + plain.Count(in.PassedOver, "file"), container.CureNotCode}
+		in.Err = in.errNoKernel()
 	case !readable && (!in.Folder || allSameCause(in.Kernels)):
 		in.Err = in.Kernels[0].Err
 	}
 	if in.Err != nil {
 		in.Kernels = nil
 	}
+}
+
+// errNoKernel tells of the first file that may have had one.
+func (in *Input) errNoKernel() error {
+	cause := "no GPU kernel among its " + plain.Count(in.PassedOver, "file")
+	for _, e := range in.entries {
+		if len(e.unread) > 0 && !e.unread[0].searched {
+			return &Error{in.Path, fmt.Sprintf("%s, and %s was not read: %s", cause, e.rel, e.unread[0].what), e.unread[0].cure}
+		}
+	}
+	return &Error{in.Path, cause, container.CureNotCode}
 }
 
 // allSameCause spares the user one line for each of a thousand dumps.

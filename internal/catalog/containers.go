@@ -1,21 +1,16 @@
 package catalog
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"strings"
+	"bytes"
 	"sync"
 
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
-	"github.com/xeisa/xeisa/internal/container/archive"
 	"github.com/xeisa/xeisa/internal/container/debugline"
 	"github.com/xeisa/xeisa/internal/container/elffile"
 	"github.com/xeisa/xeisa/internal/container/patchtokens"
 	"github.com/xeisa/xeisa/internal/container/zebin"
 	"github.com/xeisa/xeisa/internal/detect"
-	"github.com/xeisa/xeisa/internal/textfile"
 )
 
 // parsed is a container's program, and the format that it came in.
@@ -25,17 +20,29 @@ type parsed struct {
 	zebin  []byte // if it is to be kept
 }
 
-func (r *reader) parseContainer(kind fileKind, file container.Region) (parsed, error) {
-	if kind == kindPatchTokens {
+// parseContainer reads a zebin or patch tokens.
+func (r *reader) parseContainer(file container.Region, codeOnly bool) (parsed, error) {
+	p, err := r.parseFormat(file, codeOnly)
+	if err == nil && len(p.Kernels) == 0 {
+		err = errNoKernels
+	}
+	return p, err
+}
+
+func (r *reader) parseFormat(file container.Region, codeOnly bool) (parsed, error) {
+	if bytes.HasPrefix(file.Data, []byte(patchtokens.Magic)) {
 		p, err := patchtokens.Parse(file)
 		return parsed{Program: p, format: PatchTokens}, err
+	}
+	if err := checkELF(file.Data); err != nil {
+		return parsed{}, err
 	}
 	f, err := elffile.Parse(file)
 	if err != nil {
 		return parsed{}, err
 	}
 	if f.Machine == elffile.MachineIntelGT || f.Type == elffile.TypeZebinOld {
-		p, err := zebin.Parse(file, f, r.CodeOnly)
+		p, err := zebin.Parse(file, f, codeOnly)
 		if !r.Zebins {
 			file.Data = nil
 		}
@@ -46,7 +53,7 @@ func (r *reader) parseContainer(kind fileKind, file container.Region) (parsed, e
 }
 
 // kernelsOf returns the program's kernels, whose code stays in file.
-func (p parsed) kernelsOf(file *file, member string) ([]*Kernel, error) {
+func (p parsed) kernelsOf(file file, member string) ([]*Kernel, error) {
 	if err := p.Resolve(); err != nil {
 		return nil, err
 	}
@@ -84,56 +91,4 @@ func lazyLines(format Format, debug span) func() (debugline.Tables, error) {
 		}
 		return debugline.OfPatchTokens(data)
 	})
-}
-
-// addArchive adds the members of a fat binary that -p selects.
-func (r *reader) addArchive(e *entry, file *file, data []byte) error {
-	members, err := archive.Parse(container.Region{Data: data})
-	if err != nil {
-		return err
-	}
-	var passed []string
-	for _, m := range members {
-		kind, err := sniff(m.Data[:min(len(m.Data), textfile.HeadSize)])
-		if container.IsForeign(err) || err == nil && kind != kindELF && kind != kindPatchTokens {
-			continue
-		}
-		var p parsed
-		if err == nil {
-			p, err = r.parseContainer(kind, m.Region)
-		}
-		switch other, isOther := errors.AsType[arch.Unsupported](err); {
-		case isOther:
-			passed = append(passed, fmt.Sprintf("%s (%s)", m.Name, string(other)))
-			e.notes = append(e.notes, fmt.Sprintf("%s: passed over member %s, %v", displayPath(e.path), m.Name, other))
-			e.unsupported = append(e.unsupported, inFile(displayPath(e.path)+"("+m.Name+")", other))
-		case container.IsForeign(err):
-		case err == nil && cmp.Or(r.Platform, p.Platform) != p.Platform:
-			passed = append(passed, fmt.Sprintf("%s (%v)", m.Name, p.Platform))
-		default:
-			e.addMember(file, m.Name, p, err)
-		}
-	}
-	switch {
-	case len(e.kernels) > 0:
-		return nil
-	case len(passed) == 0:
-		return container.NotCode("an archive without GPU programs", container.CureNotCode)
-	}
-	return &container.Refusal{
-		Cause: "the fat binary holds only " + strings.Join(passed, ", "),
-		Cure:  "give one that was built for " + cmp.Or(arch.Only(r.Platform), arch.All).String(),
-	}
-}
-
-// addMember adds a member's kernels, or one that stands for its damage.
-func (e *entry) addMember(file *file, name string, p parsed, err error) {
-	var kernels []*Kernel
-	if err == nil {
-		kernels, err = p.kernelsOf(file, name)
-	}
-	if err != nil {
-		kernels = []*Kernel{{Name: name, Member: name, Err: inFile(displayPath(e.path)+"("+name+")", err)}}
-	}
-	e.kernels = append(e.kernels, kernels...)
 }

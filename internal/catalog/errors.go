@@ -6,6 +6,7 @@ import (
 
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // Error is input that cannot be used, in one line.
@@ -13,7 +14,11 @@ type Error struct {
 	Path, Cause, Cure string
 }
 
-func (e *Error) Error() string { return e.Path + ": " + e.Cause + "; " + e.Cure }
+// Error cuts the cause and the cure, which may quote input of any length.
+func (e *Error) Error() string {
+	const longest = 400
+	return e.Path + ": " + plain.Cut(e.Cause, longest) + "; " + plain.Cut(e.Cure, longest)
+}
 
 // inFile gives err the name of its file and a cure.
 func inFile(path string, err error) error {
@@ -22,7 +27,7 @@ func inFile(path string, err error) error {
 	}
 	path = displayPath(path)
 	if r, ok := errors.AsType[*container.Refusal](err); ok {
-		return &Error{path, r.Cause, r.Cure}
+		return &Error{path, err.Error(), r.Cure}
 	}
 	if other, ok := errors.AsType[arch.Unsupported](err); ok {
 		return &Error{path, other.Error(), "only " + arch.All.List("and") + " can be read"}
@@ -44,4 +49,12 @@ func displayPath(path string) string {
 		return "standard input"
 	}
 	return path
+}
+
+// where names a file, and its member if that is a fat binary.
+func where(path, member string) string {
+	if member != "" {
+		return displayPath(path) + "(" + member + ")"
+	}
+	return displayPath(path)
 }

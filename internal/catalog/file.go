@@ -2,19 +2,18 @@ package catalog
 
 import (
 	"bytes"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/xeisa/xeisa/internal/container"
+	"github.com/xeisa/xeisa/internal/container/embedded"
 	"github.com/xeisa/xeisa/internal/textfile"
 )
 
 const (
-	// MaxFileSize is the most that one file may hold.
-	MaxFileSize = 256 << 20
 	// keepLimit is how many bytes of files stay in memory between Open and
 	// Decode. The rest are read again.
 	keepLimit = 32 << 20
@@ -22,45 +21,143 @@ const (
 	stdinPath = "-"
 )
 
-// file is a file that has been read.
+// source is bytes that can be read again: a file, what came through a pipe, or
+// what a stretch of another source unpacks to.
+type source struct {
+	path  string
+	piped []byte
+
+	packed   *source
+	at, size int64 // of the stretch
+	recent   *recent
+}
+
+// read calls use with the source's bytes.
+func (s *source) read(use func(io.ReaderAt) error) error {
+	switch {
+	case s.piped != nil:
+		return use(bytes.NewReader(s.piped))
+	case s.packed != nil:
+		data, err := s.recent.unpacked(s)
+		if err != nil {
+			return err
+		}
+		return use(bytes.NewReader(data))
+	}
+	f, err := os.Open(s.path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return use(f)
+}
+
+func (s *source) unpack() (data []byte, err error) {
+	err = s.packed.read(func(file io.ReaderAt) error {
+		content, err := embedded.Unpack(io.NewSectionReader(file, s.at, s.size))
+		if err == nil {
+			defer content.Close()
+			data, err = readAtMost(content, container.StreamLimit)
+		}
+		if err != nil && err != container.StreamLimit.Err {
+			return container.Damaged("compressed data: %v", err)
+		}
+		return err
+	})
+	return data, err
+}
+
+// recent holds the few sources that were unpacked last. The kernels of one are
+// listed together, so each is unpacked about once in a pass over all.
+type recent struct {
+	lock sync.Mutex
+	held []unpacking // the latest first
+}
+
+type unpacking struct {
+	*source
+	data func() ([]byte, error)
+}
+
+func (r *recent) unpacked(s *source) ([]byte, error) {
+	const most = 4 // two for each side of a comparison
+	r.lock.Lock()
+	u := unpacking{s, sync.OnceValues(s.unpack)}
+	if i := slices.IndexFunc(r.held, func(u unpacking) bool { return u.source == s }); i >= 0 {
+		u = r.held[i]
+		r.held = slices.Delete(r.held, i, i+1)
+	}
+	r.held = slices.Insert(r.held[:min(len(r.held), most-1)], 0, u)
+	r.lock.Unlock()
+	return u.data()
+}
+
+// file is a part of a source that has been read.
 type file struct {
-	path string
+	*source
 	keep bool // spans hold their bytes
 }
 
-// span is a part of a file, held or to be read again.
+// span is a part of a source, held or to be read again.
 type span struct {
 	held     []byte
-	path     string
+	from     *source
 	at       int64
 	size     int
 	checksum uint32
 }
 
-func (f *file) span(r container.Region) span {
+func (f file) span(r container.Region) span {
 	if f.keep || len(r.Data) == 0 {
 		return span{held: r.Data}
 	}
-	return span{path: f.path, at: r.At, size: len(r.Data), checksum: crc32.ChecksumIEEE(r.Data)}
+	return span{from: f.source, at: r.At, size: len(r.Data), checksum: crc32.ChecksumIEEE(r.Data)}
 }
 
 func (s span) bytes() ([]byte, error) {
-	if s.path == "" {
+	if s.from == nil {
 		return s.held, nil
 	}
-	f, err := os.Open(s.path)
-	if err != nil {
-		return nil, inFile(s.path, err)
-	}
-	defer f.Close()
 	data := make([]byte, s.size)
-	if _, err := f.ReadAt(data, s.at); err != nil && err != io.EOF {
-		return nil, inFile(s.path, err)
+	if err := s.from.read(func(file io.ReaderAt) error {
+		_, err := file.ReadAt(data, s.at)
+		return err
+	}); err != nil && err != io.EOF {
+		return nil, inFile(s.from.path, err)
 	}
 	if crc32.ChecksumIEEE(data) != s.checksum {
-		return nil, &Error{s.path, "changed while it was being read", "wait for the run that writes it to finish"}
+		return nil, inFile(s.from.path, errChanged)
 	}
 	return data, nil
+}
+
+var errChanged = &container.Refusal{Cause: "changed while it was being read", Cure: "wait for the run that writes it to finish"}
+
+// content is a source that is being read for the first time.
+type content struct {
+	*source
+	head  []byte
+	rest  io.Reader
+	parts *io.SectionReader // of a regular file; of anything else, once it is loaded
+}
+
+// whole reads the content from its start. It can be called once.
+func (c *content) whole() io.Reader { return io.MultiReader(bytes.NewReader(c.head), c.rest) }
+
+// load sets parts. What can be read only from start to end is taken into memory.
+func (c *content) load() error {
+	if c.parts != nil {
+		return container.FileLimit.Check(c.parts.Size())
+	}
+	data, err := readAtMost(c.whole(), container.StreamLimit)
+	if c.parts = sectionOf(data); c.packed == nil {
+		c.piped = data
+	}
+	return err
+}
+
+func sectionOf(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 }
 
 // readHead reads as much as sniff needs.
@@ -73,24 +170,25 @@ func readHead(r io.Reader) ([]byte, error) {
 	return head[:n], err
 }
 
-// readRest returns head and all that follows it. The size is 0 for a pipe.
-func readRest(head []byte, r io.Reader, size int64) ([]byte, error) {
-	if len(head) < textfile.HeadSize {
-		return head, nil
-	}
-	if size > MaxFileSize {
-		return nil, errTooLarge()
-	}
-	data := bytes.NewBuffer(slices.Grow(head, max(int(size)+bytes.MinRead-len(head), 0)))
-	if _, err := data.ReadFrom(io.LimitReader(r, MaxFileSize+1-int64(len(head)))); err != nil {
+func readAtMost(r io.Reader, limit container.Limit) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit.Bytes+1))
+	if err != nil {
 		return nil, err
 	}
-	if data.Len() > MaxFileSize {
-		return nil, errTooLarge()
-	}
-	return data.Bytes(), nil
+	return data, limit.Check(int64(len(data)))
 }
 
-func errTooLarge() error {
-	return &container.Refusal{Cause: fmt.Sprintf("larger than the limit of %d MiB a file", MaxFileSize>>20), Cure: "give one kernel or program a file"}
+// readWithin refuses a part by its size, or reads it.
+func readWithin(part *io.SectionReader, limit container.Limit) ([]byte, error) {
+	if err := limit.Check(part.Size()); err != nil {
+		return nil, err
+	}
+	data := make([]byte, part.Size())
+	if n, err := part.ReadAt(data, 0); n < len(data) {
+		if err == io.EOF {
+			err = errChanged
+		}
+		return nil, err
+	}
+	return data, nil
 }

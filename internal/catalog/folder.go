@@ -46,7 +46,7 @@ func (w *walker) walk(dir, rel string, info fs.FileInfo) error {
 		switch info, err := os.Stat(e.path); {
 		case err != nil && namedAsDump(item.Name()), err == nil && info.Mode().IsRegular():
 			w.addFile(e)
-		case err == nil && info.IsDir() && strings.HasPrefix(item.Name(), "."):
+		case err == nil && info.IsDir() && strings.HasPrefix(item.Name(), ".") && item.Name() != ".libs": // libtool builds there
 			w.hidden++
 		case err == nil && info.IsDir():
 			folders = append(folders, folder{e, info})

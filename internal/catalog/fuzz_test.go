@@ -42,8 +42,8 @@ func fuzzFiles(f *testing.F, seeds [][]byte) {
 			lines, linesErr := k.Lines()
 			lines.At(0)
 			errs = append(errs, decodeErr, linesErr)
-			if decoded != nil && 8*len(decoded.Instructions) > len(data) {
-				t.Fatalf("%d instructions in %d bytes", len(decoded.Instructions), len(data))
+			if decoded != nil && 8*len(decoded.Instructions) > k.Size {
+				t.Fatalf("%d instructions in %d bytes", len(decoded.Instructions), k.Size)
 			}
 		}
 		for _, err := range errs {

@@ -73,12 +73,7 @@ func (k *Kernel) Container() string {
 }
 
 // Where names the kernel's file, and its member if that is a fat binary.
-func (k *Kernel) Where() string {
-	if k.Member != "" {
-		return displayPath(k.Path) + "(" + k.Member + ")"
-	}
-	return displayPath(k.Path)
-}
+func (k *Kernel) Where() string { return where(k.Path, k.Member) }
 
 // PlatformName is the name of Platform, or "xehpc or xe2" for code that reads
 // the same on both when nothing tells which it was built for.

@@ -40,6 +40,8 @@ func (r *reader) isListing(e *entry, head string) bool {
 	return listing.Starts(head) || namedAsListing(e.name()) && listing.Occurs(head)
 }
 
+var errFaultyListing = container.Unread("a listing with faults", "name it to see them")
+
 // addListing adds a kernel for each section of a listing that has instructions.
 func (r *reader) addListing(e *entry, text string) error {
 	for _, s := range listing.Split(text) {
@@ -63,7 +65,7 @@ func (r *reader) addListing(e *entry, text string) error {
 	case broken >= 0 && e.inFolder && !namedAsListing(e.name()):
 		e.notes = append(e.notes, fmt.Sprintf("warning: passed over a listing: %v", e.kernels[broken].Err))
 		e.kernels = nil
-		return container.NotCode("a listing with faults", "name it to see them")
+		return errFaultyListing
 	}
 	return nil
 }
@@ -75,6 +77,11 @@ func (r *reader) assemble(k *Kernel, s *listing.Section, file string) error {
 	assembled, faults := s.Assemble(cmp.Or(arch.Only(r.Platform), s.Platforms, arch.All), !r.Assembling)
 	if faults != nil {
 		return errFaults(file, faults, r.Platform != 0 && s.Platforms != 0 && !s.Platforms.Has(r.Platform), s.Platforms)
+	}
+	for _, code := range assembled.Code {
+		if err := container.KernelLimit.Check(int64(len(code))); err != nil {
+			return err
+		}
 	}
 	k.assembled, k.facts = &assembled, assembled.Facts
 	k.choice = detect.Kernel{Raw: true, Stated: s.Platforms, Trial: detect.TryListing(assembled.Code, r.Assembling)}

@@ -141,7 +141,7 @@ func (in *Input) places() map[string]*place {
 func (p *place) label(log *onednn.Log, contested bool) {
 	labels := log.Labels(p.files)
 	for _, k := range p.kernels {
-		if k.Label = labels[filepath.Base(k.Path)]; k.Label != nil && contested {
+		if k.Label = labels[unpackedName(filepath.Base(k.Path))]; k.Label != nil && contested {
 			k.Label.Guess = true
 		}
 	}

@@ -26,6 +26,11 @@ func rawName(file string) (name string, counter int) {
 	return name, onednn.NoCounter
 }
 
+// unpackedName returns the name that a compressed file had before.
+func unpackedName(file string) string {
+	return cmp.Or(strings.TrimSuffix(strings.TrimSuffix(file, ".gz"), ".zst"), file)
+}
+
 // namedAsDump reports whether a file's name promises a GPU kernel.
 func namedAsDump(file string) bool {
 	return onednn.IsGPUDump(file) || strings.HasPrefix(file, igcDumpPrefix) && path.Ext(file) == ".dat"

@@ -1,8 +1,8 @@
 package catalog
 
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"os"
 	"path"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
+	"github.com/xeisa/xeisa/internal/container/embedded"
 	"github.com/xeisa/xeisa/internal/container/listing"
 	"github.com/xeisa/xeisa/internal/detect"
 	"github.com/xeisa/xeisa/internal/onednn"
@@ -21,6 +22,7 @@ type reader struct {
 	Options
 	kept   atomic.Int64 // bytes of files that stay in memory
 	copies copies
+	recent recent
 }
 
 // entry is one file of an input, and what came of reading it.
@@ -31,13 +33,14 @@ type entry struct {
 
 	kernels []*Kernel
 	log     *onednn.Log
+	unread  []unread
 	notes   []string
 	err     error
 
 	unsupported []error // members of a fat binary
 }
 
-func (e *entry) name() string { return path.Base(e.rel) }
+func (e *entry) name() string { return unpackedName(path.Base(e.rel)) }
 
 func (r *reader) readAll(entries []*entry) int {
 	for _, e := range entries {
@@ -56,79 +59,171 @@ func (r *reader) read(e *entry) {
 }
 
 func (r *reader) open(e *entry) error {
-	if e.path == stdinPath {
-		return r.readFrom(e, cmp.Or(r.Stdin, io.Reader(os.Stdin)), 0)
+	c := &content{source: &source{path: e.path}, rest: cmp.Or(r.Stdin, io.Reader(os.Stdin))}
+	if e.path != stdinPath {
+		f, err := os.Open(e.path)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		info, err := f.Stat()
+		if err != nil {
+			return err
+		}
+		if c.rest = f; info.Mode().IsRegular() && info.Size() > 0 {
+			c.parts = io.NewSectionReader(f, 0, info.Size())
+		}
 	}
-	f, err := os.Open(e.path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return err
-	}
-	if !info.Mode().IsRegular() {
-		return r.readFrom(e, f, 0)
-	}
-	return r.readFrom(e, f, info.Size())
+	refusal := r.readFrom(e, c)
+	return cmp.Or(r.addUnreadFile(e, refusal, c), refusal)
 }
 
-// readFrom reads a file of the given size, or of size 0 if it can be read only once.
-func (r *reader) readFrom(e *entry, from io.Reader, size int64) error {
-	head, err := readHead(from)
-	if err != nil {
+func (r *reader) readFrom(e *entry, c *content) (err error) {
+	if c.head, err = readHead(c.rest); err != nil {
 		return err
 	}
-	kind, err := sniff(head)
-	if err != nil {
+	kind, err := sniff(e.name(), c.head)
+	switch {
+	case err != nil:
+		return err
+	case kind == kindText:
+		return r.readText(e, c)
+	case r.Assembling:
+		return container.NotCode("not text", "give a listing, such as 'xeisa dis' writes")
+	}
+	if err := c.load(); err != nil {
+		if e.inFolder && errors.Is(err, container.FileLimit.Err) && kind == kindRaw && !namedAsDump(e.name()) {
+			return container.Unread(err.Error(), "move it out of the folder")
+		}
 		return err
 	}
-	if kind == kindText && r.isListing(e, textOf(head)) {
-		data, err := readRest(head, from, size)
+	switch kind {
+	case kindCompressed:
+		return r.readCompressed(e, c)
+	case kindProgram:
+		return r.readProgram(e, c)
+	case kindHost:
+		return r.readHost(e, c)
+	}
+	return r.readRaw(e, c)
+}
+
+func (r *reader) readText(e *entry, c *content) (err error) {
+	head := textOf(c.head)
+	if r.isListing(e, head) {
+		if c.parts != nil {
+			err = container.ListingLimit.Check(c.parts.Size())
+		}
+		var data []byte
+		if err == nil {
+			data, err = readAtMost(c.whole(), container.ListingLimit)
+		}
 		if err != nil {
 			return err
 		}
 		return r.addListing(e, textOf(data))
 	}
-	if kind != kindText && r.Assembling {
-		return container.NotCode("not text", "give a listing, such as 'xeisa dis' writes")
-	}
-	if kind == kindText {
-		if e.inFolder && r.wantsLogs() {
-			if e.log, err = onednn.ParseLog(e.path, io.MultiReader(bytes.NewReader(head), from)); err != nil {
-				return err
-			}
+	if e.inFolder && r.wantsLogs() {
+		if e.log, err = onednn.ParseLog(e.path, c.whole()); err != nil {
+			return err
 		}
-		return refuseText(textOf(head))
 	}
-	// The head is enough to pass over a model's weights.
-	if kind == kindRaw && e.inFolder && !namedAsDump(e.name()) && !detect.Try(head, r.Platform).PlainlyCode(len(head)) {
-		return detect.NotCode(e.name(), head)
+	return refuseText(head)
+}
+
+// readCompressed reads what a gzip or zstd file unpacks to.
+func (r *reader) readCompressed(e *entry, c *content) error {
+	if c.packed != nil {
+		return errArchive
 	}
-	data, err := readRest(head, from, size)
+	stream, err := embedded.Unpack(io.NewSectionReader(c.parts, 0, c.parts.Size()))
 	if err != nil {
-		return err
+		return container.Unread("damaged compressed data: "+err.Error(), container.CureDamaged)
 	}
-	file := &file{path: e.path, keep: size == 0 || r.kept.Add(size) <= keepLimit}
-	switch kind {
-	case kindRaw:
-		return r.addRaw(e, file, data)
-	case kindArchive:
-		return r.addArchive(e, file, data)
+	defer stream.Close()
+	unpacked := &unpackingReader{stream: io.LimitReader(stream, container.FileLimit.Bytes)}
+	err = r.readFrom(e, &content{source: r.unpackedFrom(c.source, 0, c.parts.Size()), rest: unpacked})
+	switch {
+	case unpacked.err != nil:
+		e.kernels, e.unread = nil, nil
+		return container.Unread("damaged compressed data: "+unpacked.err.Error(), container.CureDamaged)
+	case errors.Is(err, container.StreamLimit.Err):
+		return container.Unread("unpacks to more than "+container.StreamLimit.String(), "unpack it first")
 	}
-	p, err := r.parseContainer(kind, container.Region{Data: data})
-	if err != nil {
-		return err
-	}
-	if len(p.Kernels) == 0 {
-		return container.NotCode("a program without kernels", "give one that has a kernel function")
-	}
-	e.kernels, err = p.kernelsOf(file, "")
 	return err
 }
 
-func (r *reader) addRaw(e *entry, file *file, code []byte) error {
+// unpackingReader remembers an error, which would else pass for the end of a short file.
+type unpackingReader struct {
+	stream io.Reader
+	err    error
+}
+
+func (u *unpackingReader) Read(p []byte) (int, error) {
+	n, err := u.stream.Read(p)
+	if err != nil && err != io.EOF {
+		u.err = err
+	}
+	return n, err
+}
+
+func (r *reader) unpackedFrom(packed *source, at, size int64) *source {
+	return &source{path: packed.path, packed: packed, at: at, size: size, recent: &r.recent}
+}
+
+// fileOf decides whether so many bytes of a source stay in memory.
+func (r *reader) fileOf(from *source, size int) file {
+	return file{from, r.kept.Add(int64(size)) <= keepLimit}
+}
+
+// readProgram reads a file that starts with a zebin or with patch tokens. More may follow.
+func (r *reader) readProgram(e *entry, c *content) error {
+	if embedded.HasMoreThanProgram(c.parts) {
+		return r.addImages(e, c, true, errNoKernels)
+	}
+	data, err := readWithin(c.parts, container.ProgramLimit)
+	if err != nil {
+		return err
+	}
+	p, err := r.parseContainer(container.Region{Data: data}, r.CodeOnly)
+	if err == nil {
+		e.kernels, err = p.kernelsOf(r.fileOf(c.source, len(data)), "")
+	}
+	return err
+}
+
+// readHost reads a program, library or object of the host's, or an archive, which may be a fat binary.
+func (r *reader) readHost(e *entry, c *content) error {
+	err := r.addImages(e, c, false, errHost)
+	if err == errHost && embedded.LoadsPrograms(c.parts) {
+		return errLoader
+	}
+	return err
+}
+
+// readRaw reads a file of no known format: a kernel's code, or data that may have programs in it.
+func (r *reader) readRaw(e *entry, c *content) error {
+	isDump := namedAsDump(e.name())
+	if !isDump {
+		if err := r.addImages(e, c, false, errNoImage); err != errNoImage {
+			return err
+		}
+	}
+	tooLarge := container.KernelLimit.Check(c.parts.Size()) != nil
+	if !isDump && (e.inFolder || tooLarge) && !detect.Try(c.head, r.Platform).PlainlyCode(len(c.head)) {
+		if tooLarge {
+			return container.NotCode("holds no GPU program, and as raw code is larger than "+container.KernelLimit.String(), container.CureNotCode)
+		}
+		return detect.NotCode(e.name(), c.head)
+	}
+	data, err := readWithin(c.parts, container.KernelLimit)
+	if err != nil {
+		return err
+	}
+	return r.addRaw(e, r.fileOf(c.source, len(data)), data)
+}
+
+func (r *reader) addRaw(e *entry, file file, code []byte) error {
 	code = container.WithoutOddPadding(container.Region{Data: code}).Data
 	k := r.rawKernel(file, code)
 	k.Name, _ = rawName(e.name())
@@ -150,7 +245,7 @@ func (r *reader) addRaw(e *entry, file *file, code []byte) error {
 }
 
 // rawKernel returns a kernel with its code and trial, which a copy has from the kernel that it copies.
-func (r *reader) rawKernel(file *file, code []byte) *Kernel {
+func (r *reader) rawKernel(file file, code []byte) *Kernel {
 	k := &Kernel{Size: len(code), CopyOf: r.copies.find(code), choice: detect.Kernel{Raw: true}}
 	if first := k.CopyOf; first != nil {
 		k.code, k.choice.Trial = first.code, first.choice.Trial

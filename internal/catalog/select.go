@@ -34,6 +34,11 @@ func (k *Kernel) selectedBy(patterns []string) bool {
 	})
 }
 
+// wants reports whether the patterns select a kernel of the given name in this file.
+func (e *entry) wants(name string, patterns []string) bool {
+	return (&Kernel{Name: name, Path: e.path, Rel: e.rel}).selectedBy(patterns)
+}
+
 func errNoMatch(in *Input, patterns []string) error {
 	const most = 8
 	var names []string
@@ -54,14 +59,18 @@ func errNoMatch(in *Input, patterns []string) error {
 // narrowFatBinaries keeps one member of a fat binary that is compared with a
 // file for one device: the other members have nothing to be compared with.
 func (s *Set) narrowFatBinaries() {
-	isFat := func(in *Input) bool { return !in.Folder && len(in.Kernels) > 0 && in.Kernels[0].Member != "" }
+	isFat := func(in *Input) bool {
+		return !in.Folder && slices.ContainsFunc(in.Kernels, func(k *Kernel) bool { return k.Member != "" })
+	}
 	plain := slices.IndexFunc(s.Inputs, func(in *Input) bool { return !in.Folder && len(in.Kernels) > 0 && !isFat(in) })
 	for _, in := range s.Inputs {
 		if plain < 0 || !isFat(in) {
 			continue
 		}
 		if member := in.memberFor(s.Inputs[plain].Kernels[0]); member != "" {
-			in.Kernels = slices.DeleteFunc(in.Kernels, func(k *Kernel) bool { return k.Member != member && k.Err == nil })
+			in.Kernels = slices.DeleteFunc(in.Kernels, func(k *Kernel) bool { return k.Member != member && k.Member != "" && k.Err == nil })
+			e := in.entries[0]
+			e.unread = slices.DeleteFunc(e.unread, func(u unread) bool { return u.member != "" })
 			s.Notes = append(s.Notes, fmt.Sprintf("%s: took member %s, to go with %s", displayPath(in.Path), member, displayPath(s.Inputs[plain].Path)))
 		}
 	}
@@ -71,7 +80,7 @@ func (s *Set) narrowFatBinaries() {
 func (in *Input) memberFor(other *Kernel) (member string) {
 	want, _ := other.Digest()
 	for _, k := range slices.Backward(in.Kernels) {
-		if k.Err != nil || k.Platform != other.Platform {
+		if k.Err != nil || k.Member == "" || k.Platform != other.Platform {
 			continue
 		}
 		if digest, err := k.Digest(); err == nil && digest == want {

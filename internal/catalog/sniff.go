@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/container/archive"
 	"github.com/xeisa/xeisa/internal/container/elffile"
+	"github.com/xeisa/xeisa/internal/container/embedded"
 	"github.com/xeisa/xeisa/internal/container/listing"
 	"github.com/xeisa/xeisa/internal/container/patchtokens"
 	"github.com/xeisa/xeisa/internal/onednn"
@@ -19,53 +22,79 @@ import (
 type fileKind uint8
 
 const (
-	kindRaw fileKind = iota
-	kindELF
-	kindPatchTokens
-	kindArchive
+	kindRaw     fileKind = iota
+	kindProgram          // a zebin, or patch tokens
+	kindHost             // a program, library or object of the host's, or an archive
+	kindCompressed
 	kindText
 )
 
+const cureDump = "run it with ONEDNN_JIT_DUMP=1 or IGC_ShaderDumpEnable=1 and give the dumps"
+
+// The refusals that are told apart later.
+var (
+	errSPIRV     = container.Unread("SPIR-V, which holds no machine code", "compile it: ocloc -spirv_input -device NAME -file FILE")
+	errArchive   = container.Unread("an archive", "unpack it first, and give the folder")
+	errNoKernels = container.Unread("a program without kernels", "give one that has a kernel function")
+	errHost      = container.NotCode("a program or library for the host, with no GPU code in it", cureDump)
+	errLoader    = container.Unread("a program or library for the host that makes its GPU code when it runs", cureDump)
+	errDebugData = container.NotCode("debug data without the kernel's code", "give the binary that was built with it")
+	errNoImage   = errors.New("no image")
+)
+
 // sniff tells a file's kind from its head, and refuses those that plainly hold no kernel.
-func sniff(head []byte) (fileKind, error) {
-	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
+func sniff(name string, head []byte) (fileKind, error) {
+	starts := func(magics ...string) bool {
+		return slices.ContainsFunc(magics, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) })
+	}
 	switch {
 	case len(head) == 0:
 		return 0, container.NotCode("empty", "check that the run which writes it has finished")
 	case starts(elf.ELFMAG):
-		return kindELF, sniffELF(head)
+		return sniffELF(head)
 	case starts(patchtokens.Magic):
-		return kindPatchTokens, nil
-	case starts(archive.Magic):
-		return kindArchive, nil
-	case starts("\x03\x02\x23\x07"), starts("\x07\x23\x02\x03"):
-		return 0, container.NotCode("SPIR-V, which holds no machine code", "compile it: ocloc -spirv_input -device NAME -file FILE")
-	case starts("BC\xc0\xde"), starts("CISA"):
-		return 0, container.NotCode("a compiler's intermediate code, not machine code", container.CureNotCode)
-	case isPortableExecutable(head), starts("\xcf\xfa\xed\xfe"), starts("\xca\xfe\xba\xbe"):
-		return 0, errHostProgram()
-	case starts("\x1f\x8b\x08"), starts("PK\x03\x04"), starts("\x28\xb5\x2f\xfd"), starts("\xfd7zXZ\x00"):
-		return 0, container.NotCode("a compressed archive", "unpack it and give the folder")
+		return kindProgram, nil
+	case starts(embedded.SPIRVMagic, "\x07\x23\x02\x03"):
+		return 0, errSPIRV
+	case starts(embedded.BitcodeMagic, "CISA"):
+		return 0, container.Unread("a compiler's intermediate code, not machine code", container.CureNotCode)
+	case isPortableExecutable(head), starts(archive.Magic, "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"):
+		return kindHost, nil
+	case starts(embedded.GzipMagic, embedded.ZstdMagic):
+		return kindCompressed, nil
+	case isTar(head), starts(otherArchives...):
+		return 0, errArchive
 	case textfile.IsText(head):
 		return kindText, nil
 	}
 	return kindRaw, nil
 }
 
-func errHostProgram() error {
-	return container.NotCode("a program or library for the host, not a GPU kernel", "run it with ONEDNN_JIT_DUMP=1 or IGC_ShaderDumpEnable=1 and give the dumps")
+// otherArchives are how these start: zip, which wheels are too, xz, bzip2 at its usual level, 7z, LZ4, RAR and RPM.
+var otherArchives = []string{"PK\x03\x04", "\xfd7zXZ\x00", "BZh91AY", "7z\xbc\xaf", "\x04\x22\x4d\x18", "Rar!\x1a", "\xed\xab\xee\xdb"}
+
+func isTar(head []byte) bool {
+	const magicAt = 257
+	return len(head) >= 512 && slices.Contains([]string{"ustar\x00", "ustar "}, string(head[magicAt:magicAt+6]))
 }
 
-func sniffELF(head []byte) error {
+func sniffELF(head []byte) (fileKind, error) {
 	if len(head) < 64 {
-		return container.Damaged("the ELF header is cut short")
+		return 0, checkELF(head)
 	}
-	kind, machine := binary.LittleEndian.Uint16(head[16:]), binary.LittleEndian.Uint16(head[18:])
-	switch {
+	switch kind, machine := binary.LittleEndian.Uint16(head[16:]), binary.LittleEndian.Uint16(head[18:]); {
 	case machine == elffile.MachineIntelDebug:
-		return container.NotCode("debug data without the kernel's code", "give the binary that was built with it")
-	case machine != elffile.MachineIntelGT && kind>>8 != 0xff:
-		return errHostProgram()
+		return 0, errDebugData
+	case elffile.IsForDevice(kind, machine):
+		return kindProgram, checkELF(head)
+	}
+	return kindHost, nil
+}
+
+func checkELF(head []byte) error {
+	switch {
+	case len(head) < 64:
+		return container.Damaged("the ELF header is cut short")
 	case elf.Class(head[elf.EI_CLASS]) != elf.ELFCLASS64 || elf.Data(head[elf.EI_DATA]) != elf.ELFDATA2LSB:
 		return &container.Refusal{Cause: "not a 64-bit little-endian ELF file", Cure: "build it with ocloc -64"}
 	}

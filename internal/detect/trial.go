@@ -41,13 +41,15 @@ func Try(code []byte, expected decode.Platform) Trial {
 
 // skim reads only the words that tell platforms apart: the prologue, sends and
 // compacted words. Half of all random words look compacted. It does not find
-// out where the platforms differ.
+// out where the platforms differ, and it stops once none explains all.
 func skim(code []byte, among arch.Set) Trial {
 	const prologue, opcodeMask, send, sendc = 32, 0x7f, 0x31, 0x32
 	t := Trial{live: among}
 	for w := range t.wordsOf(code) {
 		if opcode := w[0] & opcodeMask; t.words <= prologue || w[0]>>container.CompactionBit&1 != 0 || opcode == send || opcode == sendc {
-			t.judge(w, 0)
+			if t.judge(w, 0); t.fewestFaults() > 0 {
+				break
+			}
 		}
 	}
 	return t
@@ -66,13 +68,16 @@ func (t *Trial) missesExtension(code []byte) bool {
 	return false
 }
 
-// tryAll reads every word.
+// tryAll reads every word, unless so many are undecodable that the rest can be spared.
 func tryAll(code []byte, among arch.Set) Trial {
 	const patience = 64 // even the right platform may start badly on damaged code
+	const hopeless = 1 << 16
 	t := Trial{live: among}
 	for w := range t.wordsOf(code) {
 		t.compare(w)
-		t.judge(w, patience)
+		if t.judge(w, patience); t.words%hopeless == 0 && !t.MayBeCode() {
+			break
+		}
 	}
 	return t
 }

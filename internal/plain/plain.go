@@ -35,6 +35,15 @@ func Line(s string) string {
 	return Text(strings.ReplaceAll(strings.TrimRight(s, " \t\r\n"), "\t", "    "))
 }
 
+// Cut returns s, or its start and end around "..." if it has more than most characters.
+func Cut(s string, most int) string {
+	if utf8.RuneCountInString(s) <= most {
+		return s
+	}
+	runes, tail := []rune(s), (most-3)/3
+	return string(runes[:most-3-tail]) + "..." + string(runes[len(runes)-tail:])
+}
+
 func isPrintableASCII(s string) bool {
 	for i := range len(s) {
 		if s[i] < ' ' || s[i] > '~' {

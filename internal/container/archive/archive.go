@@ -1,7 +1,8 @@
-// Package archive reads fat binaries, which are Unix ar archives.
+// Package archive reads Unix ar archives: fat binaries, and the host's static libraries.
 package archive
 
 import (
+	"io"
 	"strconv"
 	"strings"
 
@@ -10,36 +11,28 @@ import (
 
 const Magic = "!<arch>\n"
 
-// Member is one device's container in a fat binary.
+// Member is a file in an archive. In a fat binary it is one device's container.
 type Member struct {
-	Name string
-	container.Region
+	Name     string
+	At, Size int64
 }
 
-// Parse returns the members of a Unix ar archive, padding left out.
-func Parse(file container.Region) ([]Member, error) {
-	const headerSize = 60
-	c := container.Cursor{Rest: file}
-	c.Take(uint32(len(Magic)))
-	var members []Member
-	for len(c.Rest.Data) > 0 {
-		at := c.Rest.At
-		header := string(c.Take(headerSize).Data)
-		if c.Short || header[58:] != "`\n" {
-			return nil, container.Damaged("no header of an archive member at offset %#x", at)
+// Members returns the members of the archive that file starts with, padding and
+// tables left out, and the offset of the first thing that is no member.
+func Members(file *io.SectionReader) (members []Member, end int64, err error) {
+	var header [60]byte
+	for end = int64(len(Magic)); ; {
+		if n, _ := file.ReadAt(header[:], end); n < len(header) || string(header[58:]) != "`\n" {
+			return members, end, nil
 		}
-		name := strings.TrimRight(header[:16], " /")
-		size, err := strconv.ParseUint(strings.TrimSpace(header[48:58]), 10, 32)
-		body := c.Take(uint32(size))
-		if err != nil || c.Short {
-			return nil, container.Damaged("archive member %s is cut short", name)
+		name, at := strings.TrimRight(string(header[:16]), " /"), end+int64(len(header))
+		size, err := strconv.ParseInt(strings.TrimSpace(string(header[48:58])), 10, 64)
+		if err != nil || size < 0 || size > file.Size()-at {
+			return members, end, container.Damaged("archive member %s is cut short", name)
 		}
-		if size%2 == 1 && len(c.Rest.Data) > 0 {
-			c.Take(1)
-		}
-		if name != "" && !strings.HasPrefix(name, "pad_") {
-			members = append(members, Member{strings.TrimPrefix(name, "64."), body})
+		end = min(at+size+size%2, file.Size())
+		if name != "" && name != "/SYM64" && !strings.HasPrefix(name, "pad_") {
+			members = append(members, Member{strings.TrimPrefix(name, "64."), at, size})
 		}
 	}
-	return members, nil
 }

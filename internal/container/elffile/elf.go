@@ -22,6 +22,11 @@ const (
 	maxName = 64 << 10 // SYCL's mangled names run to thousands of bytes
 )
 
+// IsForDevice reports whether a header's type and machine are those of a zebin, or of the wrapper around patch tokens.
+func IsForDevice(fileType, machine uint16) bool {
+	return machine == MachineIntelGT || fileType>>8 == 0xff
+}
+
 // File is an ELF file whose sections all lie within it.
 type File struct {
 	elf.Header64

@@ -57,7 +57,7 @@ const (
 func ParseWrapper(f *elffile.File) (*container.Program, error) {
 	device := f.SectionOfKind(deviceBinarySection)
 	if device == nil {
-		return nil, container.NotCode("an OpenCL program without machine code", "build it for a device with ocloc")
+		return nil, container.Unread("an OpenCL program without machine code", "build it for a device with ocloc")
 	}
 	p, err := Parse(device.Region)
 	if err != nil {

@@ -104,11 +104,12 @@ var mayImport = map[string]string{
 	"internal/container/elffile":     formats,
 	"internal/container/zebin":       formats + "internal/container/elffile",
 	"internal/container/patchtokens": formats + "internal/container/elffile",
+	"internal/container/embedded":    formats + "internal/container/archive internal/container/elffile internal/container/patchtokens",
 	"internal/container/debugline":   formats + "internal/container/elffile internal/textfile",
 	"internal/onednn":                "internal/textfile",
 	"internal/detect":                formats + "internal/onednn",
 	"internal/catalog": formats + "internal/detect internal/onednn internal/textfile internal/container/archive internal/container/listing " +
-		"internal/container/elffile internal/container/zebin internal/container/patchtokens internal/container/debugline",
+		"internal/container/elffile internal/container/zebin internal/container/patchtokens internal/container/debugline internal/container/embedded",
 	"load": code + "internal/catalog",
 
 	"internal/flow":       code,

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"testing"
+
+	"github.com/xeisa/xeisa/internal/command"
+	"github.com/xeisa/xeisa/internal/testkit/loadtest"
+)
+
+const bundle = "__CLANG_OFFLOAD_BUNDLE__sycl-spir64_gen"
+
+func TestKernelsInLibrariesAreCompared(t *testing.T) {
+	workspace(t)
+	other := read(t, "formats/zebin_printf_xe2_26.27.bin")
+	put(t, "a/lib.so", loadtest.Host(bundle, read(t, "pairs/constant/a.bin"), other))
+	put(t, "b/lib.so", loadtest.Host(bundle, other, read(t, "pairs/constant/b.bin")))
+	xeisa(t, "diff a b").exits(command.Found).prints("1 changed", "1 identical", "1e-06")
+	xeisa(t, "diff a/lib.so b/lib.so").exits(command.Found).prints("1 changed", "1 identical")
+	xeisa(t, "diff a a").exits(command.OK)
+}
+
+func TestNoFalseAllClear(t *testing.T) {
+	workspace(t)
+	kernel, spirv := read(t, "pairs/constant/a.bin"), read(t, "formats/not_native_saxpy.spv")
+	edited := func(data []byte, old, new string) [2][]byte {
+		if !bytes.Contains(data, []byte(old)) {
+			t.Fatalf("no %q", old)
+		}
+		return [2][]byte{data, bytes.Replace(data, []byte(old), []byte(new), 1)}
+	}
+	unsupported := read(t, "formats/other_saxpy_skl_24.35.bin")
+	for cause, sides := range map[string][2][]byte{
+		"SPIR-V, which is compiled only": edited(loadtest.Host(bundle, spirv, kernel), "OpenCL", "OpenCl"),
+		"SPIR-V, which holds no":         edited(spirv, "OpenCL", "OpenCl"),
+		"LLVM bitcode":                   edited(loadtest.Host(bundle, []byte("BC\xc0\xde one")), "one", "two"),
+		"unknown format":                 edited(loadtest.Host(bundle, kernel, []byte("one")), "\x00one\x00", "\x00two\x00"),
+		"makes its GPU code":             edited(loadtest.Host(".rodata", []byte("zeModuleCreate one")), "one", "two"),
+		"an archive":                     edited([]byte("PK\x03\x04one"), "one", "two"),
+		"built for Gen9":                 edited(loadtest.Host(bundle, kernel, unsupported), ".text.saxpy", ".text.daxpy"),
+		"a listing with faults":          edited([]byte("//.kernel k\nmov (8|M0) one\n"), "one", "two"),
+	} {
+		for i, side := range []string{"a", "b"} {
+			put(t, side+"/k.bin", kernel)
+			put(t, side+"/file", sides[i])
+		}
+		for _, gate := range []string{"", "--fail-on spills", "-k rmsnorm -k saxpy"} {
+			xeisa(t, "diff -q a b "+gate).exits(command.Trouble).notes("differs between the sides, and was not read", cause).prints("unreadable")
+		}
+		if d := xeisa(t, "diff -f json a b").json(); d.Verdict != "changed" || len(d.Errors) == 0 {
+			t.Errorf("%s: the verdict is %s, with the errors %q", cause, d.Verdict, d.Errors)
+		}
+		put(t, "b/file", sides[0])
+		xeisa(t, "diff a b").exits(command.OK)
+		must(t, os.Remove("b/file"))
+		xeisa(t, "diff a b").exits(command.Trouble)
+	}
+}
+
+func TestWhatMayDifferUnread(t *testing.T) {
+	workspace(t)
+	saxpy, spirv := read(t, "formats/variant_saxpy_lnl_26.27.bin"), read(t, "formats/not_native_saxpy.spv")
+	unsupported := read(t, "formats/other_saxpy_skl_24.35.bin")
+	for side, word := range map[string]string{"a": "OpenCL", "b": "OpenCl"} {
+		source := bytes.Replace(spirv, []byte("OpenCL"), []byte(word), 1)
+		put(t, side+"/saxpy.bin", saxpy)
+		put(t, side+"/saxpy.spv", source)
+		put(t, side+"/lib.so", loadtest.Host(bundle, saxpy, source, bytes.Replace(unsupported, []byte("OpenCL"), []byte(word), 1)))
+		put(t, side+"/tool", loadtest.Host(".rodata", []byte(word)))
+		put(t, side+"/weights", append(loadtest.Noise(8<<10), word...))
+	}
+	xeisa(t, "diff a b").exits(command.Trouble).notes("choose one platform with -p")
+	put(t, "a/other.so", loadtest.Host(bundle, bytes.ReplaceAll(spirv, []byte("saxpy"), []byte("daxpy"))))
+	xeisa(t, "diff -p xe2 a b").exits(command.Trouble).notes("other.so: differs")
+	xeisa(t, "diff -p xe2 -k saxpy a b").exits(command.OK).notes("a: differs in 1 file of the host's with no sign of GPU code")
+}
