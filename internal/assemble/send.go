@@ -47,7 +47,7 @@ func (p *parser) gatherList() {
 		p.Src[0].Offset = p.small("a byte of s0", 63)
 	}
 	p.close(']')
-	p.Src[1], p.Send.Src1Len = decode.Operand{Kind: decode.Direct, Region: noRegion}, message.UnknownLen
+	p.Src[1], p.Send.Src1Len = decode.Operand{Kind: decode.Direct, Region: noRegion}, 0
 	p.starts.operands[isa.Src1] = p.starts.operands[isa.Src0]
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/assemble"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/oracle"
@@ -71,11 +72,12 @@ func RoundTrip(d *decode.Decoder, in decode.Instruction) (assembled, lost string
 
 // canBeWritten is false for a line with a value that IGA decodes but cannot
 // name, for a register beside a UIP, since the two share their bits, and for a
-// gather send with a second payload, which its line does not show.
+// gather send with a second payload or without ExBSO, which its syntax rules out.
 func canBeWritten(in *decode.Instruction, line string) bool {
 	statement, _, _ := strings.Cut(line, "//")
 	overlap := in.Src[0].Kind == decode.Direct && in.Src[1].Kind == decode.Label
-	hidden := (in.Op == decode.Send || in.Op == decode.Sendc) && in.Src[0].File == decode.FileS && in.Src[1].File != decode.FileNull
+	hidden := (in.Op == decode.Send || in.Op == decode.Sendc) && in.Src[0].File == decode.FileS &&
+		(in.Src[1].File != decode.FileNull || in.Send.ExDesc.InRegister && in.Send.Unit != message.UnitUGM && !in.Options.Has(decode.ExBSO))
 	return !overlap && !hidden && !strings.Contains(statement, "?") && !strings.Contains(statement, "INVALID")
 }
 

@@ -111,6 +111,7 @@ type linker struct {
 	at                  int32
 	links               []Link
 	first               int // the instruction's first link
+	ordinal             int // of the access at hand
 	undefined, abridged roles
 }
 
@@ -118,6 +119,7 @@ func (l *linker) link(wanted func(*flow.Access) bool) {
 	accesses := l.graph.Accesses(l.at)
 	for n := range accesses {
 		if a := &accesses[n]; wanted(a) && a.Traits&unlinked == 0 {
+			l.ordinal = n
 			for cell, mask := range a.Cells() {
 				l.linkCell(a, cell, mask)
 			}
@@ -153,11 +155,20 @@ func (l *linker) linkCell(a *flow.Access, cell int, mask uint64) {
 func (l *linker) add(a *flow.Access, def int32, role flow.Role, start flow.Address) {
 	link := Link{def, Route{Reader: a.Role, Writer: role}}
 	if !a.IsMacro() { // a macro's precision lies apart from its operand's register
-		link.Shift = int16(l.operandStart(l.at, a.Role) - start)
+		link.Shift = int16(l.startFor(a) - start)
 	}
 	if !slices.Contains(l.links[l.first:], link) {
 		l.links = append(l.links, link)
 	}
+}
+
+// startFor gives the start of the operand that an access is part of. For a gather
+// send that is where the payload would start if it lay around this one register.
+func (l *linker) startFor(a *flow.Access) flow.Address {
+	if a.Role == flow.Src0 && flow.IsGather(&l.graph.Code[l.at]) {
+		return a.Start - flow.Address(l.ordinal)*a.Size
+	}
+	return l.operandStart(l.at, a.Role)
 }
 
 func (l *linker) operandStart(i int32, role flow.Role) flow.Address {

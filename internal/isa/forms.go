@@ -212,7 +212,7 @@ func (k *walker) lengthOrGatherOffset(stated bool) {
 		number := src0.Register[0] // whose upper half is the file
 		if k.choose(src0.IsGRF.Bits) == 0 && k.choose(Range(number.High, number.Low+4)) == uint64(s.GatherFile) {
 			k.owner = Src0
-			k.number(Offset, s.GatherOffset)
+			k.field(Offset, Enum{Bits: s.GatherOffset}, stated)
 			return
 		}
 		stated = false
