@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 	"github.com/xeisa/xeisa/internal/testkit/igatest"
@@ -68,6 +69,21 @@ func TestServe(t *testing.T) {
 func TestRunAgreesWithIGA(t *testing.T) {
 	igatest.Open(t)
 	expect(t, "", strings.Fields("run -p b580 --count 2000"), command.OK, "2000", "coverage: message kinds", "no findings")
+}
+
+func TestEachPlatformGetsALibraryThatKnowsIt(t *testing.T) {
+	igatest.For(t, decode.Xe3)
+	expect(t, "", strings.Fields("run -p xe2,ptl --count 500"), command.OK, " xe2\n", " xe3\n", "no findings")
+	expect(t, "", []string{"verify", "../../internal/catalog/testdata/zebin_saxpy_xe3_26.27.bin"}, command.OK, "1 kernel, ", " 0 disagreements")
+}
+
+func TestALibraryThatLacksXe3(t *testing.T) {
+	old := igatest.Open(t)
+	if old.Supports(decode.Xe3) == nil {
+		t.Skip("needs the pinned release")
+	}
+	expect(t, "", []string{"run", "--count", "50", "--iga", old.Path()}, command.OK, "xe3 is left out", "no findings")
+	expect(t, "", []string{"run", "-p", "xe3", "--iga", old.Path()}, command.Trouble, "does not know xe3")
 }
 
 // sedDecoder returns a command that is xeisa's decoder but for an edit of its answers.

@@ -18,7 +18,7 @@ func main() {
 func program() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "xeisa",
-		Short: "xeisa decodes Intel GPU machine code (DG2, PVC, Xe2) and says what really changed between kernels.",
+		Short: "xeisa decodes Intel GPU machine code (DG2, PVC, Xe2, Xe3) and says what really changed between kernels.",
 		Example: `  # compare two folders of ONEDNN_JIT_DUMP=1 dumps
   xeisa diff before/ after/
   # compare two binaries

@@ -89,6 +89,9 @@ var platforms = [...]Platform{
 	},
 }
 
+// Xe3P follows Xe3, with a new encoding.
+const Xe3P Unsupported = "Xe3P"
+
 // otherHardware is what is recognised only to be refused by name.
 var otherHardware = [...]struct {
 	name Unsupported
@@ -98,8 +101,8 @@ var otherHardware = [...]struct {
 	{"Gen9", identity{aliases: "gen9 skl kbl cfl 9", devices: `hd graphics p?[56]\d\d`, cores: []uint32{12}}},
 	{"Gen11", identity{aliases: "gen11 icl icllp ehl 11", cores: []uint32{15, 16}}},
 	{"Xe-HP", identity{aliases: "xehp 12p5", cores: []uint32{3077}}},
-	{"Xe3P", identity{
-		aliases: "xe3p xe3pxpc 3pxpc cri crescentisland nvl-p",
+	{Xe3P, identity{
+		aliases: "xe3p xe3p-cri xe3p-graphics xe3p-xpc 3pxpc cri crescentisland nvl nvl-p",
 		devices: `\[0x(d75|674[c-f]|6750)`,
 		cores:   []uint32{8960}, products: []uint32{1360, 1380},
 	}},

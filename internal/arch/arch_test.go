@@ -43,7 +43,7 @@ func TestNames(t *testing.T) {
 		"xehpc": "xehpc,PVC,12p72,Max 1550",
 		"xe2":   "xe2,Xe2,bmg,lnl,B580,2",
 		"xe3":   "xe3,ptl,Panther Lake,Arc B390,wcl,nvl-s,3",
-		"Xe3P":  "xe3p,cri,nvl-p",
+		"Xe3P":  "xe3p,cri,nvl-p,XE3P_CRI,NVL",
 		"Xe-LP": "tgllp",
 	} {
 		for name := range strings.SplitSeq(list, ",") {

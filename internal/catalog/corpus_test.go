@@ -42,6 +42,29 @@ func TestBareDumpsListAsTheirTruePlatform(t *testing.T) {
 	}
 }
 
+func TestBareXe3KernelsListAsXe3(t *testing.T) {
+	found := map[string]int{}
+	for _, path := range corpus.Programs(t, decode.Xe3) {
+		for _, held := range loadtest.Open(t, catalog.Options{}, path).Kernels() {
+			code, _ := held.Code()
+			set, _ := catalog.Open([]string{"-"}, catalog.Options{Stdin: bytes.NewReader(code)})
+			if err := set.Err(); err != nil {
+				if found["refused"]++; !strings.Contains(err.Error(), "which read it differently; give the platform with -p") {
+					t.Errorf("%s: %s: %v", path, held.Name, err)
+				}
+				continue
+			}
+			k := set.Kernels()[0]
+			if found[k.PlatformName()]++; !slices.Equal(tokens(t, k.Platform, code), tokens(t, decode.Xe3, code)) {
+				t.Errorf("%s: %s is misread as %s", path, held.Name, k.PlatformName())
+			}
+		}
+	}
+	if t.Log(found); found["xe3"] == 0 || found["xe2"] == 0 {
+		t.Errorf("the kernels were taken for %v", found)
+	}
+}
+
 // namesPlatform reports whether k was found to be for a platform, or for the one that it extends.
 func namesPlatform(k *catalog.Kernel, p decode.Platform) bool {
 	return strings.Contains(k.PlatformName(), p.String()) || k.Platform == arch.Of(p).Extends

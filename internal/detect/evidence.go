@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
@@ -63,6 +64,11 @@ func (k *Kernel) PlatformName() string {
 // Choose gives each kernel of each input a platform or an error. The flag, if
 // set, overrides all evidence. Related inputs share their evidence.
 func Choose(inputs [][]*Kernel, flag decode.Platform, related bool) {
+	for _, k := range slices.Concat(inputs...) {
+		if flag == 0 && k.Raw && k.Err == nil && k.Trial.isXe3P() {
+			k.Err = &container.Refusal{Cause: arch.Xe3P.Error() + ", going by its sends", Cure: "if it is damaged code for other hardware, give the platform with -p"}
+		}
+	}
 	open := chooseByEvidence(inputs, flag, related)
 	if len(open) == 0 {
 		return

@@ -10,6 +10,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/catalog"
+	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 	"github.com/xeisa/xeisa/internal/testkit/loadtest"
 )
 
@@ -54,6 +55,11 @@ func deviceLog(names ...string) (log []byte) {
 func TestPlatformEvidence(t *testing.T) {
 	s := rawSamples(t)
 	const pvc, b580, a770, iris = "Intel(R) Data Center GPU Max 1550", "Intel(R) Arc(TM) B580 Graphics", "Intel(R) Arc(TM) A770 Graphics", "Intel(R) Iris(R) Xe Graphics"
+	const b390, crescent = "Intel(R) Arc(TM) B390 GPU", "Intel(R) Graphics [0x674c]"
+	// These come after the start, and are neither sends nor compacted.
+	late := func(line string) []byte { return slices.Concat(s.offset, kerneltest.Code(t, decode.Xe3, line)) }
+	sendg := kerneltest.Code(t, decode.Xe3, strings.Repeat("nop\nnop\nnop\n", 4))
+	sendg[16], sendg[len(sendg)-16] = 0x33, 0x33
 	type files = loadtest.Files
 	for name, c := range map[string]struct {
 		files      files
@@ -73,6 +79,15 @@ func TestPlatformEvidence(t *testing.T) {
 		"log with two GPUs":  {files{"k.bin": s.either, "v.log": deviceLog(iris, a770, b580)}, 0, "xe2", "v.log"},
 		"log of a vague GPU": {files{"k.bin": s.either, "v.log": deviceLog("Intel(R) Arc(TM) Graphics")}, 0, "xehpc or xe2", ""},
 		"stale log":          {files{"k.bin": s.offset, "v.log": deviceLog(pvc)}, 0, "xe2", "warning"},
+		"s0":                 {files{"k.bin": late("(W) mov (1|M0) s0.0<1>:uq 0x1:uq")}, 0, "xe3", "explains every bit"},
+		"S@n":                {files{"k.bin": late("nop {S@1}")}, 0, "xe3", ""},
+		"hf8":                {files{"k.bin": late("mov (16|M0) r2.0<1>:hf r3.0<1;1,0>:hf8")}, 0, "xe3", ""},
+		"saturating srnd":    {files{"k.bin": late("srnd (16|M0) (sat)r2.0<1>:hf r3.0<1;1,0>:f r4.0<1;1,0>:f")}, 0, "xe3", ""},
+		"brd":                {files{"k.bin": slices.Concat(s.offset, kerneltest.Code(t, decode.Xe2, "brd (1|M0) 16"))}, 0, "xe2", ""},
+		"flag for xe3":       {files{"k.bin": s.offset}, decode.Xe3, "xe3", ""},
+		"log of xe3":         {files{"k.bin": s.either, "v.log": deviceLog(b390)}, 0, "xe3", "B390"},
+		"log of Xe3P":        {files{"k.bin": s.either, "v.log": deviceLog(crescent)}, 0, "built for Xe3P", ""},
+		"sends of Xe3P":      {files{"k.bin": sendg}, 0, "built for Xe3P", ""},
 		"log of other GPU":   {files{"k.bin": s.xehpg, "v.log": deviceLog(iris)}, 0, "built for Xe-LP", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -102,6 +117,7 @@ func TestEvidenceIsShared(t *testing.T) {
 	dir := loadtest.Folder(t, loadtest.Files{
 		"one/a.bin": s.either, "one/b.bin": s.offset, "two/a.bin": s.either,
 		"mixed/pvc/a.bin": s.ambiguous, "mixed/pvc/program": loadtest.Sample(t, callsZebin), "mixed/bmg/a.bin": s.offset,
+		"ptl/a.bin": s.either, "ptl/b.bin": s.offset, "ptl/program": loadtest.Sample(t, "zebin_saxpy_xe3_26.27.bin"),
 		"above/dumps/a.bin": s.ambiguous, "above/output": deviceLog("Intel(R) Data Center GPU Max 1100"),
 	})
 	for _, c := range []struct {
@@ -113,6 +129,9 @@ func TestEvidenceIsShared(t *testing.T) {
 		{[]string{"two", "one"}, true, "xe2; xe2; xe2"},
 		{[]string{"two", "one"}, false, "xehpc or xe2; xe2; xe2"},
 		{[]string{"mixed"}, false, "xe2; xehpc; xehpc; xehpc"},
+		{[]string{"ptl"}, false, "xe3; xe3; xe3"},
+		{[]string{"one", "ptl"}, true, "xe3; xe3; xe3; xe3; xe3"},
+		{[]string{"one", "ptl"}, false, "xe2; xe2; xe3; xe3; xe3"},
 		{[]string{"above"}, false, "xehpc"},
 	} {
 		var paths []string
@@ -122,6 +141,17 @@ func TestEvidenceIsShared(t *testing.T) {
 		if got := loadtest.Describe(loadtest.Open(t, catalog.Options{Related: c.related}, paths...).Kernels(), (*catalog.Kernel).PlatformName); got != c.want {
 			t.Errorf("%v, related %v: got %s, want %s", c.paths, c.related, got, c.want)
 		}
+	}
+}
+
+func TestOtherHardwareDoesNotSinkItsFolder(t *testing.T) {
+	dir := loadtest.Folder(t, loadtest.Files{"a.bin": loadtest.Sample(t, "other_saxpy_cri_26.27.bin"), "b.bin": rawSamples(t).offset})
+	set, err := catalog.Open([]string{dir}, catalog.Options{})
+	if err != nil || set.Err() != nil || len(set.Kernels()) != 2 {
+		t.Fatal(err, set.Err())
+	}
+	if a, b := set.Kernels()[0], set.Kernels()[1]; a.Err == nil || !strings.Contains(a.Err.Error(), "Xe3P") || b.Err != nil || b.Platform != decode.Xe2 {
+		t.Errorf("got %v, and %v with %v", a.Err, b.Platform, b.Err)
 	}
 }
 

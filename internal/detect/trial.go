@@ -18,10 +18,15 @@ type Trial struct {
 	live        arch.Set // those that were tried to the end
 	listed      bool     // it is of a listing, and complete
 
+	sends, newerSends int // words with the opcode of a send, and of Xe3P's sendg
+
 	// These are by platform.
 	invalid, unexplained [arch.Count + 1]int
 	differs              [arch.Count + 1]arch.Set // the older ones that read some word differently
 }
+
+// The opcodes of sends. Those after sendc are Xe3P's.
+const opcodeMask, send, sendc, lastSendg = 0x7f, 0x31, 0x32, 0x36
 
 var every = arch.Platforms()
 
@@ -43,10 +48,10 @@ func Try(code []byte, expected decode.Platform) Trial {
 // compacted words. Half of all random words look compacted. It does not find
 // out where the platforms differ, and it stops once none explains all.
 func skim(code []byte, among arch.Set) Trial {
-	const prologue, opcodeMask, send, sendc = 32, 0x7f, 0x31, 0x32
+	const prologue = 32
 	t := Trial{live: among}
 	for w := range t.wordsOf(code) {
-		if opcode := w[0] & opcodeMask; t.words <= prologue || w[0]>>container.CompactionBit&1 != 0 || opcode == send || opcode == sendc {
+		if opcode := w[0] & opcodeMask; t.words <= prologue || w[0]>>container.CompactionBit&1 != 0 || opcode >= send && opcode <= lastSendg {
 			if t.judge(w, 0); t.fewestFaults() > 0 {
 				break
 			}
@@ -118,6 +123,11 @@ func (t *Trial) compare(w decode.Word) {
 // judge counts a word's faults, and gives up the platforms that have fallen
 // further behind the best than patience allows.
 func (t *Trial) judge(w decode.Word, patience int) {
+	if opcode := w[0] & opcodeMask; opcode == send || opcode == sendc {
+		t.sends++
+	} else if opcode > sendc && opcode <= lastSendg {
+		t.newerSends++
+	}
 	sound := true
 	for _, p := range every {
 		if !t.live.Has(p) {
@@ -171,6 +181,12 @@ func (t Trial) agree(among arch.Set) bool {
 		}
 	}
 	return true
+}
+
+// isXe3P reports whether all the code's sends are Xe3P's, and are at least half of what
+// cannot be decoded. Its other instructions mostly decode as Xe3's, but not all rightly.
+func (t Trial) isXe3P() bool {
+	return t.sends == 0 && t.newerSends >= 2 && t.MayBeCode() && 2*t.newerSends >= t.invalid[t.best().Newest()]
 }
 
 // MayBeCode reports whether some platform decodes at least half of the words.
