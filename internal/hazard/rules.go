@@ -44,7 +44,7 @@ func (s *Scoreboard) race(producer, consumer int32, p progress) (best Race, kind
 	if x.steers() && y.pipe != arch.NoPipe {
 		offer(RAW, Unknown, flow.Access{}, flow.Access{})
 	}
-	if x.pipe == arch.Systolic && y.writesState() {
+	if x.pipe == arch.Systolic && y.writesState() && len(y.writes) > 0 {
 		offer(WAW, StateDuringDpas, y.writes[0], y.writes[0])
 	}
 	return best, kinds
