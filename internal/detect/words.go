@@ -20,8 +20,8 @@ func OfWords(words []decode.Word) (_ decode.Platform, note string, _ error) {
 		if chosen == 0 || faults < least {
 			names, readings, least = nil, nil, faults
 		}
-		if base := arch.Of(p).Extends; faults == least && base != 0 && chosen == base && reading == readings[len(readings)-1] {
-			continue
+		if base := arch.Of(p).Extends; len(readings) > 0 && chosen == base && reading == readings[len(readings)-1] {
+			continue // an extension needs evidence of its own
 		}
 		if faults == least {
 			names, readings, chosen = append(names, p.String()), append(readings, reading), p
