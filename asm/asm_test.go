@@ -73,7 +73,7 @@ func TestSpellings(t *testing.T) {
 func TestSpellingsMeanWhatTheyDoInIGA(t *testing.T) {
 	lines := strings.NewReplacer(" ; ", ";", "; desc", "; desc", "; ", "\n", ": ", ":\n") // IGA wants a label on a line of its own
 	for _, c := range readCases(t, "spellings.txt") {
-		want, err := igatest.Open(t).Assemble(c.platform, lines.Replace(c.text), oracle.AssembleOptions{})
+		want, err := igatest.For(t, c.platform).Assemble(c.platform, lines.Replace(c.text), oracle.AssembleOptions{})
 		if same := bytes.Equal(assemble(t, c.platform, c.text), want); same != c.asInIGA {
 			t.Errorf("%s\nIGA gives %s (error %v)", c.text, list(c.platform, want), err)
 		}
