@@ -80,7 +80,7 @@ func TestReleasesOfOneDNN(t *testing.T) {
 		}
 		ownFloor, _ := strconv.Atoi(row[3])
 		if slices.Contains(awaitedBeforeEOT, row[1]) {
-			if r.Lines() != 2 || r.Classes != diff.ClassHazard || r.NewHazard {
+			if len(r.Changes) != 1 || r.Classes != diff.ClassHazard || r.NewHazard {
 				t.Errorf("%s: want only a mended hazard\n%s", row[1], listChanges(a, b, r))
 			}
 		} else if (ownFloor == 0) != (r.Verdict == diff.Equivalent) {

@@ -19,13 +19,18 @@ type explainer struct {
 	reasons  []reason.List // of each change
 	// ofA and ofB give 1 + the index of each instruction's change.
 	ofA, ofB []int32
+	// readers has, for a definition of A that is blamed for them, its readers in B.
+	readers map[int32][]int32
 	// rewired is set once control flow is known to differ.
 	rewired   bool
 	newHazard bool
 }
 
 func newExplainer(p match.Proposal) *explainer {
-	return &explainer{Proposal: p, backbone: match.Backbone(p.Pairing), ofA: make([]int32, len(p.ToB)), ofB: make([]int32, len(p.ToA))}
+	return &explainer{
+		Proposal: p, backbone: match.Backbone(p.Pairing),
+		ofA: make([]int32, len(p.ToB)), ofB: make([]int32, len(p.ToA)), readers: map[int32][]int32{},
+	}
 }
 
 // note records a change of instruction a, b or both, or with neither, of the

@@ -28,7 +28,8 @@ func (e *explainer) markNumerics() {
 		if c.Classes == ClassType && isRetypedCopy(&e.A.Code[c.A], &e.B.Code[c.B]) || e.onlyLeftoversDiffer(c) {
 			continue
 		}
-		if c.A != None && ours.alters(c.A, c) || c.B != None && theirs.alters(c.B, c) {
+		alters := func(b int32) bool { return theirs.alters(b, c) }
+		if c.A != None && ours.alters(c.A, c) || c.B != None && alters(c.B) || slices.ContainsFunc(e.readers[c.A], alters) {
 			c.Classes |= ClassNumerics
 		}
 	}

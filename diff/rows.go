@@ -37,15 +37,23 @@ func (e *explainer) appendGap(rows []Row, from, to match.Pair) []Row {
 		case b < to.B && e.ToA[b] != None:
 			rows = append(rows, e.pairedRow(e.ToA[b], b, NoiseOrder))
 			b++
-		case a < to.A && (!idleA || idleB && !e.B.Facts[b].Filler || b == to.B || e.A.Facts[a].Filler):
-			rows = append(rows, Row{A: a, B: None, Change: e.ofA[a] - 1, Noise: idleNoise(e.A, a)})
+		case a < to.A && (!idleA || e.ofA[a] != 0 || idleB && !e.B.Facts[b].Filler || b == to.B || e.A.Facts[a].Filler):
+			rows = append(rows, Row{A: a, B: None, Change: e.ofA[a] - 1, Noise: loneNoise(e.A, a, e.ofA)})
 			a++
 		default:
-			rows = append(rows, Row{A: None, B: b, Change: e.ofB[b] - 1, Noise: idleNoise(e.B, b)})
+			rows = append(rows, Row{A: None, B: b, Change: e.ofB[b] - 1, Noise: loneNoise(e.B, b, e.ofB)})
 			b++
 		}
 	}
 	return rows
+}
+
+// loneNoise is the noise of an instruction that has no counterpart, unless it is reported.
+func loneNoise(o *form.Outline, i int32, changeOf []int32) Noise {
+	if changeOf[i] != 0 {
+		return 0
+	}
+	return idleNoise(o, i)
 }
 
 // idleNoise is the noise that an instruction is, if it is not an operation.

@@ -37,8 +37,7 @@ func (e *explainer) explainValues() {
 		}
 		return leftover
 	})
-	e.blameDefinitions(found)
-	for _, r := range found {
+	for _, r := range e.blameDefinitions(found) {
 		if !e.isConsequence(r) {
 			e.noteRewiring(r, e.describeRewiring(r))
 		}
@@ -133,9 +132,11 @@ func (e *explainer) describeRewiring(r rewiring) reason.Reason {
 		}
 		return reason.Reason{Kind: reason.LostDefinition, Operand: operand, Other: mention(e.A, r.lost[0].Instr)}
 	}
-	source := r.gained[0].Instr
+	source, address := r.gained[0].Instr, int(r.gained[0].Shift)
 	sameSource := len(r.lost) > 0 && e.inB(r.a, r.lost[0]).Instr == source
 	switch {
+	case source == defuse.Entry && address >= flow.PayloadRegisters*e.B.Kernel.Platform.RegisterSize() && address < int(flow.AccBase):
+		return reason.Reason{Kind: reason.NowUnwritten, Operand: operand}
 	case source == defuse.Entry && sameSource:
 		return reason.Reason{Kind: reason.OtherInput, Operand: operand}
 	case source == defuse.Entry:

@@ -32,7 +32,7 @@ func (e *explainer) explainWaits(failure proof.Outcome) {
 	e.explainFences(theirs, ours)
 	e.explainFences(ours, theirs)
 	if onlyWaits && len(e.changes) == 0 {
-		e.explainDoubt(failure)
+		e.explainDoubt(failure, ours, theirs)
 	}
 }
 
@@ -49,12 +49,20 @@ func (e *explainer) explainExcesses() {
 	}
 }
 
-func (e *explainer) noteHazard(x *exposure, i int32, why ...reason.Reason) {
-	if x.isB {
-		e.newHazard = true
-		e.note(x.partner[i], i, ClassHazard, why...)
-	} else {
-		e.note(i, x.partner[i], ClassHazard, why...)
+// noteHazard reports that x lets a consumer issue without waiting for a producer,
+// as other does. The report goes on the instruction whose waits were edited.
+func (e *explainer) noteHazard(x, other *exposure, producer, consumer int32, why ...reason.Reason) {
+	e.newHazard = e.newHazard || x.isB
+	e.noteEdits(x, x.editedWaits(other, producer, consumer), why...)
+}
+
+func (e *explainer) noteEdits(x *exposure, edits []waitEdit, why ...reason.Reason) {
+	for _, edit := range edits {
+		if x.isB {
+			e.note(edit.safe, edit.exposed, ClassHazard, why...)
+		} else {
+			e.note(edit.exposed, edit.safe, ClassHazard, why...)
+		}
 	}
 }
 
@@ -87,7 +95,7 @@ func (e *explainer) explainFindings(x, other *exposure) {
 		}
 		reported[f.Producer] = true
 		if x.isB {
-			e.noteHazard(x, f.Consumer, x.needs(f))
+			e.noteFinding(x, other, f)
 		} else {
 			mended = append(mended, f)
 		}
@@ -97,8 +105,18 @@ func (e *explainer) explainFindings(x, other *exposure) {
 		if len(mended) > 1 {
 			kind = reason.HazardsMended
 		}
-		e.noteHazard(x, f.Consumer, reason.Reason{Kind: kind, Subject: f.Kind.String(), Count: len(mended) - 1, Other: mention(other.Outline, x.partner[f.Producer])})
+		e.noteHazard(x, other, f.Producer, f.Consumer, reason.Reason{Kind: kind, Subject: f.Kind.String(), Count: len(mended) - 1, Other: mention(other.Outline, x.partner[f.Producer])})
 	}
+}
+
+// noteFinding reports a new missing wait. Away from the consumer, its reason names that.
+func (e *explainer) noteFinding(x, other *exposure, f hazard.Finding) {
+	edits, why := x.editedWaits(other, f.Producer, f.Consumer), x.needs(f)
+	if edits[0].exposed != f.Consumer {
+		why = reason.Reason{Kind: reason.Exposes, Subject: f.Kind.String(), Bytes: f.Bytes, Token: f.Missing, Other: mention(x.Outline, f.Consumer)}
+	}
+	e.newHazard = true
+	e.noteEdits(x, edits, why)
 }
 
 // needs gives the reason for a finding. Tokens are allocated like registers,
@@ -112,7 +130,7 @@ func (x *exposure) needs(f hazard.Finding) reason.Reason {
 }
 
 // explainDoubt reports a difference in waits that is no finding.
-func (e *explainer) explainDoubt(failure proof.Outcome) {
+func (e *explainer) explainDoubt(failure proof.Outcome, ours, theirs *exposure) {
 	why := reason.Reason{Kind: reason.OutOfWorkOnWaits}
 	switch {
 	case failure.Kind == proof.OutOfWorkOnWaits:
@@ -125,7 +143,14 @@ func (e *explainer) explainDoubt(failure proof.Outcome) {
 			why.Kind = reason.WaitsOtherwise
 		}
 	}
-	e.note(failure.A, failure.B, ClassHazard, notProved, why)
+	switch {
+	case failure.Kind == proof.OutOfWorkOnWaits || failure.A == None || failure.B == None:
+		e.note(failure.A, failure.B, ClassHazard, notProved, why)
+	case failure.InB:
+		e.noteHazard(theirs, ours, failure.Producer[1], failure.B, notProved, why)
+	default:
+		e.noteHazard(ours, theirs, failure.Producer[0], failure.A, notProved, why)
+	}
 }
 
 // explainFences reports, once for each fence, an effect that only x lets pass it.
@@ -142,9 +167,9 @@ func (e *explainer) explainFences(x, other *exposure) {
 		}
 		reported[f.Fence] = true
 		if x.isB {
-			e.noteHazard(x, f.At, reason.Reason{Kind: reason.NoLongerWaits, Other: mention(x.Outline, f.Fence)})
+			e.noteHazard(x, other, f.Fence, f.At, reason.Reason{Kind: reason.NoLongerWaits, Other: mention(x.Outline, f.Fence)})
 		} else {
-			e.noteHazard(x, f.At, reason.Reason{Kind: reason.NowWaits, Other: mention(other.Outline, fence)})
+			e.noteHazard(x, other, f.Fence, f.At, reason.Reason{Kind: reason.NowWaits, Other: mention(other.Outline, fence)})
 		}
 	}
 }

@@ -91,7 +91,8 @@ func TestDiffFoldsUnlessAsked(t *testing.T) {
 	xeisa(t, "diff --brief"+paths).prints("causes").omits("@@")
 	k := xeisa(t, "diff -f json"+paths).json().Kernels[0]
 	all := xeisa(t, "diff --unfold"+paths).omits("the last at", "more change").stdout
-	if plus, minus := strings.Count(all, "\n+ 0x"), strings.Count(all, "\n- 0x"); plus != k.Added+k.Modified || minus != k.Removed+k.Modified {
+	same := strings.Count(all, "\n! 0x")
+	if plus, minus := same+strings.Count(all, "\n+ 0x"), same+strings.Count(all, "\n- 0x"); plus != k.Added+k.Modified || minus != k.Removed+k.Modified {
 		t.Errorf("unfolded to +%d -%d, want %+v", plus, minus, k)
 	}
 	xeisa(t, "diff"+sides("noschedule_saxpy")).omits("@@")
@@ -202,4 +203,12 @@ func TestRegionsAreOnlyForNgen(t *testing.T) {
 	assemble(t, "ngen.bin", body+strings.Repeat("nop\n", 8))
 	xeisa(t, "dis --source -p xe2 uncompacted.bin").omits("heuristic")
 	xeisa(t, "dis --source -p xe2 ngen.bin").prints("// payload load (heuristic)")
+}
+
+func TestAHunkNeverHasTwoEqualLines(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const first, second = "(W) send.ugm (1|M0) null r2 r10:1 0x0 0x0200D584 {$1}\n", "(W) send.ugm (1|M0) null r4 r11:2 0x0 0x0200E584 {$2}\n"
+	assemble(t, "a.bin", first+second+endOfThread)
+	assemble(t, "b.bin", second+first+endOfThread)
+	xeisa(t, "diff -p xe2 a.bin b.bin").exits(command.Found).prints("\n! 0x", "^ moved ").omits("\n- 0x", "\n+ 0x")
 }

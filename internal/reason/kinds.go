@@ -71,9 +71,13 @@ var (
 	LostDefinition = Kind{"$operand no longer comes from $other of the old kernel", clause}
 	OtherBytes     = Kind{"$operand now reads other bytes of $other", clause}
 	NowInput       = Kind{"$operand is now an input of the kernel", clause}
+	NowUnwritten   = Kind{"$operand now reads a register that nothing writes", clause}
 	NoLongerInput  = Kind{"$operand is no longer an input of the kernel", clause}
 	OtherInput     = Kind{"$operand is another input of the kernel", clause}
 	UndefinedUses  = Kind{"$operand and $count later operands may be read unwritten, and then hold other leftovers", clause}
+	UseLost        = Kind{"its result no longer goes to $operand of $other", clause}
+	UseGained      = Kind{"its result now goes to $operand of $other", clause}
+	UseShifted     = Kind{"$operand of $other now reads other bytes of its result", clause}
 	UsesLost       = Kind{"its result no longer goes to $count operands, first $operand of $other", clause}
 	UsesGained     = Kind{"its result now goes to $count more operands, first $operand of $other", clause}
 	UsesShifted    = Kind{"$count operands now read other bytes of its result, first $operand of $other", clause}
@@ -83,6 +87,7 @@ var (
 var (
 	NeedsToken     = Kind{"$subject hazard on $bytes: needs $token for $other", clause}
 	NeedsOtherWait = Kind{"$subject hazard on $bytes: needs $after for $other", clause}
+	Exposes        = Kind{"$subject hazard on $bytes: $other now needs $token", clause}
 	HazardMended   = Kind{"$subject hazard mended: now waits for $other", clause}
 	HazardsMended  = Kind{"$subject hazard mended (and $count more): now waits for $other", clause}
 	OldMayNotWait  = Kind{"the old kernel may not wait for $other ($subject)", clause}

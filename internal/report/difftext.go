@@ -164,6 +164,8 @@ func (p *Pair) sourceLines(hunk Hunk) string {
 func (w *textWriter) item(item Item) {
 	row := w.Diff.Rows[item.Row]
 	switch {
+	case row.Change != diff.None && w.readsTheSame(row):
+		w.change(row, [2]string{"", "!"}, [2]style{yellow, yellow}, w.clauses(row))
 	case row.Change != diff.None:
 		w.change(row, [2]string{"-", "+"}, [2]style{red, green}, w.clauses(row))
 	case w.Strict && row.Noise != 0:
@@ -176,6 +178,11 @@ func (w *textWriter) item(item Item) {
 		text := fmt.Sprintf("%s, the last at %s", w.foldText(item), Hex(side.Graph.Code[last].PC))
 		w.line(w.Colour.paint(cyan, padded("  ...", w.offsetWidth+4)+text))
 	}
+}
+
+// readsTheSame says that a row's two instructions have one text, as when one has only moved.
+func (p *Pair) readsTheSame(row diff.Row) bool {
+	return row.A != diff.None && row.B != diff.None && p.A.Text(row.A) == p.B.Text(row.B)
 }
 
 // clauses words the reasons of a row's change, but for "load added" under a
@@ -194,7 +201,7 @@ func (w *textWriter) margin(sign string, s *Side, i int32) string {
 	return sign + " " + padded(Hex(s.Graph.Code[i].PC), w.offsetWidth+2)
 }
 
-// change writes a row's sides, and under them carets for its marks and its reason.
+// change writes a row's sides that have a sign, and under them carets for its marks and its reason.
 func (w *textWriter) change(row diff.Row, signs [2]string, styles [2]style, clauses []string) {
 	var marks [2][]Span
 	if row.A != diff.None && row.B != diff.None {
@@ -203,7 +210,7 @@ func (w *textWriter) change(row diff.Row, signs [2]string, styles [2]style, clau
 	carets := ""
 	for n, side := range [...]*Side{w.A, w.B} {
 		i := [...]int32{row.A, row.B}[n]
-		if i == diff.None {
+		if i == diff.None || signs[n] == "" {
 			continue
 		}
 		w.line(w.Colour.paint(styles[n], w.margin(signs[n], side, i)) + w.marked(side.Text(i), marks[n], styles[n]))

@@ -7,7 +7,8 @@
 // the anchors along def-use chains, since the definitions and uses of a pair are
 // likely to be pairs too. Code order settles what is left, instructions of one
 // kind trade partners while more links agree that way, and at last unlike
-// instructions are paired as edits.
+// instructions are paired as edits. Where that leaves more changes than the shapes
+// call for, a second attempt starts from code order, and the better one is kept.
 package match
 
 import (
@@ -47,18 +48,36 @@ type matcher struct {
 
 // Propose pairs as many operations as it can.
 func Propose(a, b *form.Outline) Proposal {
-	p := form.NewPairing(a, b)
-	m := &matcher{Pairing: p, a: newSide(a, p.ToB), b: newSide(b, p.ToA)}
-	m.b.isB = true
+	ours, theirs := newSide(a), newSide(b)
 	moved := !slices.Equal(a.Kernel.Resources.Arguments, b.Kernel.Resources.Arguments)
-	m.a.argumentsMoved, m.b.argumentsMoved = moved, moved
+	ours.argumentsMoved, theirs.argumentsMoved, theirs.isB = moved, moved, true
+	first := newMatcher(ours, theirs)
+	proposal := first.finish()
+	if cost, worthIt := first.mayHaveSlipped(); worthIt {
+		second := newMatcher(ours, theirs)
+		second.anchorRuns()
+		if other := second.finish(); second.cost() < cost {
+			return other
+		}
+	}
+	return proposal
+}
+
+// newMatcher starts an attempt, with nothing paired. It takes the sides over from any earlier one.
+func newMatcher(a, b *side) *matcher {
+	m := &matcher{Pairing: form.NewPairing(a.Outline, b.Outline), a: a, b: b}
+	a.partner, a.free, b.partner, b.free = m.ToB, slices.Clone(a.Ops), m.ToA, slices.Clone(b.Ops)
 	m.assignZones()
+	return m
+}
+
+func (m *matcher) finish() Proposal {
 	m.pairAlike()
 	m.repair()
 	m.pairModified()
 	strays := m.pairStrays()
 	m.chooseOrders()
-	return Proposal{p, m.a.chains, m.b.chains, strays, m.cutShort}
+	return Proposal{m.Pairing, m.a.chains, m.b.chains, strays, m.cutShort}
 }
 
 // pairAlike pairs operations of one kind, by the best evidence first.

@@ -80,27 +80,37 @@ func (m *matcher) align(ours, theirs []uint64) []Pair {
 	x, y := spell(ours, theirs)
 	pieces := (len(x.runes)+len(y.runes))/maxAligned + 1
 	m.cutShort = m.cutShort || pieces > 1
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0
 	var pairs []Pair
 	for piece := range pieces {
 		a, b := len(x.runes)*piece/pieces, len(y.runes)*piece/pieces
 		endA, endB := len(x.runes)*(piece+1)/pieces, len(y.runes)*(piece+1)/pieces
-		for _, edit := range differ.DiffMainRunes(x.runes[a:endA:endA], y.runes[b:endB:endB], false) {
+		for p := range common(x.runes[a:endA], y.runes[b:endB]) {
+			pairs = append(pairs, Pair{x.positions[a+int(p.A)], y.positions[b+int(p.B)]})
+		}
+	}
+	return pairs
+}
+
+// common yields the positions of a longest common subsequence.
+func common(ours, theirs []rune) iter.Seq[Pair] {
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0
+	return func(yield func(Pair) bool) {
+		var at Pair
+		for _, edit := range differ.DiffMainRunes(slices.Clip(ours), slices.Clip(theirs), false) {
 			for range edit.Text {
-				if edit.Type == diffmatchpatch.DiffEqual {
-					pairs = append(pairs, Pair{x.positions[a], y.positions[b]})
+				if edit.Type == diffmatchpatch.DiffEqual && !yield(at) {
+					return
 				}
 				if edit.Type != diffmatchpatch.DiffInsert {
-					a++
+					at.A++
 				}
 				if edit.Type != diffmatchpatch.DiffDelete {
-					b++
+					at.B++
 				}
 			}
 		}
 	}
-	return pairs
 }
 
 // spelling is the tokens of a list that the other list has too, as go-diff takes them.

@@ -23,9 +23,9 @@ type side struct {
 	free     []int32
 }
 
-func newSide(o *form.Outline, partner []int32) *side {
+func newSide(o *form.Outline) *side {
 	s := &side{
-		Outline: o, chains: defuse.Of(o.Graph), partner: partner, free: slices.Clone(o.Ops),
+		Outline: o, chains: defuse.Of(o.Graph),
 		prints: make([]fingerprint, len(o.Code)), ancestry: make([]uint64, len(o.Code)),
 	}
 	for _, i := range o.Ops {
