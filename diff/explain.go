@@ -105,7 +105,7 @@ func (e *explainer) noteUnpaired(o *form.Outline, a, b int32, fate reason.Kind) 
 	i := max(a, b)
 	class := classOf(o, i)
 	e.rewired = e.rewired || class == ClassControl
-	if name := effectName(o, i); name != "" {
+	if name := o.Facts[i].Effect.Name(); name != "" {
 		e.note(a, b, class, reason.Reason{Kind: fate, Subject: name})
 	} else {
 		e.note(a, b, class)
@@ -123,17 +123,9 @@ func classOf(o *form.Outline, i int32) Classes {
 	return ClassOperation
 }
 
-// effectName is a word for what an instruction does, or "" if it only computes.
-func effectName(o *form.Outline, i int32) string {
-	return [...]string{
-		flow.Prefetch: "prefetch", flow.Load: "load", flow.Store: "store", flow.Atomic: "atomic",
-		flow.Fence: "fence", flow.Barrier: "barrier", flow.Branch: "branch", flow.End: "end of thread",
-	}[o.Facts[i].Effect]
-}
-
 // mention refers to an instruction in a reason.
 func mention(o *form.Outline, i int32) reason.Instruction {
-	return reason.Instruction{Name: cmp.Or(effectName(o, i), o.Code[i].Op.String()), PC: o.Code[i].PC}
+	return reason.Instruction{Name: cmp.Or(o.Facts[i].Effect.Name(), o.Code[i].Op.String()), PC: o.Code[i].PC}
 }
 
 // notProved goes before a reason that names no difference, only a doubt.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/xeisa/xeisa/internal/advice"
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/hazard"
@@ -20,9 +21,11 @@ func checkCommand() *cobra.Command {
 		Long: `Find read-after-write (RAW), write-after-write (WAW) and write-after-read (WAR) dependencies that no
 token wait or in-order distance covers, across blocks and around loops.
 
-Exit status: 0 clean; 1 findings; 2 trouble.`,
+Exit status: 0 clean; 1 findings; 2 trouble. Advice does not alter it.`,
 		Example: `  # every kernel of a run
   xeisa check dumps/
+  # also what is legal, but slow or suspect
+  xeisa check --advice kernel.bin
   # findings for a script
   xeisa check --format json kernel.bin`,
 	}
@@ -31,17 +34,24 @@ Exit status: 0 clean; 1 findings; 2 trouble.`,
 }
 
 // checker is a run of check.
-type checker struct{ session }
+type checker struct {
+	session
+	advise, unfold bool
+	several        bool // kernels
+}
 
 // checked is what is kept of one kernel.
 type checked struct {
 	text    string
 	report  hazard.Report
+	advised bool
 	warning string // of what could not be checked
 	err     error
 }
 
 func (c *checker) define(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&c.advise, "advice", false, "also point out needless waits, reused tokens, unwritten reads and unread results")
+	cmd.Flags().BoolVar(&c.unfold, "unfold", false, "show all advice, and not only the first of each kind")
 	c.defineOutput(cmd, "text", "json")
 	c.defineInput(cmd)
 	cmd.RunE = c.action(c.run)
@@ -51,6 +61,7 @@ func (c *checker) run(paths []string) error {
 	if err := c.open(paths, catalog.Options{}); err != nil {
 		return err
 	}
+	c.several = len(c.kernels()) > 1
 	all := eachKernel(&c.session, "checking", c.check)
 	if len(all) == 0 && len(c.errs) > 0 {
 		return command.Trouble
@@ -59,7 +70,9 @@ func (c *checker) run(paths []string) error {
 	var totals report.CheckTotals
 	for _, one := range all {
 		texts = append(texts, one.text)
-		totals.Add(&one.report)
+		if totals.Add(&one.report); one.advised {
+			totals.KernelsWithAdvice++
+		}
 		if c.fail(one.err); one.warning != "" {
 			c.note(one.warning)
 		}
@@ -77,9 +90,16 @@ func (c *checker) run(paths []string) error {
 func (c *checker) check(side *report.Side) checked {
 	r, k := hazard.Analyze(side.Graph), side.Kernel
 	one := checked{report: hazard.Report{Findings: r.Findings, Notes: r.Notes}}
-	if c.format == "json" {
-		one.text = string(side.CheckJSON(&r))
-	} else {
+	var all []advice.Advice
+	if c.advise {
+		all = advice.For(side.Graph)
+	}
+	switch one.advised = len(all) > 0; {
+	case c.format == "json":
+		one.text = string(side.CheckJSON(&r, c.advise, all))
+	case c.advise:
+		one.text = side.CheckText(&r, c.colour()) + side.AdviceText(all, c.unfold, c.several, c.colour())
+	default:
 		one.text = side.CheckText(&r, c.colour())
 	}
 	if r.Incomplete {

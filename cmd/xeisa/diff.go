@@ -64,6 +64,7 @@ func (d *differ) define(cmd *cobra.Command) {
 	flags.BoolVar(&d.layout.Strict, "strict", false, "show what was set aside too")
 	flags.BoolVar(&d.layout.Unfold, "unfold", false, "show every change, figure and kernel, however many are alike")
 	flags.BoolVar(&d.layout.Brief, "brief", false, "show no hunks; of several kernels, only the table")
+	flags.BoolVar(&d.layout.ByLine, "by-line", false, "in place of hunks, show which source lines gained instructions and spills")
 	flags.IntVarP(&d.layout.Context, "context", "U", 2, "show `N` unchanged instructions around a change")
 	d.defineOutput(cmd, "text", "json", "markdown", "html")
 	d.defineInput(cmd)
@@ -77,6 +78,9 @@ func (d *differ) run(paths []string) error {
 	if d.layout.Context < 0 {
 		return command.Usagef("--context cannot be negative")
 	}
+	if d.layout.ByLine && d.format == "html" {
+		return command.Usagef("--by-line is for text, markdown and json")
+	}
 	if err := d.open(paths, catalog.Options{Related: true}); err != nil || len(d.errs) > 0 {
 		return err
 	}
@@ -84,7 +88,7 @@ func (d *differ) run(paths []string) error {
 	d.several = d.comparison.Size() > 1
 	d.chooseLayout()
 	err := d.write(d.writeReport)
-	d.noteSources(false)
+	d.noteSources(d.layout.ByLine)
 	d.noteFailures(d.comparison.Failures)
 	return command.Outcome(d.comparison.Fails(), err)
 }

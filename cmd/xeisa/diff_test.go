@@ -212,3 +212,20 @@ func TestAHunkNeverHasTwoEqualLines(t *testing.T) {
 	assemble(t, "b.bin", second+first+endOfThread)
 	xeisa(t, "diff -p xe2 a.bin b.bin").exits(command.Found).prints("\n! 0x", "^ moved ").omits("\n- 0x", "\n+ 0x")
 }
+
+func TestDiffByLine(t *testing.T) {
+	workspace(t)
+	firstRow := func(paths string) string {
+		_, table, _ := strings.Cut(xeisa(t, "diff --by-line"+paths).exits(command.Found).omits("@@").stdout, "\n\n")
+		return strings.Join(strings.Fields(strings.Split(table, "\n")[1]), " ")
+	}
+	const paths = " --source-path reports reports/mm.bin reports/mm_SWAP.bin"
+	if got := firstRow(paths); got != "mm.cl:16 0 -> 8 (+8) bv = bv.s10325476;" {
+		t.Errorf("the first row is %q", got)
+	}
+	if got := firstRow(" sgemm/sgemm.bin reports/sgemm_spill_lines.bin"); !strings.HasSuffix(got, "0 -> 45 (+45) 0 -> 19 (+19)") {
+		t.Errorf("the first row is %q, want the line with most spills", got)
+	}
+	xeisa(t, "diff --by-line -f json"+paths).prints(`"lines":[{"file":`, `"before":{"instructions":`)
+	xeisa(t, "diff --by-line sgemm/sgemm.bin sgemm/sgemm_debug.bin").exits(command.OK).prints("as many instructions as before").notes("no debug data")
+}

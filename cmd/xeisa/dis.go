@@ -35,6 +35,8 @@ Exit status: 0 listed; 1 listed, with undecodable words; 2 trouble.`,
   xeisa dis -p bmg --pc --ldst kernel.bin
   # one kernel of a binary built with -g, with its source
   xeisa dis --source --source-path src -k sgemm program.bin
+  # the main loop, with the reason for each wait
+  xeisa dis --loop kernel.bin
   # a picture of the control flow
   xeisa dis --format dot kernel.bin | dot -Tsvg > flow.svg`,
 	}
@@ -45,10 +47,10 @@ Exit status: 0 listed; 1 listed, with undecodable words; 2 trouble.`,
 // lister is a run of dis.
 type lister struct {
 	session
-	syntax                    decode.Syntax
-	source, canonical, unfold bool
-	several                   bool
-	shared                    map[*catalog.Kernel]*sharedListing
+	syntax                          decode.Syntax
+	source, canonical, unfold, loop bool
+	several                         bool
+	shared                          map[*catalog.Kernel]*sharedListing
 }
 
 func (l *lister) define(cmd *cobra.Command) {
@@ -58,6 +60,7 @@ func (l *lister) define(cmd *cobra.Command) {
 	flags.BoolVar(&l.syntax.Bits, "bits", false, "show each instruction's encoding")
 	flags.BoolVar(&l.syntax.LoadStore, "ldst", false, "write sends in IGA's load and store syntax")
 	flags.BoolVar(&l.source, "source", false, "interleave source lines, or heuristic regions for ngen's kernels")
+	flags.BoolVar(&l.loop, "loop", false, "list only the main loop, with what each wait is for and the shape of each send")
 	flags.BoolVar(&l.canonical, "canonical", false, "list without registers, waits, compaction and offsets, for git's textconv")
 	flags.BoolVar(&l.unfold, "unfold", false, "in dot, show every instruction of long blocks")
 	l.defineOutput(cmd, "text", "json", "dot", "html")
@@ -66,8 +69,11 @@ func (l *lister) define(cmd *cobra.Command) {
 }
 
 func (l *lister) run(paths []string) error {
-	if l.canonical && (l.format != "text" || l.source || l.syntax != decode.Syntax{}) {
+	if l.canonical && (l.format != "text" || l.source || l.loop || l.syntax != decode.Syntax{}) {
 		return command.Usagef("--canonical is a form of its own, and takes no other format or listing flag")
+	}
+	if l.loop && l.format != "text" && l.format != "json" {
+		return command.Usagef("--loop is for text and json")
 	}
 	if l.format == "html" && (l.syntax.NumericLabels || l.syntax.Bits || l.syntax.LoadStore) {
 		return command.Usagef("--format html takes none of --numeric-labels, --bits and --ldst")
@@ -101,7 +107,7 @@ func (l *lister) run(paths []string) error {
 }
 
 // isPlain says that the listing needs nothing but the code, and can be streamed.
-func (l *lister) isPlain() bool { return l.format == "text" && !l.source && !l.canonical }
+func (l *lister) isPlain() bool { return l.format == "text" && !l.source && !l.canonical && !l.loop }
 
 // listed is what came of listing one kernel.
 type listed struct {
@@ -177,13 +183,24 @@ func (l *lister) list(w *bufio.Writer, k *catalog.Kernel, begin func()) listed {
 		return listed{err: err}
 	}
 	begin()
-	var side *report.Side
-	if l.source || l.format != "json" {
+	var side, origins *report.Side
+	var loop *report.LoopListing
+	var annotator func([]byte, *decode.Instruction) []byte
+	if l.source || l.loop || l.format != "json" {
 		side = report.NewSide(k, flow.Build(decoded), l.sources)
+	}
+	if l.source {
+		origins, annotator = side, side.Annotator()
+	}
+	if l.loop {
+		loop = side.MainLoop()
 	}
 	switch {
 	case l.format == "json":
-		report.WriteListingJSON(w, k, decoded, l.syntax, side)
+		report.WriteListingJSON(w, k, decoded, l.syntax, origins, loop)
+	case l.loop:
+		l.heading(w, k)
+		loop.Write(w, l.syntax, annotator)
 	case l.format == "dot":
 		side.WriteDot(w, l.unfold)
 	case l.canonical:
@@ -191,7 +208,7 @@ func (l *lister) list(w *bufio.Writer, k *catalog.Kernel, begin func()) listed {
 		side.WriteCanonical(w)
 	default:
 		l.heading(w, k)
-		decode.Listing{Syntax: l.syntax, Before: side.Annotator()}.WriteKernel(w, decoded)
+		decode.Listing{Syntax: l.syntax, Before: annotator}.WriteKernel(w, decoded)
 	}
 	return listed{undecodable: countUndecodable(decoded), err: err}
 }

@@ -148,13 +148,13 @@ func withoutWait(t *testing.T, code []byte) []byte {
 }
 
 // workspace moves the test into a folder with copies of the test data: pairs/,
-// sgemm/, launches/ and formats/, the raw kernels sum.bin and racy.bin, and three runs'
+// sgemm/, launches/, reports/ and formats/, the raw kernels sum.bin and racy.bin, and three runs'
 // folders of dumps.
 func workspace(t *testing.T) {
 	t.Helper()
 	testdata := corpus.Testdata(t)
 	t.Chdir(t.TempDir())
-	for to, from := range map[string]string{"pairs": "pairs", "sgemm": "sgemm", "launches": "launches", "formats": "../internal/catalog/testdata"} {
+	for to, from := range map[string]string{"pairs": "pairs", "sgemm": "sgemm", "launches": "launches", "reports": "reports", "formats": "../internal/catalog/testdata"} {
 		must(t, os.CopyFS(to, os.DirFS(filepath.Join(testdata, from))))
 	}
 	pair := func(name string) (a, b []byte) {

@@ -65,6 +65,13 @@ const (
 	End      // EOT
 )
 
+// Name is a word for what an instruction does, or "" if it only computes or waits.
+func (e Effect) Name() string {
+	return [...]string{
+		Prefetch: "prefetch", Load: "load", Store: "store", Atomic: "atomic", Fence: "fence", Barrier: "barrier", Branch: "branch", End: "end of thread",
+	}[e]
+}
+
 // Spaces is a set of disjoint kinds of memory.
 type Spaces uint8
 

@@ -38,11 +38,12 @@ func describe(g *flow.Graph, race Race, blocks []int32) Finding {
 		ConsumerPC: g.Code[race.Consumer].PC,
 		Bytes:      flow.Name(g.Kernel.Platform, flow.Address(first), last-first+1),
 		Path:       path,
-		Missing:    waitText(race.Wait),
+		Missing:    WaitText(race.Wait),
 	}
 }
 
-func waitText(wait decode.SWSB) string {
+// WaitText spells a wait for one token or one pipe.
+func WaitText(wait decode.SWSB) string {
 	switch {
 	case wait.Mode == decode.TokenSrc:
 		return fmt.Sprintf("$%d.src", wait.Token)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/xeisa/xeisa/internal/advice"
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/plain"
 )
@@ -42,11 +43,7 @@ const longestPath = 12
 func (s *Side) findingText(f hazard.Finding, headline string, colour Colour) string {
 	t := table{columns: []column{{kind: words}, {kind: numbers}, {kind: words}, {kind: words}}, indent: "  "}
 	add := func(role string, i int32) {
-		place := s.Place(i)
-		if at, ok := s.Position(i); ok {
-			place = strings.TrimPrefix(place+", "+shortPosition(at), ", ")
-		}
-		t.add(cell{role, faint}, cell{text: Hex(s.Graph.Code[i].PC)}, cell{text: s.Text(i)}, cell{place, faint})
+		t.add(cell{role, faint}, cell{text: Hex(s.Graph.Code[i].PC)}, cell{text: s.Text(i)}, cell{s.whereabouts(i), faint})
 	}
 	if f.Kind == hazard.Excess {
 		add("first at", f.Consumer)
@@ -65,8 +62,16 @@ func (s *Side) findingText(f hazard.Finding, headline string, colour Colour) str
 	return text + "\n"
 }
 
+// whereabouts is the Place of instruction i, and its source line.
+func (s *Side) whereabouts(i int32) string {
+	if at, ok := s.Position(i); ok {
+		return strings.TrimPrefix(s.Place(i)+", "+shortPosition(at), ", ")
+	}
+	return s.Place(i)
+}
+
 // CheckTotals counts what the reports of some kernels hold.
-type CheckTotals struct{ Findings, Excesses, KernelsWithFindings, Notes int }
+type CheckTotals struct{ Findings, Excesses, KernelsWithFindings, Notes, KernelsWithAdvice int }
 
 // Add counts one more kernel's report.
 func (t *CheckTotals) Add(r *hazard.Report) {
@@ -90,6 +95,9 @@ func WriteCheckText(w *bufio.Writer, texts []string, t CheckTotals) {
 	if t.Notes > 0 {
 		sum += "; " + plain.Count(t.Notes, "note")
 	}
+	if t.KernelsWithAdvice > 0 {
+		sum += fmt.Sprintf("; advice for %d", t.KernelsWithAdvice)
+	}
 	fmt.Fprintf(w, "%s%s checked: %s\n", strings.Join(texts, ""), plain.Count(len(texts), "kernel"), sum)
 }
 
@@ -98,6 +106,9 @@ type checkJSON struct {
 	Findings []findingJSON `json:"findings"`
 	Notes    []findingJSON `json:"notes"`
 	CutShort bool          `json:"cut_short"`
+
+	Advice  []adviceJSON       `json:"advice,omitzero"`
+	Figures map[string]float64 `json:"figures,omitzero"`
 }
 
 type findingJSON struct {
@@ -110,9 +121,13 @@ type findingJSON struct {
 	Why      string           `json:"why,omitempty"`
 }
 
-// CheckJSON returns a kernel's object with its missing waits.
-func (s *Side) CheckJSON(r *hazard.Report) []byte {
-	return marshal(checkJSON{describeKernel(s.Kernel), s.findingsJSON(r.Findings), s.findingsJSON(r.Notes), r.Incomplete})
+// CheckJSON returns a kernel's object with its missing waits and, if advising, its advice.
+func (s *Side) CheckJSON(r *hazard.Report, advising bool, all []advice.Advice) []byte {
+	j := checkJSON{kernelJSON: describeKernel(s.Kernel), Findings: s.findingsJSON(r.Findings), Notes: s.findingsJSON(r.Notes), CutShort: r.Incomplete}
+	if advising {
+		s.addAdvice(&j, all)
+	}
+	return marshal(j)
 }
 
 func (s *Side) findingsJSON(findings []hazard.Finding) []findingJSON {

@@ -54,10 +54,11 @@ type pairJSON struct {
 	Doubt       string      `json:"doubt,omitzero"`
 	DuplicateOf *kernelJSON `json:"duplicate_of,omitzero"`
 
-	SetAside     setAsideJSON `json:"set_aside"`
-	Moved        []moveJSON   `json:"moved"`
-	Changes      []changeJSON `json:"changes,omitzero"`
-	SetAsideRows []noiseJSON  `json:"set_aside_rows,omitzero"`
+	SetAside     setAsideJSON  `json:"set_aside"`
+	Moved        []moveJSON    `json:"moved"`
+	Changes      []changeJSON  `json:"changes,omitzero"`
+	SetAsideRows []noiseJSON   `json:"set_aside_rows,omitzero"`
+	Lines        []*lineChange `json:"lines,omitzero"`
 }
 
 type setAsideJSON struct {
@@ -119,6 +120,9 @@ func (p *Pair) JSON(l Layout) []byte {
 		j.NewHazard, j.CutShort, j.SetAside = r.NewHazard, r.CutShort, setAsideJSON(r.SetAside)
 		if !l.Brief {
 			p.addRows(&j, l.Strict)
+		}
+		if l.ByLine {
+			j.Lines = p.byLine()
 		}
 	}
 	return marshal(j)

@@ -21,6 +21,7 @@ type Layout struct {
 	// MaxLines, if not 0, is about how many lines of hunks a kernel may take.
 	MaxLines int
 	Brief    bool // no hunks
+	ByLine   bool // in their place, the source lines that gained or lost code
 	Width    int  // of the terminal, at which the rows of a table are cut; or 0
 }
 
@@ -47,7 +48,11 @@ func (p *Pair) text(l Layout) string {
 			w.line("  " + l.Colour.paint(faint, padded(fact.Topic, len("set aside")+2)) + plain.Text(line))
 		}
 	}
-	if p.Diff != nil && !l.Brief && p.DuplicateOf == nil {
+	switch {
+	case p.Diff == nil || p.DuplicateOf != nil:
+	case l.ByLine:
+		w.byLine()
+	case !l.Brief:
 		w.hunks()
 	}
 	return w.String()
@@ -55,7 +60,7 @@ func (p *Pair) text(l Layout) string {
 
 // Details is the pair's text, or among several pairs nothing if its row in the table says all.
 func (p *Pair) Details(l Layout, amongOthers bool) string {
-	if amongOthers && (l.Brief || p.NothingNew(l.Strict)) {
+	if amongOthers && (l.Brief && !l.ByLine || p.NothingNew(l.Strict)) {
 		return ""
 	}
 	return p.text(l)

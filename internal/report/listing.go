@@ -70,11 +70,13 @@ type relocationJSON struct {
 type listedJSON struct {
 	decode.InstructionJSON
 	originJSON
+	WaitsFor []string `json:"waits_for,omitzero"`
+	Shape    string   `json:"shape,omitzero"`
 }
 
 // WriteListingJSON writes a kernel's object, an instruction a line. The side
-// may be nil; if not, it says where each instruction comes from.
-func WriteListingJSON(w *bufio.Writer, k *catalog.Kernel, decoded *decode.Kernel, syntax decode.Syntax, side *Side) {
+// may be nil; if not, it says where each instruction comes from. With a loop, only that is listed.
+func WriteListingJSON(w *bufio.Writer, k *catalog.Kernel, decoded *decode.Kernel, syntax decode.Syntax, side *Side, loop *LoopListing) {
 	head := listingJSON{kernelJSON: describeKernel(k)}
 	for _, e := range decoded.Entries {
 		head.Entries = append(head.Entries, entryJSON(e))
@@ -85,12 +87,19 @@ func WriteListingJSON(w *bufio.Writer, k *catalog.Kernel, decoded *decode.Kernel
 	w.Write(bytes.TrimSuffix(marshal(head), []byte("}")))
 	w.WriteString(`,"instructions":[` + "\n")
 	encoder := newEncoder(w)
+	listed := 0
 	for i := range decoded.Instructions {
+		if loop != nil && !loop.has(int32(i)) {
+			continue
+		}
 		j := listedJSON{InstructionJSON: syntax.JSON(&decoded.Instructions[i])}
 		if side != nil {
 			j.originJSON = side.origin(int32(i), true)
 		}
-		if i > 0 {
+		if loop != nil {
+			j.WaitsFor, j.Shape = loop.waits(int32(i)), loop.side.shape(int32(i))
+		}
+		if listed++; listed > 1 {
 			w.WriteByte(',')
 		}
 		if encoder.Encode(&j) != nil {

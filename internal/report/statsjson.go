@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/xeisa/xeisa/internal/container/debugline"
 	"github.com/xeisa/xeisa/internal/stats"
 )
 
@@ -40,42 +39,28 @@ type regionJSON struct {
 
 // lineCount is the code of one source line, of one kind of region, or of neither.
 type lineCount struct {
-	File         string `json:"file,omitzero"`
-	Line         int    `json:"line,omitzero"`
-	Text         string `json:"text,omitzero"`
-	Region       string `json:"region,omitzero"`
-	Instructions int    `json:"instructions"`
-	Spills       int    `json:"spills"`
-	Fills        int    `json:"fills"`
+	sourceLine
+	Text string `json:"text,omitzero"`
+	lineSizes
 }
-
-func (l *lineCount) at() debugline.Position { return debugline.Position{File: l.File, Line: l.Line} }
 
 // byLine counts the instructions that are not filler, in order of file and line.
 func (s *Side) byLine() []*lineCount {
 	var lines []*lineCount
-	index := map[lineCount]*lineCount{}
+	index := map[sourceLine]*lineCount{}
 	for i, spill := range s.Stats().Spill {
 		if s.Graph.Facts[i].Filler {
 			continue
 		}
-		at, known := s.Position(int32(i))
-		key := lineCount{File: at.File, Line: at.Line, Region: s.Region(int32(i))}
-		l := index[key]
+		at := s.sourceLine(int32(i))
+		l := index[at]
 		if l == nil {
-			l = new(key)
-			index[key], lines = l, append(lines, l)
-			if known {
-				l.Text, _ = s.SourceText(at)
+			l = &lineCount{sourceLine: at}
+			if index[at], lines = l, append(lines, l); at.File != "" {
+				l.Text, _ = s.SourceText(at.at())
 			}
 		}
-		l.Instructions++
-		switch spill {
-		case stats.SpillStore:
-			l.Spills++
-		case stats.SpillLoad:
-			l.Fills++
-		}
+		l.count(spill)
 	}
 	slices.SortStableFunc(lines, func(a, b *lineCount) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	return lines

@@ -184,13 +184,10 @@ func (s *Side) LinesText(colour Colour) string {
 	t := &table{columns: []column{{"line", words}, {"instructions", numbers}, {"spills", numbers}, {"fills", numbers}, {"source", words}}, indent: "  "}
 	estimate := func(n int) string { return Value(stats.Spills.Definition(), float64(n)) }
 	for _, l := range s.byLine() {
-		name, text := "(no line)", ""
 		if l.Region != "" {
-			t.columns[0].heading, name = "region (heuristic)", l.Region
-		} else if l.File != "" {
-			name, text = shortPosition(l.at()), strings.TrimSpace(plain.Line(l.Text))
+			t.columns[0].heading = "region (heuristic)"
 		}
-		t.add(cells(name, strconv.Itoa(l.Instructions), estimate(l.Spills), estimate(l.Fills), text)...)
+		t.add(cells(l.name(), strconv.Itoa(l.Instructions), estimate(l.Spills), estimate(l.Fills), strings.TrimSpace(plain.Line(l.Text)))...)
 	}
 	return t.text(colour)
 }

@@ -75,8 +75,13 @@ func (p *Pair) causeLines(unfold bool) []string {
 
 // outline gives the main figures of a kernel that has no counterpart.
 func outline(s *stats.Scope) string {
+	return figureList(s, stats.SpillSize, stats.Spills, stats.Instructions, stats.Loops, stats.Dpas, stats.RegistersUsed)
+}
+
+// figureList words those of some figures that are not 0.
+func figureList(s *stats.Scope, metrics ...stats.Metric) string {
 	var parts []string
-	for _, m := range [...]stats.Metric{stats.SpillSize, stats.Spills, stats.Instructions, stats.Loops, stats.Dpas, stats.RegistersUsed} {
+	for _, m := range metrics {
 		if f, ok := s.Figure(m); ok && f.Value != 0 {
 			parts = append(parts, f.Label+" "+Value(f.Definition, f.Value)+Unit(f.Definition))
 		}

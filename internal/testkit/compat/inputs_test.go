@@ -30,6 +30,7 @@ var copies = map[string]string{
 	"globals.bin":        "../../catalog/testdata/zebin_globals_xehpg_17537.bin",
 	"printf.bin":         "../../catalog/testdata/zebin_printf_xe2_26.27.bin",
 	"fat.ar":             "../../catalog/testdata/fat_saxpy_26.27.ar",
+	"wait_all.asm":       checkout + "/testdata/reports/wait_all.asm",
 	"before/verbose.log": "testdata/verbose.log",
 	"after/verbose.log":  "testdata/verbose.log",
 }

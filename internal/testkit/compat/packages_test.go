@@ -70,7 +70,7 @@ const (
 	code      = decoder + "internal/arch "
 	platforms = "xehpg xehpc xe2 xe3 "
 	formats   = code + "internal/container "
-	results   = code + "internal/container/debugline internal/onednn diff internal/reason internal/compare internal/defuse internal/shape internal/flow internal/hazard internal/catalog internal/stats "
+	results   = code + "internal/container/debugline internal/onednn diff internal/reason internal/compare internal/defuse internal/shape internal/flow internal/hazard internal/catalog internal/stats internal/advice "
 	emulator  = "internal/emulator internal/emulator/driver internal/emulator/machine internal/emulator/observe "
 	// These import nothing else of ours, and any package that has a rule but "" may use them.
 	helpers = "internal/parallel internal/plain"
@@ -115,6 +115,7 @@ var mayImport = map[string]string{
 	"internal/flow":       code,
 	"internal/hazard":     code + "internal/container internal/flow",
 	"internal/stats":      code + "internal/flow",
+	"internal/advice":     code + "internal/flow internal/hazard",
 	"internal/defuse":     code + "internal/flow",
 	"internal/shape":      code + "internal/flow",
 	"analyze":             code + "internal/flow internal/hazard internal/stats",
