@@ -170,7 +170,7 @@ func TestPackedImmediates(t *testing.T) {
 		decode.UV: {0, 3, 0, 8, 0xF},
 		decode.VF: {FloatBits(1, decode.F), 1 << 31, FloatBits(31, decode.F), 0, FloatBits(1, decode.F)},
 	} {
-		if got := Immediate(&decode.Operand{Type: kind, Imm: 0x007F8030}); [5]uint64(got[:]) != want || got[8] != got[0] {
+		if got := Immediate(&decode.Instruction{ExecSize: 16}, &decode.Operand{Type: kind, Imm: 0x007F8030}); [5]uint64(got[:]) != want || got[8] != got[0] {
 			t.Errorf(":%s gives %#x", kind, got[:9])
 		}
 	}

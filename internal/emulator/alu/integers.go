@@ -30,7 +30,7 @@ func (o *Operation) integerSources(c *Channels) [3]*Vector {
 			x[i] = c.Src[i]
 			continue
 		}
-		logic, signed := isLogic(o.in.Op), Signed(o.types[i])
+		logic, signed, wraps := isLogic(o.in.Op), Signed(o.types[i]), o.wraps(i)
 		for n, v := range c.Src[i][:c.Count] {
 			if modifier&decode.Abs != 0 && signed && int64(v) < 0 {
 				v = -v
@@ -39,6 +39,9 @@ func (o *Operation) integerSources(c *Channels) [3]*Vector {
 				v = ^v
 			} else if modifier&decode.Negate != 0 {
 				v = -v
+			}
+			if wraps {
+				v = Extend(v, o.types[i])
 			}
 			x[i][n] = v
 		}
@@ -51,6 +54,15 @@ func (o *Operation) integerSources(c *Channels) [3]*Vector {
 		x[2] = c.Src[2]
 	}
 	return x
+}
+
+// wraps reports whether negating a signed source leaves the least number of its
+// type as it is. Mesa's lowering of a saturating subtraction says that the hardware
+// does so, except in the accumulator. IGC counts on that, and also on a source
+// being extended first if the instruction has a wider operand.
+func (o *Operation) wraps(source int) bool {
+	widest := max(o.in.Dst.Type.Bits(), o.types[0].Bits(), o.types[1].Bits(), o.types[2].Bits(), 16)
+	return Signed(o.types[source]) && o.types[source].Bits() == widest && o.in.Src[source].File != decode.FileAcc
 }
 
 func isLogic(op decode.Op) bool {
@@ -108,6 +120,9 @@ func (o *Operation) exactSource(c *Channels, i, n int) wide {
 	}
 	if modifier&decode.Negate != 0 {
 		x = x.negated()
+	}
+	if modifier != 0 && o.wraps(i) {
+		return widen(Extend(x.low, o.types[i]), true)
 	}
 	return x
 }

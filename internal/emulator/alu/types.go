@@ -42,14 +42,22 @@ func lowBits(x uint64, bits int) uint64 { return x & (1<<bits - 1) }
 
 // Immediate returns what each channel reads from an immediate. A packed vector
 // repeats when there are more channels than elements.
-func Immediate(o *decode.Operand) *Vector {
+//
+// The elements of :v and :uv line up with the destination's words, so where its
+// elements are a dword apart every second one is read. vISA relies on that for
+// up to four channels. More are not allowed, and here read them all.
+func Immediate(in *decode.Instruction, o *decode.Operand) *Vector {
 	var v Vector
+	step := 1
+	if in.ExecSize <= 4 && int(in.Dst.Region.Horizontal)*in.Dst.Type.Bits() == 32 {
+		step = 2
+	}
 	for n := range v {
 		switch o.Type {
 		case decode.V:
-			v[n] = Extend(o.Imm>>(n%8*4), decode.S4)
+			v[n] = Extend(o.Imm>>(n*step%8*4), decode.S4)
 		case decode.UV:
-			v[n] = Extend(o.Imm>>(n%8*4), decode.U4)
+			v[n] = Extend(o.Imm>>(n*step%8*4), decode.U4)
 		case decode.VF:
 			v[n] = restrictedFloat(uint8(o.Imm >> (n % 4 * 8)))
 		default:

@@ -72,7 +72,7 @@ func upperOf(o Operand, shift int) Operand {
 func (m *Machine) source(in *Instruction, o *decode.Operand) (Operand, error) {
 	if o.Kind == decode.Immediate || o.Kind == decode.Direct && o.File == decode.FileNull {
 		t := alu.ElementType(o.Type)
-		return Operand{Type: t, Size: t.Bits() / 8, Constant: true, values: alu.Immediate(o)}, nil
+		return Operand{Type: t, Size: t.Bits() / 8, Constant: true, values: alu.Immediate(in.Instruction, o)}, nil
 	}
 	r, err := sourceRegion(in.Instruction, o)
 	if err != nil {
