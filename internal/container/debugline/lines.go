@@ -103,12 +103,22 @@ func (t Tables) addLegacy(data []byte) error {
 	return nil
 }
 
-// addELF adds each compilation unit to the table of the named kernel, or
-// without a name to that of the kernel which its line program is relocated against.
+// addELF adds each compilation unit to the table of the named kernel, or without a name to that of
+// the kernel which its line program is relocated against, or else which it has as a function.
 func (t Tables) addELF(file container.Region, kernel string) error {
-	data, owners, err := openDWARF(file)
+	f, err := elffile.Parse(file)
+	if err != nil {
+		return err
+	}
+	data, owners, err := openDWARF(f)
 	if err != nil || data == nil {
 		return err
+	}
+	isKernel := map[string]bool{}
+	for _, s := range f.Sections {
+		if name, isCode := elffile.KernelOfSection(s.Name); isCode {
+			isKernel[name] = true
+		}
 	}
 	read := map[int64]bool{}
 	for units, last := data.Reader(), dwarf.Offset(0); ; units.SkipChildren() {
@@ -122,8 +132,33 @@ func (t Tables) addELF(file container.Region, kernel string) error {
 			continue
 		}
 		read[program] = true
-		if err := t.addUnit(data, unit, cmp.Or(kernel, owners.after(uint64(program)))); err != nil {
+		owner := cmp.Or(kernel, owners.after(uint64(program)))
+		if owner == "" {
+			owner = kernelIn(data, unit, isKernel)
+		}
+		if err := t.addUnit(data, unit, owner); err != nil {
 			return err
+		}
+	}
+}
+
+// kernelIn returns the first kernel that a unit has code for. One that was only inlined there has no address.
+func kernelIn(data *dwarf.Data, unit *dwarf.Entry, isKernel map[string]bool) string {
+	entries := data.Reader()
+	entries.Seek(unit.Offset)
+	entries.Next()
+	for last := unit.Offset; ; {
+		e, err := entries.Next()
+		if err != nil || e == nil || e.Tag == dwarf.TagCompileUnit || e.Tag != 0 && e.Offset <= last {
+			return ""
+		}
+		if last = max(last, e.Offset); e.Tag != dwarf.TagSubprogram || e.Val(dwarf.AttrLowpc) == nil {
+			continue
+		}
+		for _, attribute := range [...]dwarf.Attr{dwarf.AttrLinkageName, dwarf.AttrName} {
+			if name, _ := e.Val(attribute).(string); isKernel[name] {
+				return name
+			}
 		}
 	}
 }
@@ -152,12 +187,12 @@ func (t Tables) addUnit(data *dwarf.Data, unit *dwarf.Entry, kernel string) erro
 	}
 }
 
-// lineOwners are the places in .debug_line that name a kernel, in order.
+// lineOwners are the places in .debug_line that hold a kernel's address, in order.
 type lineOwners []lineOwner
 
 type lineOwner struct {
 	offset uint64
-	kernel string
+	kernel string // empty if the symbol does not tell
 }
 
 func (owners lineOwners) after(offset uint64) string {
@@ -168,11 +203,7 @@ func (owners lineOwners) after(offset uint64) string {
 }
 
 // openDWARF applies the relocations, which debug/elf cannot do for this machine.
-func openDWARF(file container.Region) (*dwarf.Data, lineOwners, error) {
-	f, err := elffile.Parse(file)
-	if err != nil {
-		return nil, nil, err
-	}
+func openDWARF(f *elffile.File) (*dwarf.Data, lineOwners, error) {
 	relocations, err := f.Relocations()
 	if err != nil {
 		return nil, nil, err
@@ -214,6 +245,8 @@ func ownersOf(f *elffile.File, relocations []elffile.Relocation) lineOwners {
 		}
 		if ok {
 			owners = append(owners, lineOwner{r.Offset, kernel})
+		} else if r.Kind == container.RelocateAddress64 {
+			owners = append(owners, lineOwner{offset: r.Offset})
 		}
 	}
 	slices.SortStableFunc(owners, func(a, b lineOwner) int { return cmp.Compare(a.offset, b.offset) })

@@ -34,6 +34,22 @@ func TestLinesOfEachKernel(t *testing.T) {
 	}
 }
 
+// IGC points the second kernel's table at a symbol without a name. Each kernel has three lines.
+func TestLinesWhoseSymbolHasNoName(t *testing.T) {
+	for i, k := range loadtest.Open(t, catalog.Options{}, "testdata/nameless_xehpg_26.27.bin").Kernels() {
+		lines, err := k.Lines()
+		var got []int
+		for pc := uint32(0); int(pc) < k.Size; pc += 8 {
+			if at, ok := lines.At(pc); ok {
+				got = append(got, at.Line)
+			}
+		}
+		if slices.Sort(got); err != nil || !slices.Equal(slices.Compact(got), []int{3*i + 1, 3*i + 2, 3*i + 3}) {
+			t.Errorf("%s has the lines %v (%v)", k.Name, got, err)
+		}
+	}
+}
+
 func TestLinesOfPatchTokens(t *testing.T) {
 	kernels := loadtest.Open(t, catalog.Options{}, loadtest.Path(t, "g_saxpy_xehpg_22.43.bin"), loadtest.Path(t, "zebin_multi_xehpg_22.43.bin")).Kernels()
 	lines, err := kernels[0].Lines()
