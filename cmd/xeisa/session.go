@@ -39,7 +39,7 @@ type session struct {
 // definePlatformAndOutput declares the flags that every command has.
 func (s *session) definePlatformAndOutput(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.VarP(&s.platform, "platform", "p", "the `NAME` of the hardware: "+strings.Join(arch.PlatformNames()[:arch.Count], ", ")+" or a product, such as a770, pvc or bmg (default: worked out)")
+	flags.VarP(&s.platform, "platform", "p", "the `NAME` of the hardware: "+strings.Join(arch.PlatformNames()[:arch.Count], ", ")+", a product such as a770, pvc or bmg, or a PCI device id such as 0xe20b (default: worked out)")
 	command.Offer(cmd, "platform", arch.PlatformNames()...)
 	flags.StringVarP(&s.output, "output", "o", "", "write to `FILE`, whole or not at all")
 	flags.BoolVarP(&s.quiet, "quiet", "q", false, "leave out notes and progress; keep warnings and errors")

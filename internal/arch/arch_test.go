@@ -62,6 +62,18 @@ func TestNames(t *testing.T) {
 	}
 }
 
+func TestDeviceIDs(t *testing.T) {
+	for id, want := range map[string]string{
+		"0xe20b": "xe2", "0X56A0": "xehpg", "0xbd5": "xehpc", "[8086:0bd5]": "xehpc", "0x64a0": "xe2", "0xb080": "xe3",
+		"0x9a49": "platform 0x9a49 is Xe-LP", "0x1234": "0x1234 is no PCI device id that is known", "0xe20b0": "unknown platform", "a730": "unknown platform",
+	} {
+		p, err := ParsePlatform(id)
+		if got := fmt.Sprint(err); err == nil && p.String() != want || err != nil && !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %v and %v, want %s", id, p, err, want)
+		}
+	}
+}
+
 func TestDevices(t *testing.T) {
 	for name, want := range map[string]string{
 		"Intel(R) Arc(TM) A770 Graphics":    "xehpg",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
@@ -29,13 +30,29 @@ func PlatformNames() []string {
 	return names
 }
 
-// ParsePlatform is OfName for a name that the user gave.
+// ParsePlatform is OfName for a name that the user gave, which may also be a PCI device id.
 func ParsePlatform(name string) (decode.Platform, error) {
 	p, err := OfName(name)
+	if id, ok := parseDeviceID(name); ok {
+		if p, err = OfDevice(fmt.Sprintf("[%#04x]", id)); p == 0 && err == nil {
+			return 0, fmt.Errorf("%s is no PCI device id that is known; name the platform: %s", name, All.List("or"))
+		}
+	}
 	if other, ok := errors.AsType[Unsupported](err); ok {
 		return 0, fmt.Errorf("platform %s is %s, which is not supported; only %s can be read", name, string(other), All.List("and"))
 	}
 	return p, err
+}
+
+// parseDeviceID takes an id as ocloc or lspci writes it. Bare digits would not do: a730 is a product.
+func parseDeviceID(name string) (id uint64, ok bool) {
+	for _, prefix := range [...]string{"0x", "8086:"} {
+		if digits, ok := strings.CutPrefix(strings.Trim(strings.ToLower(name), "[]"), prefix); ok {
+			id, err := strconv.ParseUint(digits, 16, 16)
+			return id, err == nil
+		}
+	}
+	return 0, false
 }
 
 // OfName returns the platform with the given name or product name. Letter
