@@ -75,3 +75,22 @@ func TestWhatMayDifferUnread(t *testing.T) {
 	xeisa(t, "diff -p xe2 a b").exits(command.Trouble).notes("other.so: differs")
 	xeisa(t, "diff -p xe2 -k saxpy a b").exits(command.OK).notes("a: differs in 1 file of the host's with no sign of GPU code")
 }
+
+func TestNamesAreDemangled(t *testing.T) {
+	const raw, name = "_ZTSN2at6native3xpu11ScaleKernelIfEE", "at::native::xpu::ScaleKernel<float>"
+	workspace(t)
+	const binary = "formats/mangled_xe2_26.27.bin"
+	xeisa(t, "stats -k *xpu::ScaleKernel* "+binary).exits(command.OK).prints(name).omits(raw, "other")
+	xeisa(t, "stats -k "+raw+" "+binary).exits(command.OK).prints(name)
+	xeisa(t, "stats -k scale "+binary).refuses("out of " + name + ", other")
+	if o := xeisa(t, "stats -f json -p 0xe20b -k "+name+" "+binary).prints(`"demangled"`); o.json().Kernels[0].Name != raw {
+		t.Errorf("JSON has the name %s", o.json().Kernels[0].Name)
+	}
+	put(t, "a/k.bin", read(t, binary))
+	put(t, "b/k.bin", read(t, "formats/zebin_printf_xe2_26.27.bin"))
+	xeisa(t, "diff --fail-on any a b").exits(command.Found).prints("k.bin:" + name).omits(raw)
+	xeisa(t, "diff -f json --fail-on any a b").prints(`"k.bin:` + raw + `"`)
+
+	put(t, "k.asm", []byte(xeisa(t, "dis "+binary).prints("// "+raw+" (xe2", "//   "+name+"\n").stdout))
+	xeisa(t, "diff k.asm "+binary).exits(command.OK).prints("2 identical").omits("renamed")
+}

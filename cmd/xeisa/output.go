@@ -25,6 +25,8 @@ func writeTo(path string, stdout io.Writer, inputs []string, write func(*bufio.W
 	}
 	old, err := os.Stat(path)
 	switch {
+	case errors.Is(err, syscall.ELOOP):
+		return fmt.Errorf("%s: cannot be written: its links lead in a circle; mend the link, or give -o another place", path)
 	case err != nil:
 		err = replace(path, nil, write)
 	case !old.Mode().IsRegular():
@@ -115,7 +117,11 @@ func throughLinks(path string) string {
 // removeOnSignal removes a file if the process is stopped before stop is called.
 func removeOnSignal(path string) (stop func()) {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	for _, s := range [...]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE} {
+		if !signal.Ignored(s) { // as nohup has SIGHUP
+			signal.Notify(signals, s)
+		}
+	}
 	go func() {
 		if _, signalled := <-signals; signalled {
 			os.Remove(path)

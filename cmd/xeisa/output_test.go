@@ -61,3 +61,14 @@ func TestOutputGoesThroughALinkToANewFile(t *testing.T) {
 		t.Error("the link's target is empty")
 	}
 }
+
+func TestALinkThatLoops(t *testing.T) {
+	workspace(t)
+	must(t, os.Symlink("back", "loop"))
+	must(t, os.Symlink("loop", "back"))
+	xeisa(t, "dis -p xe2 sum.bin -o loop").refuses("loop: cannot be written: its links lead in a circle")
+	xeisa(t, "dis loop").refuses("loop: its links lead in a circle")
+	if target, _ := os.Readlink("loop"); target != "back" {
+		t.Errorf("the link now leads to %q", target)
+	}
+}

@@ -81,7 +81,8 @@ type Input struct {
 	PassedOver int
 
 	entries []*entry
-	hidden  int // folders that were not looked into
+	leftOut []string // files that repeat others
+	hidden  int      // folders that were not looked into
 }
 
 // Errs returns the error of each kernel that has one, even where Err stands for them all; or else Err, if set.
@@ -121,6 +122,7 @@ func (s *Set) Err() error {
 func (s *Set) Files() []string {
 	files := slices.Clone(s.logs)
 	for _, in := range s.Inputs {
+		files = append(files, in.leftOut...)
 		for _, e := range in.entries {
 			if len(e.kernels) > 0 || e.log != nil || len(e.unread) > 0 || !e.inFolder || !container.IsForeign(e.err) || namedAsDump(e.name()) {
 				files = append(files, e.path)
@@ -150,9 +152,12 @@ func Open(paths []string, options Options) (*Set, error) {
 			return nil, &Error{path, "a folder", "name one listing"}
 		}
 	}
+	s.dropRepeatedLinks(options.Related)
 	s.read(options)
 	for _, in := range s.Inputs {
+		repeats := s.repeatsInDumps(in)
 		in.dropListingsOfBinaries()
+		in.leaveOut(repeats)
 		in.dropCompiledSPIRV(options.Patterns)
 	}
 	s.collect(options)
@@ -192,7 +197,7 @@ func list(path string) *Input {
 		return in
 	}
 	var w walker
-	if err := w.walk(path, "", info); err != nil {
+	if err := w.walk(&entry{path: path, target: targetOf(path)}, info); err != nil {
 		in.Err = inFile(path, err)
 	}
 	in.Folder, in.entries, in.PassedOver, in.hidden = true, w.entries, w.passed, w.hidden

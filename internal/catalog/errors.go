@@ -3,6 +3,7 @@ package catalog
 import (
 	"errors"
 	"io/fs"
+	"syscall"
 
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
@@ -38,6 +39,8 @@ func inFile(path string, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return &Error{path, "no such file or folder", "check the path"}
+	case errors.Is(err, syscall.ELOOP):
+		return &Error{path, "its links lead in a circle", "mend the link"}
 	case errors.Is(err, fs.ErrPermission):
 		return &Error{path, "permission denied", "make it readable"}
 	}

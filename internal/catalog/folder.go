@@ -23,14 +23,14 @@ type walker struct {
 
 // walk lists a folder's files, oneDNN's dumps in order of their counter, and
 // then its folders. It follows links and leaves hidden folders out.
-func (w *walker) walk(dir, rel string, info fs.FileInfo) error {
+func (w *walker) walk(dir *entry, info fs.FileInfo) error {
 	if slices.ContainsFunc(w.above, func(above fs.FileInfo) bool { return os.SameFile(above, info) }) {
 		return nil
 	}
 	w.above = append(w.above, info)
 	defer func() { w.above = w.above[:len(w.above)-1] }()
 
-	list, err := os.ReadDir(dir)
+	list, err := os.ReadDir(dir.path)
 	slices.SortFunc(list, func(a, b fs.DirEntry) int { return compareFiles(a.Name(), b.Name()) })
 	type folder struct {
 		*entry
@@ -38,13 +38,13 @@ func (w *walker) walk(dir, rel string, info fs.FileInfo) error {
 	}
 	var folders []folder
 	for _, item := range list {
-		e := &entry{path: filepath.Join(dir, item.Name()), rel: path.Join(rel, item.Name()), inFolder: true}
+		e := dir.child(item)
 		if item.Type().IsRegular() {
 			w.addFile(e)
 			continue
 		}
 		switch info, err := os.Stat(e.path); {
-		case err != nil && namedAsDump(item.Name()), err == nil && info.Mode().IsRegular():
+		case err != nil && (namedAsDump(item.Name()) || onednn.NamedAsLog(item.Name())), err == nil && info.Mode().IsRegular():
 			w.addFile(e)
 		case err == nil && info.IsDir() && strings.HasPrefix(item.Name(), ".") && item.Name() != ".libs": // libtool builds there
 			w.hidden++
@@ -55,11 +55,34 @@ func (w *walker) walk(dir, rel string, info fs.FileInfo) error {
 		}
 	}
 	for _, f := range folders {
-		if f.err = w.walk(f.path, f.rel, f.info); f.err != nil {
+		if f.err = w.walk(f.entry, f.info); f.err != nil {
 			w.entries = append(w.entries, f.entry)
 		}
 	}
 	return err
+}
+
+func (dir *entry) child(item fs.DirEntry) *entry {
+	e := &entry{
+		path: filepath.Join(dir.path, item.Name()), rel: path.Join(dir.rel, item.Name()), inFolder: true,
+		target: filepath.Join(dir.target, item.Name()), linked: dir.linked,
+	}
+	if item.Type()&fs.ModeSymlink != 0 {
+		e.target, e.linked = targetOf(e.target), true
+	}
+	return e
+}
+
+// targetOf returns a path without links, or as it is if that cannot be done.
+func targetOf(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err == nil {
+		absolute, err = filepath.EvalSymlinks(absolute)
+	}
+	if err != nil {
+		return path
+	}
+	return absolute
 }
 
 func (w *walker) addFile(e *entry) {

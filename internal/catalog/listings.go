@@ -3,7 +3,6 @@ package catalog
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -132,10 +131,10 @@ func (k *Kernel) takeAssembled() (warning []string) {
 func (in *Input) dropListingsOfBinaries() {
 	type place struct {
 		dir  string
-		code [sha256.Size]byte
+		code Digest
 	}
 	placeOf := func(e *entry, code []byte) place {
-		return place{path.Dir(e.rel), sha256.Sum256(bytes.TrimRight(code, "\x00"))}
+		return place{path.Dir(e.rel), digestOfCode(code)}
 	}
 	isListing := func(e *entry) bool { return len(e.kernels) > 0 && e.kernels[0].Listing }
 	if !in.Folder || !slices.ContainsFunc(in.entries, isListing) {

@@ -1,12 +1,14 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/detect"
 	"github.com/xeisa/xeisa/internal/onednn"
 	"github.com/xeisa/xeisa/internal/plain"
@@ -37,6 +39,17 @@ func readGivenLogs(paths []string, inputs int) ([]*onednn.Log, error) {
 	return slices.Repeat(append(logs, nil)[:1], inputs), nil
 }
 
+// passOverAsLog keeps a folder's log that cannot be read from counting as a broken kernel.
+func (e *entry) passOverAsLog() {
+	if e.inFolder && e.err != nil && onednn.NamedAsLog(e.name()) && !namedAsDump(e.name()) {
+		if _, isContent := errors.AsType[*container.Refusal](e.err); !isContent {
+			cause, _ := errors.AsType[*Error](inFile(e.path, e.err))
+			e.notes = append(e.notes, fmt.Sprintf("warning: %s: %s, so it gives no labels", e.path, cause.Cause))
+			e.err = container.NotCode(cause.Cause, cause.Cure)
+		}
+	}
+}
+
 // place is one folder's files and the logs that may describe them.
 type place struct {
 	files   []string
@@ -55,7 +68,11 @@ func (s *Set) applyLogs(given []*onednn.Log, options Options) {
 		switch {
 		case options.CodeOnly || len(p.logs) == 0:
 		case len(p.logs) == 1:
-			p.label(p.logs[0], claims[p.logs[0]] > 1)
+			log := p.logs[0]
+			p.label(log, claims[log] > 1)
+			if note := log.Path + ": " + log.Note; log.Note != "" && !slices.Contains(s.Notes, note) {
+				s.Notes = append(s.Notes, note)
+			}
 		default:
 			s.Notes = append(s.Notes, fmt.Sprintf("%s: %d verbose logs, so no labels; choose one with --log", p.dir, len(p.logs)))
 		}

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path"
@@ -28,8 +29,10 @@ type reader struct {
 // entry is one file of an input, and what came of reading it.
 type entry struct {
 	path, rel string
-	inFolder  bool // found, not named
-	repeats   bool // it is the listing of a binary beside it
+	inFolder  bool   // found, not named
+	target    string // path with all links followed
+	linked    bool   // a link leads to it, or to a folder that it is in
+	repeats   bool   // it is the listing of a binary beside it
 
 	kernels []*Kernel
 	log     *onednn.Log
@@ -52,6 +55,7 @@ func (r *reader) readAll(entries []*entry) int {
 func (r *reader) read(e *entry) {
 	if e.err == nil {
 		e.err = r.open(e)
+		e.passOverAsLog()
 	}
 	for _, k := range e.kernels {
 		k.Path, k.Rel = e.path, e.rel
@@ -127,6 +131,9 @@ func (r *reader) readText(e *entry, c *content) (err error) {
 		if e.log, err = onednn.ParseLog(e.path, c.whole()); err != nil {
 			return err
 		}
+	}
+	if e.inFolder && e.log == nil && r.wantsLogs() && !textfile.IsText(c.head) {
+		e.notes = append(e.notes, fmt.Sprintf("warning: %s: not text, so it gives no labels", e.path))
 	}
 	return refuseText(head)
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // selectKernels keeps the kernels that the patterns name.
@@ -28,8 +30,9 @@ func (k *Kernel) selectedBy(patterns []string) bool {
 	if len(patterns) == 0 || k.Err != nil && !namedAsDump(filepath.Base(k.Path)) {
 		return true
 	}
+	demangled := k.Demangled()
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		return matches(pattern, k.Name) ||
+		return matches(pattern, k.Name) || matches(pattern, demangled) ||
 			strings.ContainsAny(pattern, "./") && (matches(pattern, k.Rel) || matches(pattern, filepath.Base(k.Path)))
 	})
 }
@@ -40,11 +43,14 @@ func (e *entry) wants(name string, patterns []string) bool {
 }
 
 func errNoMatch(in *Input, patterns []string) error {
-	const most = 8
+	const most, longest = 8, 80
 	var names []string
 	for _, k := range in.Kernels {
-		if len(names) <= most && !slices.Contains(names, k.Name) {
-			names = append(names, k.Name)
+		if len(names) > most {
+			break
+		}
+		if name := plain.Cut(k.Demangled(), longest); !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	if len(names) > most {
@@ -62,16 +68,16 @@ func (s *Set) narrowFatBinaries() {
 	isFat := func(in *Input) bool {
 		return !in.Folder && slices.ContainsFunc(in.Kernels, func(k *Kernel) bool { return k.Member != "" })
 	}
-	plain := slices.IndexFunc(s.Inputs, func(in *Input) bool { return !in.Folder && len(in.Kernels) > 0 && !isFat(in) })
+	single := slices.IndexFunc(s.Inputs, func(in *Input) bool { return !in.Folder && len(in.Kernels) > 0 && !isFat(in) })
 	for _, in := range s.Inputs {
-		if plain < 0 || !isFat(in) {
+		if single < 0 || !isFat(in) {
 			continue
 		}
-		if member := in.memberFor(s.Inputs[plain].Kernels[0]); member != "" {
+		if member := in.memberFor(s.Inputs[single].Kernels[0]); member != "" {
 			in.Kernels = slices.DeleteFunc(in.Kernels, func(k *Kernel) bool { return k.Member != member && k.Member != "" && k.Err == nil })
 			e := in.entries[0]
 			e.unread = slices.DeleteFunc(e.unread, func(u unread) bool { return u.member != "" })
-			s.Notes = append(s.Notes, fmt.Sprintf("%s: took member %s, to go with %s", displayPath(in.Path), member, displayPath(s.Inputs[plain].Path)))
+			s.Notes = append(s.Notes, fmt.Sprintf("%s: took member %s, to go with %s", displayPath(in.Path), member, displayPath(s.Inputs[single].Path)))
 		}
 	}
 }

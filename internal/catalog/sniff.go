@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -50,8 +51,14 @@ func sniff(name string, head []byte) (fileKind, error) {
 	switch {
 	case len(head) == 0:
 		return 0, container.NotCode("empty", "check that the run which writes it has finished")
+	case starts("\x10\xd0\xad\xde"):
+		return 0, errDebugData
 	case starts(elf.ELFMAG):
-		return sniffELF(head)
+		kind, err := sniffELF(head)
+		if kind == kindHost && strings.HasPrefix(name, igcDumpPrefix) && path.Ext(name) == ".elf" { // its header says x86
+			err = errDebugData
+		}
+		return kind, err
 	case starts(patchtokens.Magic):
 		return kindProgram, nil
 	case starts(embedded.SPIRVMagic, "\x07\x23\x02\x03"):
@@ -64,8 +71,10 @@ func sniff(name string, head []byte) (fileKind, error) {
 		return kindCompressed, nil
 	case isTar(head), starts(otherArchives...):
 		return 0, errArchive
-	case textfile.IsText(head):
+	case textfile.IsText(head), path.Ext(name) == ".log", bytes.Contains(head, []byte(onednn.LogMarker)): // a crash leaves zeros in a log
 		return kindText, nil
+	case path.Ext(name) == ".kernbin":
+		return 0, container.Unread("one kernel's patch tokens without their program", "give the .progbin or .dat file beside it")
 	}
 	return kindRaw, nil
 }

@@ -17,7 +17,7 @@ func LogsIn(dir string) (files []string, logs []*Log) {
 	opened := 0
 	for _, item := range list {
 		files = append(files, item.Name())
-		if opened < mostOpened && namedAsLog(item.Name()) {
+		if opened < mostOpened && NamedAsLog(item.Name()) {
 			opened++
 			if log := logBeside(filepath.Join(dir, item.Name())); log != nil {
 				logs = append(logs, log)
@@ -27,9 +27,10 @@ func LogsIn(dir string) (files []string, logs []*Log) {
 	return files, logs
 }
 
-func namedAsLog(file string) bool {
+// NamedAsLog reports whether a file is named as people name logs.
+func NamedAsLog(file string) bool {
 	file = strings.ToLower(file)
-	return strings.Contains(file, "verbose") || slices.Contains([]string{".log", ".txt", ".out"}, filepath.Ext(file))
+	return strings.Contains(file, "verbose") || slices.Contains([]string{".log", ".txt", ".out"}, filepath.Ext(file)) && file != "a.out"
 }
 
 // logBeside returns nil for whatever is not a log that is quick to read.

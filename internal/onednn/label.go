@@ -195,7 +195,7 @@ func (l *Log) matchEqualCounts(dumps []dump, from, to int) {
 }
 
 func (l *Log) label(it primitive, guess bool) *Label {
-	label := &Label{it.kind, it.implementation, it.problem, it.details, l.executions[it], guess}
+	label := &Label{it.kind, it.implementation, it.problem, l.details[it], l.executions[it], guess || l.incomplete}
 	if len(l.executed) == 0 {
 		label.Executions = -1
 	}

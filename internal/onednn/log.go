@@ -1,38 +1,35 @@
 package onednn
 
 import (
-	"bufio"
-	"bytes"
-	"io"
 	"slices"
 	"strings"
-
-	"github.com/xeisa/xeisa/internal/textfile"
 )
 
-const (
-	// LogMarker follows "onednn", or "dnnl" before version 2.5.
-	LogMarker = "dnn_verbose,"
-	// maxLogLine is far above oneDNN's longest line. Longer ones are other output.
-	maxLogLine = 64 << 10
-)
+// LogMarker follows "onednn", or "dnnl" before version 2.5.
+const LogMarker = "dnn_verbose,"
 
 // Log is what an ONEDNN_VERBOSE log says of a run's GPU primitives.
 type Log struct {
-	Path       string
-	Devices    []string
+	Path    string
+	Devices []string
+	// Note says why the log gives fewer labels than it might, or how it was read.
+	Note string
+
 	creations  []creation // in order; those that may have made a kernel
 	executions map[primitive]int
-	executed   []primitive // in order of first execution
-	runs       int         // a log that was appended to holds several
-	lines      int
+	executed   []primitive          // in order of first execution
+	details    map[primitive]string // as they were written
+	runs       int                  // a log that was appended to holds several
+	incomplete bool                 // some records are lost
 }
 
 // primitive identifies a primitive as well as a log can.
 type primitive struct {
 	kind, implementation, problem string
-	details                       string // propagation, memory, attributes and algorithm
+	details                       string // propagation, memory, attributes and algorithm, without the blanks that wrapping loses
 }
+
+func withoutBlanks(text string) string { return strings.ReplaceAll(text, " ", "") }
 
 // A creation is a primitive, and the family of a main kernel that it makes.
 type creation struct {
@@ -42,7 +39,45 @@ type creation struct {
 
 func creationOf(it primitive) creation { return creation{it, familyOfPrimitive(it.kind)} }
 
-// logParser holds what a line needs of those before it.
+// record is what follows a LogMarker.
+type record struct {
+	operation string   // none if it is of no interest
+	fields    []string // after the operation
+}
+
+// A primitive's record has: engine, primitive, implementation, four of details, problem, time.
+const primitiveFields = 9
+
+func parseRecord(text string) record {
+	// A log that was pasted from a web page has other kinds of blank.
+	fields := strings.Split(strings.ReplaceAll(text, "\u00a0", " "), ",")
+	for i := range fields {
+		fields[i] = strings.TrimSpace(fields[i])
+	}
+	// A version, a timestamp and a component may come before the operation.
+	start := slices.IndexFunc(fields[:min(len(fields), 4)], func(field string) bool {
+		return field == "info" || field == "exec" || field == "create" || strings.HasPrefix(field, "create") && strings.Contains(field, "cache_")
+	})
+	isOther := func(field string) bool { return field == "graph" || field == "error" || field == "warn" }
+	switch {
+	case start < 0 && len(fields) <= 4 && !slices.ContainsFunc(fields, isOther):
+		return record{operation: "cut"}
+	case start < 0 || slices.ContainsFunc(fields[:start], isOther):
+		return record{}
+	}
+	return record{fields[start], fields[start+1:]}
+}
+
+func (r record) startsRun() bool {
+	return r.operation == "info" && len(r.fields) > 0 && strings.HasPrefix(r.fields[0], "oneDNN v")
+}
+
+// isCut reports whether the record is the start of one for a primitive that may run on a GPU.
+func (r record) isCut() bool {
+	return r.operation != "" && r.operation != "info" && len(r.fields) < primitiveFields && (len(r.fields) < 2 || strings.Contains(r.fields[0], "gpu"))
+}
+
+// logParser holds what a record needs of those before it.
 type logParser struct {
 	*Log
 	nested []primitive // GEMMs that the next primitive may have been built on
@@ -50,79 +85,40 @@ type logParser struct {
 	lastWasNested bool
 }
 
-// ParseLog returns nil if the text has no line of oneDNN's.
-func ParseLog(path string, text io.Reader) (*Log, error) {
-	p := logParser{Log: &Log{Path: path, executions: map[primitive]int{}}}
-	lines := bufio.NewReaderSize(textfile.AsUTF8(text), maxLogLine)
-	for {
-		line, err := lines.ReadSlice('\n')
-		p.addLine(line)
-		if err == io.EOF {
-			break
-		}
-		if err != nil && err != bufio.ErrBufferFull {
-			return nil, err
-		}
-	}
-	if p.lines == 0 {
-		return nil, nil
-	}
+func newLogParser() *logParser {
+	return &logParser{Log: &Log{executions: map[primitive]int{}, details: map[primitive]string{}}}
+}
+
+func (p *logParser) finish() *Log {
 	p.flushNested()
 	p.countRunTimeShapes()
-	return p.Log, nil
+	return p.Log
 }
 
-// addLine reads the records of a line. Anything may come before one, such as
-// a timestamp, another thread's output or another record.
-func (p *logParser) addLine(line []byte) {
-	if !bytes.Contains(line, []byte("_verbose,")) {
+func (p *logParser) add(r record) {
+	if r.startsRun() {
+		p.runs++
+	}
+	if r.operation == "info" {
+		p.addInfo(r.fields)
 		return
 	}
-	text := strings.ReplaceAll(string(line), "dnnl_verbose,", LogMarker)
-	for _, record := range strings.Split(text, LogMarker)[1:] {
-		p.lines++
-		// A log that was pasted from a web page has other kinds of blank.
-		fields := strings.Split(strings.ReplaceAll(record, "\u00a0", " "), ",")
-		for i := range fields {
-			fields[i] = strings.TrimSpace(fields[i])
-		}
-		p.addRecord(fields)
-	}
-}
-
-func (p *logParser) addRecord(fields []string) {
-	// A version, a timestamp and a component may come before the operation.
-	start := slices.IndexFunc(fields[:min(len(fields), 4)], func(field string) bool {
-		operation, _, _ := strings.Cut(field, ":")
-		return operation == "info" || operation == "exec" || strings.HasPrefix(operation, "create")
-	})
-	if start < 0 || slices.Contains(fields[:start], "graph") {
+	if len(r.fields) < primitiveFields || !strings.Contains(r.fields[0], "gpu") {
 		return
 	}
-	operation, fields := fields[start], fields[start+1:]
-	if operation == "info" {
-		p.addInfo(fields)
-		return
+	details := strings.Join(r.fields[3:7], ",")
+	it := primitive{kind: r.fields[1], implementation: r.fields[2], details: withoutBlanks(details), problem: r.fields[7]}
+	if len(details) > len(p.details[it]) {
+		p.details[it] = details
 	}
-	// engine, primitive, implementation, four of details, problem, time
-	if len(fields) < 9 || !strings.Contains(fields[0], "gpu") {
-		return
-	}
-	it := primitive{kind: fields[1], implementation: fields[2], details: strings.Join(fields[3:7], ","), problem: fields[7]}
-	switch {
-	case operation == "exec":
-		if p.executions[it]++; p.executions[it] == 1 {
-			p.executed = append(p.executed, it)
-		}
-	case operation == "create" || strings.Contains(operation, "cache_"):
-		p.addCreation(it, operation)
+	if r.operation != "exec" {
+		p.addCreation(it, r.operation)
+	} else if p.executions[it]++; p.executions[it] == 1 {
+		p.executed = append(p.executed, it)
 	}
 }
 
 func (p *logParser) addInfo(fields []string) {
-	if len(fields) > 0 && strings.HasPrefix(fields[0], "oneDNN v") {
-		p.runs++
-	}
 	if len(fields) < 4 || fields[0] != "gpu" || fields[1] != "engine" {
 		return
 	}

@@ -116,6 +116,7 @@ func TestGivenLogs(t *testing.T) {
 func FuzzLog(f *testing.F) {
 	f.Add(loadtest.Sample(f, "verbose.log"), "dnnl_dump_gpu_gen_reorder.0.bin dnnl_dump_gpu_gen_conv.1.bin dnnl_dump_gpu_zero_out.2.bin OCL_asm1_entry_1.dat")
 	f.Add([]byte("\xff\xfed\x00n\x00n\x00_\x00v\x00e\x00r\x00b\x00o\x00s\x00e\x00,\x00"), "dnnl_dump_gpu_.bin")
+	f.Add(wrapped(ranks("[RANK] ", loadtest.Sample(f, "verbose.log"), loadtest.Sample(f, "verbose.log")), 80), "dnnl_dump_gpu_gen_conv.1.bin")
 	f.Fuzz(func(t *testing.T, text []byte, files string) {
 		log, err := onednn.ParseLog("log", bytes.NewReader(text))
 		if err != nil {

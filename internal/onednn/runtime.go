@@ -12,16 +12,16 @@ func (l *Log) countRunTimeShapes() {
 	created, open := map[primitive]bool{}, map[primitive][]primitive{}
 	for _, c := range l.creations {
 		if !created[c.primitive] && strings.Contains(c.problem+c.details, "*") {
-			open[c.outline()] = append(open[c.outline()], c.primitive)
+			open[l.outline(c.primitive)] = append(open[l.outline(c.primitive)], c.primitive)
 		}
 		created[c.primitive] = true
 	}
 	if len(open) == 0 {
 		return
 	}
-	l.executed = slices.DeleteFunc(l.executed, func(run primitive) bool { return !created[run] && l.credit(run, open[run.outline()]) })
+	l.executed = slices.DeleteFunc(l.executed, func(run primitive) bool { return !created[run] && l.credit(run, open[l.outline(run)]) })
 	for _, c := range l.creations {
-		if l.executions[c.primitive] != 0 && slices.Contains(open[c.outline()], c.primitive) {
+		if l.executions[c.primitive] != 0 && slices.Contains(open[l.outline(c.primitive)], c.primitive) {
 			l.executed = append(l.executed, c.primitive)
 		}
 	}
@@ -51,7 +51,7 @@ var (
 )
 
 // outline is a primitive without what may be left to run time: its sizes, and the layout of its memory.
-func (it primitive) outline() primitive {
-	it.problem, it.details = size.ReplaceAllString(it.problem, "*"), layout.ReplaceAllString(it.details, "")
+func (l *Log) outline(it primitive) primitive {
+	it.problem, it.details = size.ReplaceAllString(it.problem, "*"), withoutBlanks(layout.ReplaceAllString(l.details[it], ""))
 	return it
 }

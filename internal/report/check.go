@@ -51,7 +51,7 @@ func (s *Side) findingText(f hazard.Finding, headline string, colour Colour) str
 		add("producer", f.Producer)
 		add("consumer", f.Consumer)
 	}
-	text := colour.paint(bold, plain.Text(s.Kernel.Where()+": "+s.Kernel.Name+":")) + " " + headline + "\n" + t.text(colour)
+	text := colour.paint(bold, plain.Text(s.Kernel.Where()+": "+s.Kernel.Demangled()+":")) + " " + headline + "\n" + t.text(colour)
 	if len(f.Path) > 0 {
 		var blocks []string
 		for _, pc := range f.Path {

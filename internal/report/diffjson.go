@@ -154,14 +154,14 @@ func CloseJSON(d *Document, c *compare.Comparison) {
 	}
 	j := comparisonJSON{Verdict: outcomes.Verdict().String(), Failures: []failureJSON{}, errorsJSON: describeErrors(errs)}
 	for _, f := range c.Failures {
-		j.Failures = append(j.Failures, failureJSON{f.Condition, PairTitle(f.Outcome.Pair), Why(f)})
+		j.Failures = append(j.Failures, failureJSON{f.Condition, rawTitle(f.Outcome.Pair), Why(f)})
 	}
 	for step, outcomes := range c.Steps {
 		j.Steps = append(j.Steps, stepJSON{c.Paths[step], c.Paths[step+1], outcomes.Verdict().String()})
 	}
 	for _, o := range c.Net {
 		if o != nil {
-			j.Net = append(j.Net, netJSON{PairTitle(o.Pair), o.Status.String(), o.Added, o.Removed, o.Modified, o.Classes.Names()})
+			j.Net = append(j.Net, netJSON{rawTitle(o.Pair), o.Status.String(), o.Added, o.Removed, o.Modified, o.Classes.Names()})
 		}
 	}
 	closeDocument(d, j)

@@ -16,7 +16,7 @@ const mostInBlock, blockEnd = 12, 4
 // each block, a box around each loop, and dashed edges that jump backwards.
 func (s *Side) WriteDot(w *bufio.Writer, unfold bool) {
 	g := s.Graph
-	title := dotText(s.Kernel.Name + " (" + s.Kernel.PlatformName() + ", " + s.Kernel.Where() + ")")
+	title := dotText(s.Kernel.Demangled() + " (" + s.Kernel.PlatformName() + ", " + s.Kernel.Where() + ")")
 	fmt.Fprintf(w, "digraph kernel {\n  label=\"%s\"; labelloc=t; fontname=monospace\n  node [shape=box, fontname=monospace, fontsize=10]\n", title)
 	// Index 0 is outside all loops.
 	blocks, inner := make([][]int32, len(g.Loops)+1), make([][]int32, len(g.Loops)+1)

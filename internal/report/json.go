@@ -120,6 +120,7 @@ func WriteDocument(w *bufio.Writer, kernels []string, errs []error) {
 // kernelJSON is what every command says of a kernel.
 type kernelJSON struct {
 	Name      string         `json:"name"`
+	Demangled string         `json:"demangled,omitzero"`
 	Platform  string         `json:"platform"`
 	Path      string         `json:"path"`
 	Member    string         `json:"member,omitzero"`
@@ -141,6 +142,9 @@ func describeKernel(k *catalog.Kernel) *kernelJSON {
 		return nil
 	}
 	j := &kernelJSON{Name: k.Name, Platform: k.PlatformName(), Path: k.Path, Member: k.Member, Container: k.Container()}
+	if name := k.Demangled(); name != k.Name {
+		j.Demangled = name
+	}
 	if l := k.Label; l != nil {
 		j.Primitive = &primitiveJSON{Kind: l.Primitive, Implementation: l.Implementation, Problem: l.Problem, Details: l.Details, Guess: l.Guess}
 		if l.Executions >= 0 {

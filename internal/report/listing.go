@@ -12,10 +12,19 @@ import (
 )
 
 // Heading is the comment that goes before each of several kernels in a listing.
-func Heading(k *catalog.Kernel) string { return "// " + caption(k) + "\n" }
+// It has the raw name, which the listing is read back under.
+func Heading(k *catalog.Kernel) string {
+	heading := "// " + captionWith(k.Name, k) + "\n"
+	if name := k.Demangled(); name != k.Name {
+		heading += "//   " + plain.Text(name) + "\n"
+	}
+	return heading
+}
 
-func caption(k *catalog.Kernel) string {
-	text := k.Name + " (" + k.PlatformName() + ", " + k.Where() + ")"
+func caption(k *catalog.Kernel) string { return captionWith(k.Demangled(), k) }
+
+func captionWith(name string, k *catalog.Kernel) string {
+	text := name + " (" + k.PlatformName() + ", " + k.Where() + ")"
 	if k.Label != nil {
 		text += ": " + k.Label.String()
 	}

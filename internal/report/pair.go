@@ -27,6 +27,9 @@ func sideOf(k *catalog.Kernel, from compare.Side, sources *Sources) *Side {
 // PairTitle names a pair by its newer kernel. It is the user's text.
 func PairTitle(p *compare.Pair) string { return Title(p.Kernel(), p.InFolder) }
 
+// rawTitle is PairTitle with the name as the file has it, for JSON.
+func rawTitle(p *compare.Pair) string { return titleWith(p.Kernel().Name, p.Kernel(), p.InFolder) }
+
 // Verdict is a pair's status with the counts behind it: "changed (1 modified, 2 added)".
 func Verdict(o *compare.Outcome) string {
 	if counts := tallies(tally{o.Modified, "modified"}, tally{o.Added, "added"}, tally{o.Removed, "removed"}); counts != "" {
@@ -39,7 +42,7 @@ func Verdict(o *compare.Outcome) string {
 func Remarks(p *compare.Pair) []string {
 	var remarks []string
 	if p.Renamed {
-		remarks = append(remarks, "renamed from "+p.A.Name)
+		remarks = append(remarks, "renamed from "+p.A.Demangled())
 	}
 	if p.Doubt != "" {
 		remarks = append(remarks, "doubtful pairing: "+p.Doubt)

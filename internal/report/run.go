@@ -32,7 +32,7 @@ const shownFindings, shownLoops = 10, 3
 func (r *Run) Text(everything bool, colour Colour) string {
 	var b strings.Builder
 	c, d := r.Counts, r.Dispatch
-	fmt.Fprintf(&b, "%s ran %s in %s of %s (%s, SIMD%d)\n", colour.paint(bold, plain.Text(r.Kernel.Name)+":"),
+	fmt.Fprintf(&b, "%s ran %s in %s of %s (%s, SIMD%d)\n", colour.paint(bold, plain.Text(r.Kernel.Demangled())+":"),
 		plain.Count(d.Items(), "work-item"), plain.Count(int(c.Groups), "group"), r.join(d.Local, "x"), r.Kernel.PlatformName(), d.Info.Env.SIMD)
 	row := func(name, text string, s style) { fmt.Fprintf(&b, "  %-12s %s\n", name, colour.paint(s, text)) }
 	executed := fmt.Sprintf("%s in %s", plain.Count(int(c.Instructions), "instruction"), plain.Count(int(c.Threads), "thread"))

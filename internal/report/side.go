@@ -130,9 +130,11 @@ func (s *Side) samePlace(i, j int32) bool {
 }
 
 // Title names a kernel among the others of its input. It is the user's text.
-func Title(k *catalog.Kernel, inFolder bool) string {
+func Title(k *catalog.Kernel, inFolder bool) string { return titleWith(k.Demangled(), k, inFolder) }
+
+func titleWith(name string, k *catalog.Kernel, inFolder bool) string {
 	if k.Path == "-" && k.Format == catalog.Raw {
-		return k.Name
+		return name
 	}
 	if k.Format == catalog.Raw {
 		dir, file := path.Split(k.Rel)
@@ -140,11 +142,11 @@ func Title(k *catalog.Kernel, inFolder bool) string {
 			return dir + strings.TrimSuffix(short, ".bin")
 		}
 		if !strings.Contains(file, k.Name) {
-			return k.Rel + ":" + k.Name
+			return k.Rel + ":" + name
 		}
 		return k.Rel
 	}
-	title := k.Name
+	title := name
 	if inFolder {
 		title = k.Rel + ":" + title
 	}

@@ -68,13 +68,16 @@ type table struct {
 
 func (t *table) add(row ...cell) { t.rows = append(t.rows, row) }
 
+// widestColumn keeps one long cell, such as the name of a C++ template, from padding all other rows.
+const widestColumn = 160
+
 // widths gives 0 for the columns that are left out.
 func (t *table) widths() []int {
 	widths := make([]int, len(t.columns))
 	for _, row := range t.rows {
 		for n, c := range row {
 			if c.text != "" {
-				widths[n] = max(widths[n], width(plain.Text(c.text)), width(plain.Text(t.columns[n].heading)))
+				widths[n] = max(widths[n], min(width(plain.Text(c.text)), widestColumn), width(plain.Text(t.columns[n].heading)))
 			}
 		}
 	}
@@ -116,7 +119,7 @@ func (t *table) line(row []cell, widths []int, colour Colour) string {
 			break
 		}
 		room -= widths[n] + 2
-		gap := strings.Repeat(" ", widths[n]-width(text))
+		gap := strings.Repeat(" ", max(widths[n]-width(text), 0))
 		if t.columns[n].kind == numbers {
 			line += gap + colour.paint(c.style, text) + "  "
 		} else {

@@ -28,6 +28,7 @@ var copies = map[string]string{
 	"multi.cl":           "../../catalog/testdata/multi.cl",
 	"calls.bin":          "../../catalog/testdata/zebin_calls_indirect_xehpc_22.43.bin",
 	"globals.bin":        "../../catalog/testdata/zebin_globals_xehpg_17537.bin",
+	"mangled.bin":        "../../catalog/testdata/mangled_xe2_26.27.bin",
 	"printf.bin":         "../../catalog/testdata/zebin_printf_xe2_26.27.bin",
 	"fat.ar":             "../../catalog/testdata/fat_saxpy_26.27.ar",
 	"wait_all.asm":       checkout + "/testdata/reports/wait_all.asm",

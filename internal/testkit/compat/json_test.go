@@ -17,6 +17,7 @@ var reports = []string{
 	"check -p xe2 before after noted.bin", "check -p dg2 fat.ar", "check zebin.bin missing.bin",
 	"diff --strict --fail-on any -p xe2 before after", "diff --strict debug.bin zebin.bin", "diff -p dg2 fat.ar fat.ar", "diff --brief -p xe2 before after after",
 	"check --advice -p xe2 wait_all.asm", "dis --loop -p xe2 before", "diff --by-line --source-path . zebin.bin debug.bin", "diff --by-line -p xe2 before after",
+	"dis mangled.bin", "stats mangled.bin", "check mangled.bin", "diff mangled.bin mangled.bin",
 	"run reverse/launch.yaml reverse/racy.bin", "run sgemm sgemm/builds/xe2-26.27.bin", "run convert convert/builds/xe2-26.27.bin",
 	"explain -p xe2 " + movWord + " " + undecodableWord, "explain -p xe2 " + sendWord + " " + compactedWord, "explain -p xe2 " + strayWord + " " + ignoredWord,
 }
