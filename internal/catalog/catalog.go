@@ -209,7 +209,7 @@ func (s *Set) read(options Options) {
 	for _, in := range s.Inputs {
 		entries = append(entries, in.entries...)
 	}
-	r := reader{Options: options}
+	r := newReader(options)
 	const few = 4 // files, which are read sooner than a thread starts
 	done := 0
 	for read := range parallel.Map(slices.Collect(slices.Chunk(entries, few)), r.readAll) {

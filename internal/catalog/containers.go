@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"bytes"
-	"sync"
 
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
@@ -23,10 +22,13 @@ type parsed struct {
 // parseContainer reads a zebin or patch tokens.
 func (r *reader) parseContainer(file container.Region, codeOnly bool) (parsed, error) {
 	p, err := r.parseFormat(file, codeOnly)
-	if err == nil && len(p.Kernels) == 0 {
-		err = errNoKernels
+	switch {
+	case err != nil:
+		return p, err
+	case len(p.Kernels) == 0:
+		return p, errNoKernels
 	}
-	return p, err
+	return p, p.Resolve()
 }
 
 func (r *reader) parseFormat(file container.Region, codeOnly bool) (parsed, error) {
@@ -52,17 +54,14 @@ func (r *reader) parseFormat(file container.Region, codeOnly bool) (parsed, erro
 	return parsed{Program: p, format: PatchTokens}, err
 }
 
-// kernelsOf returns the program's kernels, whose code stays in file.
-func (p parsed) kernelsOf(file file, member string) ([]*Kernel, error) {
-	if err := p.Resolve(); err != nil {
-		return nil, err
-	}
-	tables := lazyLines(p.format, file.span(p.Debug))
+// kernelsOf returns the program's kernels, without their facts. Their code stays in file.
+func (r *reader) kernelsOf(p parsed, file file, member string) []*Kernel {
+	tables := r.lazyLines(p.format, file.span(p.Debug))
 	kernels := make([]*Kernel, len(p.Kernels))
 	for i, k := range p.Kernels {
 		kernels[i] = &Kernel{
 			Name: k.Name, Member: member, Format: p.format, Size: len(k.Code.Data), Stub: k.Stub,
-			code: file.span(k.Code), zebin: p.zebin, facts: k.Facts, choice: detect.Kernel{Stated: arch.Only(p.Platform)},
+			code: file.span(k.Code), zebin: p.zebin, choice: detect.Kernel{Stated: arch.Only(p.Platform)},
 		}
 		if p.Platform == 0 {
 			kernels[i].choice.Trial = detect.Try(k.Code.Data, 0)
@@ -76,12 +75,34 @@ func (p parsed) kernelsOf(file file, member string) ([]*Kernel, error) {
 			kernels[i].Library = kernels[k.Library]
 		}
 	}
-	return kernels, nil
+	return kernels
 }
 
-// lazyLines reads a program's line tables when the first is asked for.
-func lazyLines(format Format, debug span) func() (debugline.Tables, error) {
-	return sync.OnceValues(func() (debugline.Tables, error) {
+func known(facts container.Facts) func() (container.Facts, error) {
+	return func() (container.Facts, error) { return facts, nil }
+}
+
+// lazyFacts reads what a program says of each of its kernels when one is asked for.
+func (r *reader) lazyFacts(program span) *lazy[[]container.Facts] {
+	return &lazy[[]container.Facts]{among: &r.facts, make: func() (facts []container.Facts, _ error) {
+		data, err := program.bytes()
+		if err != nil {
+			return nil, err
+		}
+		p, err := r.parseContainer(container.Region{Data: data}, r.CodeOnly)
+		if err != nil {
+			return nil, err
+		}
+		for _, k := range p.Kernels {
+			facts = append(facts, k.Facts)
+		}
+		return facts, nil
+	}}
+}
+
+// lazyLines reads a program's line tables when one is asked for.
+func (r *reader) lazyLines(format Format, debug span) *lazy[debugline.Tables] {
+	return &lazy[debugline.Tables]{among: &r.lines, make: func() (debugline.Tables, error) {
 		data, err := debug.bytes()
 		switch {
 		case err != nil:
@@ -90,5 +111,5 @@ func lazyLines(format Format, debug span) func() (debugline.Tables, error) {
 			return debugline.OfZebin(data)
 		}
 		return debugline.OfPatchTokens(data)
-	})
+	}}
 }

@@ -5,8 +5,6 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"slices"
-	"sync"
 
 	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/container/embedded"
@@ -24,12 +22,9 @@ const (
 // source is bytes that can be read again: a file, what came through a pipe, or
 // what a stretch of another source unpacks to.
 type source struct {
-	path  string
-	piped []byte
-
-	packed   *source
-	at, size int64 // of the stretch
-	recent   *recent
+	path     string
+	piped    []byte
+	unpacked *lazy[[]byte]
 }
 
 // read calls use with the source's bytes.
@@ -37,8 +32,8 @@ func (s *source) read(use func(io.ReaderAt) error) error {
 	switch {
 	case s.piped != nil:
 		return use(bytes.NewReader(s.piped))
-	case s.packed != nil:
-		data, err := s.recent.unpacked(s)
+	case s.unpacked != nil:
+		data, err := s.unpacked.get()
 		if err != nil {
 			return err
 		}
@@ -52,9 +47,9 @@ func (s *source) read(use func(io.ReaderAt) error) error {
 	return use(f)
 }
 
-func (s *source) unpack() (data []byte, err error) {
-	err = s.packed.read(func(file io.ReaderAt) error {
-		content, err := embedded.Unpack(io.NewSectionReader(file, s.at, s.size))
+func (s *source) unpack(at, size int64) (data []byte, err error) {
+	err = s.read(func(file io.ReaderAt) error {
+		content, err := embedded.Unpack(io.NewSectionReader(file, at, size))
 		if err == nil {
 			defer content.Close()
 			data, err = readAtMost(content, container.StreamLimit)
@@ -65,31 +60,6 @@ func (s *source) unpack() (data []byte, err error) {
 		return err
 	})
 	return data, err
-}
-
-// recent holds the few sources that were unpacked last. The kernels of one are
-// listed together, so each is unpacked about once in a pass over all.
-type recent struct {
-	lock sync.Mutex
-	held []unpacking // the latest first
-}
-
-type unpacking struct {
-	*source
-	data func() ([]byte, error)
-}
-
-func (r *recent) unpacked(s *source) ([]byte, error) {
-	const most = 4 // two for each side of a comparison
-	r.lock.Lock()
-	u := unpacking{s, sync.OnceValues(s.unpack)}
-	if i := slices.IndexFunc(r.held, func(u unpacking) bool { return u.source == s }); i >= 0 {
-		u = r.held[i]
-		r.held = slices.Delete(r.held, i, i+1)
-	}
-	r.held = slices.Insert(r.held[:min(len(r.held), most-1)], 0, u)
-	r.lock.Unlock()
-	return u.data()
 }
 
 // file is a part of a source that has been read.
@@ -150,7 +120,7 @@ func (c *content) load() error {
 		return container.FileLimit.Check(c.parts.Size())
 	}
 	data, err := readAtMost(c.whole(), container.StreamLimit)
-	if c.parts = sectionOf(data); c.packed == nil {
+	if c.parts = sectionOf(data); c.unpacked == nil {
 		c.piped = data
 	}
 	return err

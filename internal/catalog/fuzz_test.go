@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func seeds(f *testing.F, patterns ...string) (all [][]byte) {
@@ -56,7 +57,7 @@ func fuzzFiles(f *testing.F, seeds [][]byte) {
 
 // FuzzZebin covers ELF, notes, symbols, relocations and DWARF.
 func FuzzZebin(f *testing.F) {
-	fuzzFiles(f, seeds(f, "g_multi*", "zebin_[cgp]*"))
+	fuzzFiles(f, seeds(f, "g_[mn]*", "zebin_[cgp]*"))
 }
 
 // FuzzPatchTokens covers them bare and wrapped, with their debug section.
@@ -69,4 +70,21 @@ func FuzzArchiveAndRaw(f *testing.F) {
 	member := seeds(f, "*.gen")[0]
 	small := "!<arch>\n64.dg2/         0           0     0     644     2212      `\n" + string(member)
 	fuzzFiles(f, append(seeds(f, "*.ar", "*.dat", "*.asm", "*.spv"), []byte(small)))
+}
+
+// FuzzDemangled checks that any name is shown at a bounded length, and selects its kernel in both forms.
+func FuzzDemangled(f *testing.F) {
+	f.Add("_ZTSN2at6native3xpu11ScaleKernelIfEE")
+	f.Add("_ZTSZ3runRN4sycl3_V15queueEPffEUlNS0_7nd_itemILi1EEEE_")
+	f.Add("_ZTSN4sycl3_V16detail19__pf_kernel_wrapperIZ4run2RNS0_5queueEPfE3IncEE")
+	f.Fuzz(func(t *testing.T, name string) {
+		k := &Kernel{Name: name}
+		shown := k.Demangled()
+		if len(shown) > max(len(name), 1<<14) || shown == "" && name != "" {
+			t.Fatalf("shown as %d bytes", len(shown))
+		}
+		if utf8.ValidString(shown+name) && !(k.selectedBy([]string{name}) && k.selectedBy([]string{shown})) {
+			t.Fatalf("%q or %q does not select it", name, shown)
+		}
+	})
 }

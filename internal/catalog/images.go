@@ -16,10 +16,10 @@ import (
 // imageReader reads the images of one file, one at a time, so that a library of any size fits in memory.
 type imageReader struct {
 	*reader
-	e        *entry
-	broken   []*Kernel // each stands for a damaged image
-	passed   []string  // the images for other hardware, each name once
-	unpacked int64     // bytes
+	e            *entry
+	broken       []*Kernel // each stands for a damaged image
+	passed       []string  // the images for other hardware, each name once
+	unpackedSize int64
 }
 
 // addImages adds the kernels of the images in a file. It returns otherwise if the file has no image.
@@ -68,21 +68,21 @@ func (ir *imageReader) addAll(from *source, file *io.SectionReader, onlyDevice b
 
 func (ir *imageReader) addCompressed(from *source, image embedded.Image, depth int) error {
 	inner := ir.unpackedFrom(from, image.At, image.Size)
-	data, err := inner.unpack()
-	if ir.unpacked += int64(len(data)); err != nil {
+	data, err := inner.unpacked.get()
+	if ir.unpackedSize += int64(len(data)); err != nil {
 		ir.addBroken(image, err)
 	} else if err := ir.addAll(inner, sectionOf(data), true, depth+1); err != nil {
 		return err
 	}
-	return container.FileLimit.Check(ir.unpacked)
+	return container.FileLimit.Check(ir.unpackedSize)
 }
 
 // addProgram adds an image's kernels, if -p selects it.
 func (ir *imageReader) addProgram(from *source, image embedded.Image, part *io.SectionReader) error {
 	data, err := readWithin(part, container.ProgramLimit)
-	var p parsed
+	p, program := parsed{}, container.Region{Data: data, At: image.At}
 	if err == nil {
-		p, err = ir.parseImage(container.Region{Data: data, At: image.At})
+		p, err = ir.parseImage(program)
 	}
 	switch other, isOther := errors.AsType[arch.Unsupported](err); {
 	case isOther:
@@ -90,35 +90,36 @@ func (ir *imageReader) addProgram(from *source, image embedded.Image, part *io.S
 	case container.IsUnread(err) && image.Member != "generic_ir": // which the other members were compiled from
 		return ir.addUnread(ir.e, unreadFor(err), part)
 	case container.IsForeign(err):
-		return nil
-	case err == nil && !ir.selects(p):
-		ir.pass(image.Member, p.Platform.String())
-		return nil
-	}
-	var kernels []*Kernel
-	if err == nil {
-		kernels, err = p.kernelsOf(ir.fileOf(from, len(data)), image.Member)
-	}
-	if ir.e.kernels = append(ir.e.kernels, kernels...); err != nil {
+	case err != nil:
 		ir.addBroken(image, err)
+	case ir.Platform != 0 && p.Platform != 0 && p.Platform != ir.Platform:
+		ir.pass(image.Member, p.Platform.String())
+	default:
+		// Nothing of the image is kept but the names and places of its kernels.
+		file := file{source: from}
+		facts := ir.lazyFacts(file.span(program))
+		for i, k := range ir.kernelsOf(p, file, image.Member) {
+			k.facts = func() (container.Facts, error) {
+				all, err := facts.get()
+				if err != nil {
+					return container.Facts{}, inFile(k.Where(), err)
+				}
+				return all[i], nil
+			}
+			ir.e.kernels = append(ir.e.kernels, k)
+		}
 	}
 	return nil
 }
 
-func (ir *imageReader) selects(p parsed) bool {
-	return ir.Platform == 0 || p.Platform == 0 || p.Platform == ir.Platform
-}
-
-// parseImage leaves out the description of a program that -p or -k pass over, which is most of the work.
+// parseImage leaves out the program's description, which is most of the work,
+// unless that is needed to tell which kernels call the functions of another.
 func (ir *imageReader) parseImage(image container.Region) (parsed, error) {
-	if ir.Platform != 0 || len(ir.Patterns) > 0 {
-		p, err := ir.parseContainer(image, true)
-		wanted := func(k container.Kernel) bool { return ir.e.wants(k.Name, ir.Patterns) }
-		if err != nil || ir.CodeOnly || !ir.selects(p) || !slices.ContainsFunc(p.Kernels, wanted) {
-			return p, err
-		}
+	p, err := ir.parseContainer(image, true)
+	if err == nil && !ir.CodeOnly && p.HasLibrary() {
+		return ir.parseContainer(image, false)
 	}
-	return ir.parseContainer(image, ir.CodeOnly)
+	return p, err
 }
 
 // pass notes an image for other hardware, and reports whether it is the first of its name.

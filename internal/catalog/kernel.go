@@ -45,8 +45,8 @@ type Kernel struct {
 
 	code   span
 	zebin  []byte
-	facts  container.Facts
-	lines  func() (debugline.Tables, error) // of its whole program
+	facts  func() (container.Facts, error) // nil for raw code
+	lines  *lazy[debugline.Tables]         // of its whole program
 	choice detect.Kernel
 
 	assembled *listing.Assembled // until the platform is chosen
@@ -87,11 +87,19 @@ func (k *Kernel) Code() ([]byte, error) {
 	return k.code.bytes()
 }
 
+// content returns the code, and what the container says of it.
+func (k *Kernel) content() (code []byte, facts container.Facts, err error) {
+	if code, err = k.Code(); err == nil && k.facts != nil {
+		facts, err = k.facts()
+	}
+	return code, facts, err
+}
+
 // Decode decodes the kernel, anew on each call. It may be called from many
 // goroutines. Undecodable words are not errors. Code that ends inside an
 // instruction gives the whole instructions and an error.
 func (k *Kernel) Decode() (*decode.Kernel, error) {
-	code, err := k.Code()
+	code, facts, err := k.content()
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +108,7 @@ func (k *Kernel) Decode() (*decode.Kernel, error) {
 		err = &Error{k.Where(), err.Error(), container.CureDamaged}
 	}
 	decoded.Name, decoded.Zebin = k.Name, k.zebin
-	k.facts.Apply(decoded, k.Library != nil)
+	facts.Apply(decoded, k.Library != nil)
 	return decoded, err
 }
 
@@ -110,22 +118,22 @@ type Digest [sha256.Size]byte
 
 // Digest reads the code and returns the kernel's digest.
 func (k *Kernel) Digest() (Digest, error) {
-	code, err := k.Code()
+	code, facts, err := k.content()
 	if err != nil {
 		return Digest{}, err
 	}
-	if k.Format == Raw && k.facts.Relocations == nil && k.facts.Resources.Registers == 0 {
+	if k.Format == Raw && facts.Relocations == nil && facts.Resources.Registers == 0 {
 		return sha256.Sum256(code), nil
 	}
 	h := sha256.New()
 	h.Write(code)
-	r := k.facts.Resources
+	r := facts.Resources
 	for _, d := range r.Data {
 		fmt.Fprintf(h, "%q %d", d.Name, len(d.Bytes))
 		h.Write(d.Bytes)
 	}
 	r.Data = nil
-	fmt.Fprintf(h, "%#v %#v %#v", k.facts.Entries, k.facts.Relocations, r)
+	fmt.Fprintf(h, "%#v %#v %#v", facts.Entries, facts.Relocations, r)
 	return Digest(h.Sum(nil)), nil
 }
 
@@ -134,7 +142,7 @@ func (k *Kernel) Lines() (*debugline.Lines, error) {
 	if k.lines == nil {
 		return nil, nil
 	}
-	tables, err := k.lines()
+	tables, err := k.lines.get()
 	if err != nil {
 		return nil, &Error{k.Where(), "damaged debug data: " + err.Error(), "build it again with -g"}
 	}

@@ -82,7 +82,7 @@ func (r *reader) assemble(k *Kernel, s *listing.Section, file string) error {
 			return err
 		}
 	}
-	k.assembled, k.facts = &assembled, assembled.Facts
+	k.assembled, k.facts = &assembled, known(assembled.Facts)
 	k.choice = detect.Kernel{Raw: true, Stated: s.Platforms, Trial: detect.TryListing(assembled.Code, r.Assembling)}
 	if s.Platforms != 0 {
 		k.choice.Witness = "the header of " + file

@@ -7,10 +7,12 @@ import (
 	"io"
 	"os"
 	"path"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
+	"github.com/xeisa/xeisa/internal/container/debugline"
 	"github.com/xeisa/xeisa/internal/container/embedded"
 	"github.com/xeisa/xeisa/internal/container/listing"
 	"github.com/xeisa/xeisa/internal/detect"
@@ -23,7 +25,17 @@ type reader struct {
 	Options
 	kept   atomic.Int64 // bytes of files that stay in memory
 	copies copies
-	recent recent
+
+	unpacked recent[[]byte]
+	facts    recent[[]container.Facts]
+	lines    recent[debugline.Tables]
+}
+
+func newReader(options Options) *reader {
+	r := &reader{Options: options}
+	// Each core works on one program of each side. What is unpacked may be far larger, and is quick to make.
+	r.facts.most, r.lines.most, r.unpacked.most = 2*runtime.GOMAXPROCS(0)+2, 2*runtime.GOMAXPROCS(0)+2, 4
+	return r
 }
 
 // entry is one file of an input, and what came of reading it.
@@ -140,7 +152,7 @@ func (r *reader) readText(e *entry, c *content) (err error) {
 
 // readCompressed reads what a gzip or zstd file unpacks to.
 func (r *reader) readCompressed(e *entry, c *content) error {
-	if c.packed != nil {
+	if c.unpacked != nil {
 		return errArchive
 	}
 	stream, err := embedded.Unpack(io.NewSectionReader(c.parts, 0, c.parts.Size()))
@@ -175,7 +187,7 @@ func (u *unpackingReader) Read(p []byte) (int, error) {
 }
 
 func (r *reader) unpackedFrom(packed *source, at, size int64) *source {
-	return &source{path: packed.path, packed: packed, at: at, size: size, recent: &r.recent}
+	return &source{path: packed.path, unpacked: &lazy[[]byte]{func() ([]byte, error) { return packed.unpack(at, size) }, &r.unpacked}}
 }
 
 // fileOf decides whether so many bytes of a source stay in memory.
@@ -194,7 +206,10 @@ func (r *reader) readProgram(e *entry, c *content) error {
 	}
 	p, err := r.parseContainer(container.Region{Data: data}, r.CodeOnly)
 	if err == nil {
-		e.kernels, err = p.kernelsOf(r.fileOf(c.source, len(data)), "")
+		e.kernels = r.kernelsOf(p, r.fileOf(c.source, len(data)), "")
+		for i, k := range e.kernels {
+			k.facts = known(p.Kernels[i].Facts)
+		}
 	}
 	return err
 }

@@ -62,9 +62,7 @@ func (p *Program) Resolve() (err error) {
 	for _, s := range p.hostNames {
 		p.DataSettings = append(p.DataSettings, decode.Setting{Name: s.Name, Value: cmp.Or(p.Places[s.Value], s.Value)})
 	}
-	library := slices.IndexFunc(p.Kernels, func(k Kernel) bool {
-		return (k.Name == LibraryName || k.Name == TextSection) && len(k.Functions) > 0
-	})
+	library := slices.IndexFunc(p.Kernels, isLibrary)
 	for i := range p.Kernels {
 		k := &p.Kernels[i]
 		k.Code, k.Stub, k.Library = WithoutOddPadding(k.Code), k.Name == LibraryName && len(k.Functions) == 0, -1
@@ -83,6 +81,13 @@ func (p *Program) Resolve() (err error) {
 	}
 	return nil
 }
+
+func isLibrary(k Kernel) bool {
+	return (k.Name == LibraryName || k.Name == TextSection) && len(k.Functions) > 0
+}
+
+// HasLibrary reports whether a kernel holds functions for the others to call.
+func (p *Program) HasLibrary() bool { return slices.ContainsFunc(p.Kernels, isLibrary) }
 
 // AddData records a block of which the last zeros may be left out of data,
 // since one format stores them and another states only how many there are.

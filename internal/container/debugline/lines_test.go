@@ -36,7 +36,7 @@ func TestLinesOfEachKernel(t *testing.T) {
 
 // IGC points the second kernel's table at a symbol without a name. Each kernel has three lines.
 func TestLinesWhoseSymbolHasNoName(t *testing.T) {
-	for i, k := range loadtest.Open(t, catalog.Options{}, "testdata/nameless_xehpg_26.27.bin").Kernels() {
+	for i, k := range loadtest.Open(t, catalog.Options{}, loadtest.Path(t, "g_nameless_xehpg_26.27.bin")).Kernels() {
 		lines, err := k.Lines()
 		var got []int
 		for pc := uint32(0); int(pc) < k.Size; pc += 8 {

@@ -10,7 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -214,34 +216,46 @@ func TestPlatformSelectsImages(t *testing.T) {
 	}
 }
 
-// TestALibraryIsNotHeld has more in its images than Open keeps, so that the last are unpacked again.
 func TestALibraryIsNotHeld(t *testing.T) {
-	s := read(t)
-	const images, constants = 96, 1 << 20
-	large := slices.Concat(s.zebin, make([]byte, constants))
-	// The table of sections moves to the end, so that the zeros are within the image.
-	binary.LittleEndian.PutUint64(large[40:], uint64(len(large)))
-	large = append(large, s.zebin[binary.LittleEndian.Uint64(s.zebin[40:]):]...)
-
+	program := loadtest.Sample(t, "zebin_multi_xehpg_22.43.bin")
+	want := loadtest.Decoded(t, program)
 	heap := func() int {
 		var m runtime.MemStats
 		runtime.GC()
+		runtime.GC() // for pools
 		runtime.ReadMemStats(&m)
 		return int(m.HeapAlloc)
 	}
-	library := loadtest.Host(bundle, bytes.Repeat(packed(large), images))
+	const images, mostForEach = 200, 1 << 10
+	library := loadtest.Host(bundle, bytes.Repeat(slices.Concat(program, packed(program)), images/2))
+	dir := loadtest.Folder(t, loadtest.Files{"lib.so": library})
 	before := heap()
-	kernels := open(t, catalog.Options{}, library).Kernels()
-	want := loadtest.Code(t, "variant_saxpy_lnl_26.27.bin", "saxpy")
-	for _, k := range kernels {
-		if code, err := k.Code(); !bytes.Equal(code, want) {
-			t.Fatalf("got %d bytes (%v)", len(code), err)
+	kernels := loadtest.Open(t, catalog.Options{}, dir).Kernels()
+	if held := heap() - before; len(kernels) != images*len(want) || held > len(kernels)*mostForEach+256<<10 {
+		t.Errorf("%d kernels hold %d bytes", len(kernels), held)
+	}
+	for i := 0; i < len(kernels); i += 7 {
+		if got, err := kernels[i].Decode(); err != nil || !reflect.DeepEqual(got.Resources, want[i%len(want)].Resources) || !slices.Equal(got.Instructions, want[i%len(want)].Instructions) {
+			t.Fatalf("kernel %d is not the program's own (%v)", i, err)
 		}
 	}
-	if held := heap() - before; len(kernels) != images || held > images*constants/2 {
-		t.Errorf("%d kernels hold %d MiB", len(kernels), held>>20)
+	if err := os.WriteFile(filepath.Join(dir, "lib.so"), bytes.ReplaceAll(library, []byte(" 128\n"), []byte(" 256\n")), 0o644); err != nil {
+		t.Fatal(err)
 	}
-	runtime.KeepAlive(kernels)
+	if _, err := kernels[0].Decode(); !strings.Contains(fmt.Sprint(err), "changed while it was being read") {
+		t.Errorf("after the library was built again: %v", err)
+	}
+}
+
+func TestDescriptionsOfImages(t *testing.T) {
+	calls := loadtest.Sample(t, "zebin_calls_indirect_xehpc_22.43.bin")
+	kernels := open(t, catalog.Options{}, loadtest.Host(bundle, calls, bytes.Replace(read(t).zebin, []byte("kernels:"), []byte("kernels["), 1))).Kernels()
+	if kernels[0].Library != kernels[1] {
+		t.Error("the second kernel should be the library of the first")
+	}
+	if _, err := kernels[2].Decode(); !strings.Contains(fmt.Sprint(err), "file: damaged or truncated: .ze_info") {
+		t.Errorf("got %v", err)
+	}
 }
 
 // FuzzSearch checks that images lie in the file, and that a program which is put after anything is found or accounted for.
