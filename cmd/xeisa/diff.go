@@ -2,17 +2,22 @@ package main
 
 import (
 	"bufio"
+	"cmp"
+	"fmt"
+	"io"
 	"iter"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/compare"
-	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/report/page"
+	"github.com/xeisa/xeisa/internal/textfile"
 )
 
 func diffCommand() *cobra.Command {
@@ -38,7 +43,9 @@ Exit status: 0 identical or equivalent; 1 changed, or whatever --fail-on names; 
   # a page to explore in a browser
   xeisa diff -f html -o report.html before/ after/
   # a gate and a comment in CI
-  xeisa diff --fail-on spills,hazards,instructions=5% -f markdown -o comment.md old/ new/`,
+  xeisa diff --fail-on spills,hazards,instructions=5% -f markdown -o comment.md old/ new/
+  # the same gate, once a change has been reviewed
+  xeisa diff --fail-on loop.instructions=5% --accept reviewed.json old/ new/`,
 	}
 	new(differ).define(cmd)
 	return cmd
@@ -49,6 +56,8 @@ type differ struct {
 	session
 	layout report.Layout
 	gate   compare.Gate
+	accept string
+	titles []string // the patterns of -k, if they are titles from a report
 
 	comparison *compare.Comparison
 	several    bool // pairs
@@ -59,7 +68,8 @@ const linesAlone, linesAmongOthers = 400, 40
 
 func (d *differ) define(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.Var(&d.gate, "fail-on", "exit 1 on any in `LIST`: changed (the default), any, numerics, hazards, spills, registers, none, or a limit on a figure's growth such as instructions=5% or movs=0")
+	flags.Var(&d.gate, "fail-on", "exit 1 on any in `LIST`: "+strings.Join(compare.ConditionNames(), ", ")+", or a limit on a figure such as instructions=5%, loop.movs=0 or simd=-0 (default: changed)")
+	flags.StringVar(&d.accept, "accept", "", "do not fail on what the reviewed JSON report in `FILE` holds")
 	command.Offer(cmd, "fail-on", compare.ConditionNames()...)
 	flags.BoolVar(&d.layout.Strict, "strict", false, "show what was set aside too")
 	flags.BoolVar(&d.layout.Unfold, "unfold", false, "show every change, figure and kernel, however many are alike")
@@ -81,15 +91,19 @@ func (d *differ) run(paths []string) error {
 	if d.layout.ByLine && d.format == "html" {
 		return command.Usagef("--by-line is for text, markdown and json")
 	}
+	d.takeTitles()
 	if err := d.open(paths, catalog.Options{Related: true}); err != nil || len(d.errs) > 0 {
 		return err
 	}
 	d.comparison = compare.New(d.set.Inputs, d.gate)
+	if err := cmp.Or(d.keepTitled(), d.readReviewed()); err != nil {
+		return err
+	}
 	d.several = d.comparison.Size() > 1
 	d.chooseLayout()
 	err := d.write(d.writeReport)
 	d.noteSources(d.layout.ByLine)
-	d.noteFailures(d.comparison.Failures)
+	d.noteFailures()
 	return command.Outcome(d.comparison.Fails(), err)
 }
 
@@ -112,8 +126,53 @@ func (d *differ) writeReport(w *bufio.Writer) error {
 	case "html":
 		page.WriteDiff(w, c, slices.Collect(compareAll(d, func(p *report.Pair) []byte { return page.Diff(p, d.layout) })))
 	default:
-		report.WriteText(w, c, slices.Collect(compareAll(d, details)), d.layout)
+		d.writeText(w)
 	}
+	return nil
+}
+
+// writeText tells of many kernels by cause, unless the user has asked for some of them, or for more.
+func (d *differ) writeText(w *bufio.Writer) {
+	type rendered struct {
+		details  string
+		examples []report.Example
+	}
+	c, l := d.comparison, d.layout
+	var details []string
+	var examples [][]report.Example
+	for r := range compareAll(d, func(p *report.Pair) rendered { return rendered{p.Details(l, d.several), p.Examples()} }) {
+		details, examples = append(details, r.details), append(examples, r.examples)
+	}
+	if c.Outcomes().Many() && len(d.patterns)+len(d.titles) == 0 && !l.Unfold && !l.Strict && !l.Brief && !l.ByLine {
+		report.WriteByCause(w, c, examples, l)
+	} else {
+		report.WriteText(w, c, details, l)
+	}
+	report.WriteGate(w, c, l.Colour)
+}
+
+func (d *differ) readReviewed() error {
+	if d.accept == "" {
+		return nil
+	}
+	file, err := os.Open(d.accept)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(textfile.AsUTF8(file))
+	if err != nil {
+		return err
+	}
+	reviewed, err := compare.ReadReviewed(text)
+	if err != nil {
+		return fmt.Errorf("%s: %w", d.accept, err)
+	}
+	if reviewed.IsBrief() {
+		d.note("warning: " + d.accept + " was written with --brief, so it accepts figures but no changes")
+	}
+	d.inputs = append(d.inputs, d.accept)
+	d.comparison.Accept(reviewed)
 	return nil
 }
 
@@ -149,14 +208,11 @@ func compareAll[T any](d *differ, render func(*report.Pair) T) iter.Seq[T] {
 	}
 }
 
-// noteFailures says why the gate is shut.
-func (d *differ) noteFailures(failures []compare.Failure) {
-	const most = 10
-	for n, f := range failures {
-		if n == most {
-			d.note("and " + plain.Count(len(failures)-n, "more failure"))
-			return
+// noteFailures says why the gate is shut, unless the report on the terminal has just done so.
+func (d *differ) noteFailures() {
+	if d.format != "text" || !d.toTerminal() {
+		for _, line := range report.GateLines(d.comparison) {
+			d.note(line)
 		}
-		d.note("fails on " + f.Condition + ": " + report.PairTitle(f.Outcome.Pair) + ": " + report.Why(f))
 	}
 }

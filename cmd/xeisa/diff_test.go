@@ -78,7 +78,7 @@ func TestFailOn(t *testing.T) {
 	}
 	for list, want := range map[string]string{
 		"spils": `did you mean "spills"`, "instrutions=5%": `did you mean "instructions"`, "movs": "movs=5%",
-		"movs=-1": "no limit", "movs=nan": "no limit", "movs=": "no limit", "spills,": "unknown condition",
+		"movs=--1": "no limit", "loop.simd=0": "a loop has no figure", "loop.movs": "needs a limit", "movs=nan": "no limit", "movs=": "no limit", "spills,": "unknown condition",
 	} {
 		xeisa(t, "diff --fail-on "+list+spilling).refuses(want)
 	}
@@ -86,8 +86,8 @@ func TestFailOn(t *testing.T) {
 
 func TestDiffFoldsUnlessAsked(t *testing.T) {
 	workspace(t)
-	const paths = " sgemm/sgemm.bin sgemm/sgemm_spill.bin"
-	xeisa(t, "diff"+paths).prints(" x mov added, the last at 0x", "figures    spill space 0 -> 3072 bytes")
+	const paths = " sgemm/sgemm_grf256.bin sgemm/sgemm_spill.bin"
+	xeisa(t, "diff"+paths).prints(" added, the last at 0x", "figures    spill space 0 -> 3072 bytes")
 	xeisa(t, "diff --brief"+paths).prints("causes").omits("@@")
 	k := xeisa(t, "diff -f json"+paths).json().Kernels[0]
 	all := xeisa(t, "diff --unfold"+paths).omits("the last at", "more change").stdout
@@ -150,8 +150,9 @@ func TestManyKernelsStayShort(t *testing.T) {
 		put(t, fmt.Sprintf("old/grown%d.bin", n), append(gemm, make([]byte, 16*n+16)...))
 		put(t, fmt.Sprintf("new/grown%d.bin", n), spilling)
 	}
-	xeisa(t, "diff -p xe2 old new").prints("40 identical kernels not listed", "more spills in 40 kernels", "more changes (--unfold").omits("same7")
-	comment := xeisa(t, "diff -p xe2 -f markdown old new").prints("grown39.bin", "No room for the details").stdout
+	xeisa(t, "diff -p xe2 old new").fitsTwoScreens().prints("more spills in 40 kernels", "and 32 more: ").omits("same7")
+	xeisa(t, "diff -p xe2 --brief old new").prints("40 identical kernels not listed", "grown39.bin").omits("same7")
+	comment := xeisa(t, "diff -p xe2 -f markdown old new").prints("grown39.bin", "look first at").stdout
 	if len(comment) > 65536 || strings.Count(comment, "<details>") != strings.Count(comment, "</details>") {
 		t.Errorf("a comment of %d bytes, or with an open tag", len(comment))
 	}

@@ -8,9 +8,14 @@ import (
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
-// TestManualShowsRealOutput runs each example of docs/commands.md that starts with a prompt.
+// TestManualShowsRealOutput runs each example of two pages that starts with a prompt.
 func TestManualShowsRealOutput(t *testing.T) {
-	path := corpus.Testdata(t, "..", "docs", "commands.md")
+	for _, page := range []string{"commands.md", "reports.md"} {
+		t.Run(page, func(t *testing.T) { checkExamples(t, corpus.Testdata(t, "..", "docs", page)) })
+	}
+}
+
+func checkExamples(t *testing.T, path string) {
 	manual := string(read(t, path))
 	workspace(t)
 	example := regexp.MustCompile("(?s)```\n\\$ xeisa (.*?)\n.*?```")

@@ -9,6 +9,7 @@ import (
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/reason"
+	"github.com/xeisa/xeisa/internal/stats"
 )
 
 // said is a change of an instruction with the given operation, or with none of the whole kernel.
@@ -67,13 +68,21 @@ func TestCauses(t *testing.T) {
 	}
 }
 
-func TestSharedCauses(t *testing.T) {
-	var all Outcomes
-	for n, pc := range []uint32{0x10, 0x10, 0x20} {
-		all = append(all, grouped(layout(fmt.Sprint(n)), said{decode.Add, diff.ClassDataflow, reason.List{fromLoadAt(pc)}}, said{op: decode.Mov}).kept())
+func TestAlarmingPutsTheWorstFirst(t *testing.T) {
+	spills := func(more float64) *stats.Move { return &stats.Move{After: more} }
+	want := Outcomes{
+		{Hazard: &Evidence{}},
+		{Classes: diff.ClassNumerics, Spilling: spills(1)},
+		{Classes: diff.ClassNumerics},
+		{Spilling: spills(64)},
+		{Spilling: spills(8)},
+		{Narrowing: &stats.Move{}},
+		{LoopGrowth: &LoopGrowth{10, 15, 1}},
+		{LoopGrowth: &LoopGrowth{10, 24, 2}},
 	}
-	want := []SharedCause{{"argument layout", 3}, {"src1 now comes from the load at 0x10", 2}}
-	if got := all.SharedCauses(); !slices.Equal(got, want) {
+	all := append(slices.Clone(want), &Outcome{Status: Changed})
+	slices.Reverse(all)
+	if got := all.Alarming(); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/flow"
+	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/onednn"
 	"github.com/xeisa/xeisa/internal/reason"
 	"github.com/xeisa/xeisa/internal/stats"
@@ -71,13 +72,15 @@ func (s Status) String() string {
 type Result struct {
 	Outcome
 
-	Before, After Side            // of A and of B; empty where the pair has none
-	Diff          *diff.Result    // nil unless there are both
-	Moved         []stats.Move    // the figures that differ, most important first
-	MainLoop      *stats.LoopPair // nil unless both have a loop, and they are not identical
-	// Reasons and Likeness have an element for each of Diff.Changes.
+	Before, After Side             // of A and of B; empty where the pair has none
+	Diff          *diff.Result     // nil unless there are both
+	Moved         []stats.Move     // the figures that differ, most important first
+	MainLoop      *stats.LoopPair  // nil unless both have a loop, and they are not identical
+	MissingWaits  []hazard.Finding // of an added kernel
+	// Reasons, Likeness and ThemeOf have an element for each of Diff.Changes.
 	Reasons  []reason.List
 	Likeness []Likeness
+	ThemeOf  []string // titles
 }
 
 // NothingNew says that the pair's code need not be shown: it is that of an
@@ -106,7 +109,7 @@ func (p *Pair) Compare() *Result {
 	r := &Result{Outcome: Outcome{Pair: p}, Before: sideOf(a), After: sideOf(b)}
 	switch {
 	case a == nil:
-		r.Status = Added
+		r.Status, r.MissingWaits = Added, hazard.Check(r.After.Graph)
 	case b == nil:
 		r.Status = Removed
 	default:
@@ -115,10 +118,16 @@ func (p *Pair) Compare() *Result {
 		d := r.Diff
 		r.Status, r.Classes, r.NewHazard = statusOf(d.Verdict), d.Classes, d.NewHazard
 		r.Added, r.Removed, r.Modified = d.Added, d.Removed, d.Modified
+		r.SameResults = r.Status == Changed && d.Numerics == diff.NumericsSame
 		r.groupChanges()
 	}
 	if r.Status != Identical {
 		r.addFigures()
+		r.raiseAlarms()
+	}
+	if r.Status == Changed {
+		r.Regenerated = r.regeneration()
+		r.findThemes()
 	}
 	return r
 }

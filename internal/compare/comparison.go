@@ -22,7 +22,11 @@ type Comparison struct {
 	// last, or nil for one that came and went.
 	Net Outcomes
 
-	gate Gate
+	// Accepted counts the failures that a reviewed report holds, and that Failures lacks.
+	Accepted int
+
+	gate     Gate
+	reviewed *Reviewed
 }
 
 // Track is one kernel's pair at each step, or nil where it is on neither side.
@@ -74,6 +78,32 @@ func New(inputs []*catalog.Input, gate Gate) *Comparison {
 	return c
 }
 
+// Keep drops the tracks in which no pair passes a test.
+func (c *Comparison) Keep(test func(*Pair) bool) {
+	c.Tracks = slices.DeleteFunc(c.Tracks, func(t Track) bool {
+		return !slices.ContainsFunc(t, func(p *Pair) bool { return p != nil && test(p) })
+	})
+	kept := map[*Pair]bool{}
+	for _, p := range slices.Concat(c.Tracks...) {
+		kept[p] = true
+	}
+	for step := range c.Pairs {
+		c.Pairs[step] = slices.DeleteFunc(c.Pairs[step], func(p *Pair) bool { return !kept[p] })
+		for _, p := range c.Pairs[step] {
+			if !kept[p.DuplicateOf] {
+				p.DuplicateOf = nil
+			}
+		}
+	}
+}
+
+// Accept lets pass what a reviewed report holds. Without a gate, that is of what has changed.
+func (c *Comparison) Accept(reviewed *Reviewed) {
+	if c.reviewed = reviewed; len(c.gate) == 0 {
+		c.gate = namedConditions[:1]
+	}
+}
+
 // Size is the number of pairs in all steps.
 func (c *Comparison) Size() (n int) {
 	for _, pairs := range c.Pairs {
@@ -91,13 +121,20 @@ func Run[T any](c *Comparison, use func(*Result) T) iter.Seq2[*Outcome, T] {
 		made     T
 	}
 	return func(yield func(*Outcome, T) bool) {
-		c.Steps, c.Failures = make([]Outcomes, len(c.Pairs)), nil
+		c.Steps, c.Failures, c.Accepted = make([]Outcomes, len(c.Pairs)), nil, 0
 		for one := range parallel.Map(slices.Concat(c.Pairs...), func(p *Pair) compared {
 			r := p.Compare()
 			kept := r.kept()
-			return compared{kept, c.gate.failures(r, kept), use(r)}
+			return compared{kept, c.gate.failures(r, kept, c.reviewed), use(r)}
 		}) {
-			c.Steps[one.Step], c.Failures = append(c.Steps[one.Step], one.Outcome), append(c.Failures, one.failures...)
+			c.Steps[one.Step] = append(c.Steps[one.Step], one.Outcome)
+			for _, f := range one.failures {
+				if f.Accepted {
+					c.Accepted++
+				} else {
+					c.Failures = append(c.Failures, f)
+				}
+			}
 			if !yield(one.Outcome, one.made) {
 				return
 			}

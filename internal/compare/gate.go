@@ -3,9 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/xeisa/xeisa/diff"
@@ -29,6 +27,7 @@ type Failure struct {
 	Condition string
 	Outcome   *Outcome
 	Evidence
+	Accepted bool // a reviewed report holds it
 }
 
 // Evidence is why a pair fails. At most one field is set; with none, the outcome says it all.
@@ -36,16 +35,36 @@ type Evidence struct {
 	Cause  *Cause
 	Growth *stats.Move
 	Hazard *hazard.Finding
+
+	classes diff.Classes // with a Cause: those that the condition is about
 }
 
-var namedConditions = []condition{
+var namedConditions = append([]condition{
 	{"changed", isChanged},
 	{"any", func(*Result) *Evidence { return &Evidence{} }},
-	{"numerics", func(r *Result) *Evidence { return r.firstCause(diff.ClassNumerics) }},
+	{"added", hasStatus(Added)},
+	{"removed", hasStatus(Removed)},
 	{"hazards", addsHazard},
 	{"spills", spillsMore},
-	{"registers", growth{metric: stats.Registers}.test},
+	{"registers", limit{metric: stats.Registers}.test},
 	{"none", func(*Result) *Evidence { return nil }},
+}, classConditions()...)
+
+// classConditions has a condition for each class of change.
+func classConditions() (all []condition) {
+	for class := diff.ClassConstant; class <= diff.ClassResources; class <<= 1 {
+		all = append(all, condition{class.Names()[0], func(r *Result) *Evidence { return r.firstCause(class) }})
+	}
+	return all
+}
+
+func hasStatus(status Status) func(*Result) *Evidence {
+	return func(r *Result) *Evidence {
+		if r.Status != status {
+			return nil
+		}
+		return &Evidence{}
+	}
 }
 
 // ConditionNames lists the conditions that are not limits on a figure.
@@ -73,37 +92,30 @@ func (g *Gate) Set(list string) error {
 }
 
 func parseCondition(item string) (condition, error) {
-	key, limit, isLimit := strings.Cut(item, "=")
+	key, amount, isLimit := strings.Cut(item, "=")
 	if !isLimit {
 		if n := slices.Index(ConditionNames(), item); n >= 0 {
 			return namedConditions[n], nil
 		}
-		if _, isFigure := stats.Lookup(item); isFigure {
+		if _, isFigure := stats.Lookup(strings.TrimPrefix(item, "loop.")); isFigure {
 			return condition{}, fmt.Errorf("%s needs a limit on its growth, such as %[1]s=5%% or %[1]s=0", item)
 		}
 		return condition{}, plain.Unknown("condition", item, ConditionNames())
 	}
-	metric, err := parseFigure(key)
-	if err != nil {
-		return condition{}, err
-	}
-	number, relative := strings.CutSuffix(limit, "%")
-	allowed, err := strconv.ParseFloat(number, 64)
-	if err != nil || !(allowed >= 0) || math.IsInf(allowed, 0) {
-		return condition{}, fmt.Errorf("%q is no limit; give a count or a percentage from 0 up, such as %s=5%%", limit, key)
-	}
-	return condition{item, growth{metric, allowed, relative}.test}, nil
+	l, err := parseLimit(key, amount)
+	return condition{item, l.test}, err
 }
 
 // failures tests a result, of which kept is what stays.
-func (g Gate) failures(r *Result, kept *Outcome) []Failure {
+func (g Gate) failures(r *Result, kept *Outcome, reviewed *Reviewed) []Failure {
 	if r.Status == Identical || r.Status == Unreadable {
 		return nil
 	}
 	var failures []Failure
 	for _, c := range g {
 		if evidence := c.test(r); evidence != nil {
-			failures = append(failures, Failure{c.name, kept, *evidence})
+			news := reviewed.news(r, evidence)
+			failures = append(failures, Failure{c.name, kept, *cmp.Or(news, evidence), news == nil})
 		}
 	}
 	return failures
@@ -118,17 +130,15 @@ func isChanged(r *Result) *Evidence {
 
 func (r *Result) firstCause(class diff.Classes) *Evidence {
 	if n := slices.IndexFunc(r.Causes, func(c *Cause) bool { return c.Classes&class != 0 }); n >= 0 {
-		return &Evidence{Cause: r.Causes[n]}
+		return &Evidence{Cause: r.Causes[n], classes: class}
 	}
 	return nil
 }
 
 // addsHazard passes a kernel whose hazards have only been mended.
 func addsHazard(r *Result) *Evidence {
-	if r.Status == Added {
-		if findings := hazard.Check(r.After.Graph); len(findings) > 0 {
-			return &Evidence{Hazard: &findings[0]}
-		}
+	if len(r.MissingWaits) > 0 {
+		return &Evidence{Hazard: &r.MissingWaits[0]}
 	}
 	if !r.NewHazard {
 		return nil
@@ -144,40 +154,11 @@ func spillsMore(r *Result) *Evidence {
 	}
 	for _, m := range [...]stats.Metric{stats.SpillSize, stats.SpillBytes, stats.FillBytes} {
 		if before == nil && after.Value(m) > 0 {
-			return &Evidence{Growth: &stats.Move{Definition: m.Definition(), After: after.Value(m)}}
+			return &Evidence{Growth: &stats.Move{Metric: m, Definition: m.Definition(), After: after.Value(m), LoopA: stats.NoLoop, LoopB: stats.NoLoop}}
 		}
-		if evidence := (growth{metric: m}).test(r); evidence != nil {
+		if evidence := (limit{metric: m}).test(r); evidence != nil {
 			return evidence
 		}
 	}
 	return nil
-}
-
-// growth is a limit on how much one of a kernel's figures may grow.
-type growth struct {
-	metric   stats.Metric
-	allowed  float64
-	relative bool // allowed is a percentage
-}
-
-func (g growth) test(r *Result) *Evidence {
-	if r.Diff == nil {
-		return nil
-	}
-	before, inA := r.Before.Stats.Figure(g.metric)
-	after, inB := r.After.Stats.Figure(g.metric)
-	if g.metric == stats.Instructions {
-		// Padding and hashes come and go with the compiler and the container.
-		before.Value -= r.Before.Stats.Value(stats.Filler)
-		after.Value -= r.After.Stats.Value(stats.Filler)
-		after.Label += " without filler"
-	}
-	grown, allowed := after.Value-before.Value, g.allowed
-	if g.relative {
-		grown, allowed = 100*grown, allowed*before.Value
-	}
-	if !inA || !inB || grown <= allowed {
-		return nil
-	}
-	return &Evidence{Growth: &stats.Move{Definition: after.Definition, Before: before.Value, After: after.Value}}
 }

@@ -2,10 +2,10 @@ package compare
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/xeisa/xeisa/diff"
+	"github.com/xeisa/xeisa/internal/stats"
 )
 
 // Outcome is what is kept of a pair's result once its kernels have been let go.
@@ -17,9 +17,19 @@ type Outcome struct {
 	Added, Removed, Modified int
 	Classes                  diff.Classes
 	NewHazard                bool
+	SameResults              bool     // it is changed, but proved to compute the same
 	Causes                   []*Cause // the most important first
 	// Instructions and Spills are before and after, and 0 in an identical pair.
 	Instructions, Spills [2]int
+
+	Themes      []*Theme // the largest first
+	Regenerated *Regeneration
+
+	// The evidence for each alarm, or nil.
+	Hazard              *Evidence
+	FloatCause          *Cause
+	Spilling, Narrowing *stats.Move
+	LoopGrowth          *LoopGrowth
 }
 
 // MainCauses is how many of a pair's causes are kept, and sum it up.
@@ -39,23 +49,44 @@ func (o Outcome) kept() *Outcome {
 // Alarm is news of a kernel that a summary must not leave out.
 type Alarm uint8
 
-// The alarms.
+// The alarms, the worst first.
 const (
-	NumericsAlarm Alarm = iota // float arithmetic changed
-	HazardAlarm                // a new hazard
+	HazardAlarm   Alarm = iota // a new hazard
+	NumericsAlarm              // float arithmetic changed
 	SpillAlarm                 // more spills
+	SIMDAlarm                  // a lower SIMD width
+	LoopAlarm                  // a longer main loop
+	Alarms                     // their number
 )
 
-func (a Alarm) String() string { return [...]string{"numerics", "hazard", "spills"}[a] }
+func (a Alarm) String() string { return [...]string{"hazard", "numerics", "spills", "simd", "loop"}[a] }
 
-// Alarms lists those that the pair raises.
+// Alarms lists those that the pair raises, the worst first.
 func (o *Outcome) Alarms() (alarms []Alarm) {
-	for alarm, raised := range [...]bool{o.Classes&diff.ClassNumerics != 0, o.NewHazard, o.Spills[1] > o.Spills[0]} {
+	for alarm, raised := range [...]bool{
+		HazardAlarm: o.Hazard != nil, NumericsAlarm: o.Classes&diff.ClassNumerics != 0, SpillAlarm: o.Spilling != nil,
+		SIMDAlarm: o.Narrowing != nil, LoopAlarm: o.LoopGrowth != nil,
+	} {
 		if raised {
 			alarms = append(alarms, Alarm(alarm))
 		}
 	}
 	return alarms
+}
+
+// raiseAlarms keeps the evidence for them.
+func (r *Result) raiseAlarms() {
+	r.Hazard = addsHazard(r)
+	if e := r.firstCause(diff.ClassNumerics); e != nil {
+		r.FloatCause = e.Cause
+	}
+	if e := cmp.Or(spillsMore(r), limit{metric: stats.Spills}.test(r)); e != nil {
+		r.Spilling = e.Growth
+	}
+	if e := (limit{metric: stats.SIMD, onFall: true}).test(r); e != nil {
+		r.Narrowing = e.Growth
+	}
+	r.LoopGrowth = r.loopGrowth()
 }
 
 // Outcomes are those of many pairs.
@@ -97,35 +128,4 @@ func (all Outcomes) WorstFirst() []int {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(all[b].Status, all[a].Status) })
 	return order
-}
-
-// SharedCause is a main cause of several kernels.
-type SharedCause struct {
-	Headline string
-	Kernels  int
-}
-
-// SharedCauses returns the commonest of the main causes that several kernels
-// have, numbers and all.
-func (all Outcomes) SharedCauses() []SharedCause {
-	kernels := map[string]int{}
-	for _, o := range all {
-		headlines := map[string]bool{}
-		for _, c := range o.Causes[:min(len(o.Causes), MainCauses)] {
-			if len(c.Reasons) > 0 {
-				headlines[c.Headline().String()] = true
-			}
-		}
-		for headline := range headlines {
-			kernels[headline]++
-		}
-	}
-	var shared []SharedCause
-	for _, headline := range slices.Sorted(maps.Keys(kernels)) {
-		if n := kernels[headline]; n > 1 {
-			shared = append(shared, SharedCause{headline, n})
-		}
-	}
-	slices.SortStableFunc(shared, func(a, b SharedCause) int { return cmp.Compare(b.Kernels, a.Kernels) })
-	return shared[:min(len(shared), MainCauses)]
 }

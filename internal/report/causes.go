@@ -7,6 +7,7 @@ import (
 
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/compare"
+	"github.com/xeisa/xeisa/internal/stats"
 )
 
 // CauseText words one of a cause's changes: by its reasons, or else as "mov added".
@@ -54,6 +55,8 @@ func Why(f compare.Failure) string {
 	switch {
 	case f.Cause != nil:
 		return CauseLine(f.Cause)
+	case f.Growth != nil && f.Growth.LoopB != stats.NoLoop:
+		return "main loop: " + moveText(*f.Growth)
 	case f.Growth != nil:
 		return moveText(*f.Growth)
 	case f.Hazard != nil:

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -29,20 +30,31 @@ func countFunc[T any](items []T, test func(T) bool) (n int) {
 	return n
 }
 
-// Findings are the lines that sum up many kernels: those with hazards, other
-// float arithmetic or more spills, and the causes that several share.
+// Findings are the lines that sum up many kernels: those that raise each alarm,
+// and the commonest causes that several share.
 func Findings(outcomes compare.Outcomes) []string {
-	var lines []string
-	add := func(n int, what string) {
-		if n > 0 {
-			lines = append(lines, fmt.Sprintf("%s in %s", what, plain.Count(n, "kernel")))
+	return append(alarmCounts(outcomes), causeCounts(outcomes, compare.MainCauses)...)
+}
+
+var alarmWords = [compare.Alarms]string{
+	compare.HazardAlarm: "new hazards", compare.NumericsAlarm: diff.NumericsChanged.String(), compare.SpillAlarm: "more spills",
+	compare.SIMDAlarm: "a lower SIMD width", compare.LoopAlarm: "a longer main loop",
+}
+
+func alarmCounts(outcomes compare.Outcomes) (lines []string) {
+	for alarm := range compare.Alarms {
+		if n := outcomes.Raising(alarm); n > 0 {
+			lines = append(lines, alarmWords[alarm]+" in "+plain.Count(n, "kernel"))
 		}
 	}
-	add(outcomes.Raising(compare.HazardAlarm), "new hazards")
-	add(outcomes.Raising(compare.SpillAlarm), "more spills")
-	add(outcomes.Raising(compare.NumericsAlarm), diff.NumericsChanged.String())
-	for _, c := range outcomes.SharedCauses() {
-		add(c.Kernels, `"`+c.Headline+`"`)
+	return lines
+}
+
+func causeCounts(outcomes compare.Outcomes, most int) (lines []string) {
+	for _, t := range outcomes.SharedThemes() {
+		if len(t.Kernels) > 1 && len(lines) < most {
+			lines = append(lines, `"`+t.Title+`" in `+plain.Count(len(t.Kernels), "kernel"))
+		}
 	}
 	return lines
 }
@@ -50,8 +62,8 @@ func Findings(outcomes compare.Outcomes) []string {
 // mostIdentical is how many identical kernels a table lists unless it is unfolded.
 const mostIdentical = 30
 
-// overview returns the text that goes before the details of several kernels.
-func overview(c *compare.Comparison, l Layout) string {
+// kernelsText is the table of kernels, and a blank line.
+func kernelsText(c *compare.Comparison, l Layout) string {
 	t, left := kernelsTable(c, func(identical int) bool { return l.Unfold || identical <= mostIdentical })
 	if len(c.Steps) == 1 && !l.Unfold {
 		t.limit = l.Width
@@ -60,11 +72,19 @@ func overview(c *compare.Comparison, l Layout) string {
 	if left > 0 {
 		text += l.Colour.paint(faint, fmt.Sprintf("(%s not listed; --unfold lists all)", plain.Count(left, "identical kernel"))) + "\n"
 	}
-	text += "\n"
+	return text + "\n"
+}
+
+// overview returns the text that goes before the details of several kernels.
+func overview(c *compare.Comparison, l Layout) string {
+	text, most := kernelsText(c, l), compare.MainCauses
+	if l.Unfold {
+		most = math.MaxInt
+	}
 	for step, outcomes := range c.Steps {
 		text += stepHeading(c, step, l.Colour) + "\n"
 		findings := table{columns: make([]column, 1), indent: "  "}
-		for _, line := range Findings(outcomes) {
+		for _, line := range append(alarmCounts(outcomes), causeCounts(outcomes, most)...) {
 			findings.add(cells(line)...)
 		}
 		text += findings.text(l.Colour)
@@ -154,6 +174,8 @@ func gist(o *compare.Outcome) string {
 		return "doubtful pairing"
 	case len(remarks) > 0:
 		return clipped(remarks[0], causeWidth)
+	case o.Regenerated != nil:
+		return "generated anew"
 	case len(o.Causes) > 0:
 		return clipped(headline(o.Causes[0]), causeWidth)
 	}

@@ -7,11 +7,37 @@ import (
 )
 
 type comparisonJSON struct {
-	Verdict  string        `json:"verdict"`
-	Steps    []stepJSON    `json:"steps"`
-	Failures []failureJSON `json:"failures"`
-	Net      []netJSON     `json:"net,omitzero"`
+	Verdict  string            `json:"verdict"`
+	Steps    []stepJSON        `json:"steps"`
+	Failures []failureJSON     `json:"failures"`
+	Net      []netJSON         `json:"net,omitzero"`
+	Causes   []sharedCauseJSON `json:"causes"`
+	Accepted int               `json:"accepted,omitzero"`
 	errorsJSON
+}
+
+type sharedCauseJSON struct {
+	Step int `json:"step"`
+	causeJSON
+	Kernels []string    `json:"kernels"`
+	Details []causeJSON `json:"details"`
+}
+
+type causeJSON struct {
+	Reason  string   `json:"reason"`
+	Count   int      `json:"count"`
+	Classes []string `json:"classes,omitzero"`
+}
+
+type alarmJSON struct {
+	Kind string `json:"kind"`
+	Why  string `json:"why"`
+}
+
+type mainLoopJSON struct {
+	Before uint32     `json:"before"`
+	After  uint32     `json:"after"`
+	Moved  []moveJSON `json:"moved"`
 }
 
 type netJSON struct {
@@ -54,6 +80,14 @@ type pairJSON struct {
 	Doubt       string      `json:"doubt,omitzero"`
 	DuplicateOf *kernelJSON `json:"duplicate_of,omitzero"`
 
+	Alarms      []alarmJSON       `json:"alarms"`
+	Causes      []causeJSON       `json:"causes"`
+	MainLoop    *mainLoopJSON     `json:"main_loop,omitzero"`
+	Regenerated *regenerationJSON `json:"regenerated,omitzero"`
+	// These are of an added kernel.
+	Figures      map[string]float64 `json:"figures,omitzero"`
+	MissingWaits int                `json:"missing_waits,omitzero"`
+
 	SetAside     setAsideJSON  `json:"set_aside"`
 	Moved        []moveJSON    `json:"moved"`
 	Changes      []changeJSON  `json:"changes,omitzero"`
@@ -84,6 +118,7 @@ type changeJSON struct {
 	Kind    string           `json:"kind"`
 	Classes []string         `json:"classes"`
 	Reason  string           `json:"reason,omitzero"`
+	Cause   string           `json:"cause"`
 	Before  *instructionJSON `json:"before,omitzero"`
 	After   *instructionJSON `json:"after,omitzero"`
 }
@@ -104,14 +139,12 @@ func (p *Pair) JSON(l Layout) []byte {
 		Name: k.Name, Platform: k.PlatformName(), Step: p.Step + 1, Verdict: p.Status.String(),
 		Added: p.Added, Removed: p.Removed, Modified: p.Modified, Classes: p.Classes.Names(), Numerics: "unproved",
 		Before: describeKernel(p.Pair.A), After: describeKernel(p.Pair.B), Renamed: p.Renamed, Doubt: p.Doubt,
-		Moved: make([]moveJSON, len(p.Moved)),
+		Moved: p.movesJSON(p.Moved), Regenerated: describeRegeneration(p.Regenerated),
 	}
 	if first := p.DuplicateOf; first != nil {
 		j.DuplicateOf = describeKernel(first.Kernel())
 	}
-	for n, m := range p.Moved {
-		j.Moved[n] = moveJSON{m.Key, m.Basis, m.Before, m.After, p.A.loopJSON(m.LoopA), p.B.loopJSON(m.LoopB)}
-	}
+	p.addSummary(&j)
 	if !l.Brief {
 		j.Changes = []changeJSON{}
 	}
@@ -128,13 +161,53 @@ func (p *Pair) JSON(l Layout) []byte {
 	return marshal(j)
 }
 
+func (p *Pair) movesJSON(moves []stats.Move) []moveJSON {
+	all := make([]moveJSON, len(moves))
+	for n, m := range moves {
+		all[n] = moveJSON{m.Key, m.Basis, m.Before, m.After, p.A.loopJSON(m.LoopA), p.B.loopJSON(m.LoopB)}
+	}
+	return all
+}
+
+func (p *Pair) addSummary(j *pairJSON) {
+	j.Alarms, j.Causes = []alarmJSON{}, []causeJSON{}
+	for _, alarm := range p.Alarms() {
+		j.Alarms = append(j.Alarms, alarmJSON{alarm.String(), concern(&p.Outcome, alarm)})
+	}
+	for _, c := range p.Causes {
+		j.Causes = append(j.Causes, causeJSON{CauseText(c), c.Count, c.Classes.Names()})
+	}
+	if loops := p.MainLoop; loops != nil {
+		j.MainLoop = &mainLoopJSON{p.A.loopPC(loops.A), p.B.loopPC(loops.B), p.movesJSON(loops.Moved(p.Before.Stats, p.After.Stats))}
+	}
+	if p.Status == compare.Added {
+		j.Figures, j.MissingWaits = describeScope(&p.After.Stats.Scope).Figures, len(p.MissingWaits)
+	}
+}
+
+func describeSharedCauses(step int, outcomes compare.Outcomes) (all []sharedCauseJSON) {
+	for _, t := range outcomes.SharedThemes() {
+		j := sharedCauseJSON{Step: step + 1, causeJSON: causeJSON{t.Title, t.Count, t.Classes.Names()}, Details: []causeJSON{}}
+		for _, n := range t.Kernels {
+			j.Kernels = append(j.Kernels, PairTitle(outcomes[n].Pair))
+		}
+		for _, d := range t.Details {
+			if d.Text != "" {
+				j.Details = append(j.Details, causeJSON{Reason: d.Text, Count: d.Count})
+			}
+		}
+		all = append(all, j)
+	}
+	return all
+}
+
 func (p *Pair) addRows(j *pairJSON, strict bool) {
-	for _, c := range p.Diff.Changes {
+	for n, c := range p.Diff.Changes {
 		row, kind := diff.Row{A: int32(c.A), B: int32(c.B)}, "kernel"
 		if c.A != diff.None || c.B != diff.None {
 			kind = fateOfRow(row)
 		}
-		j.Changes = append(j.Changes, changeJSON{kind, c.Classes.Names(), c.Reason, p.A.instructionJSON(row.A), p.B.instructionJSON(row.B)})
+		j.Changes = append(j.Changes, changeJSON{kind, c.Classes.Names(), c.Reason, p.ThemeOf[n], p.A.instructionJSON(row.A), p.B.instructionJSON(row.B)})
 	}
 	for _, row := range p.Diff.Rows {
 		if strict && row.Noise != 0 {
@@ -152,12 +225,13 @@ func CloseJSON(d *Document, c *compare.Comparison) {
 			errs = append(errs, o.Err)
 		}
 	}
-	j := comparisonJSON{Verdict: outcomes.Verdict().String(), Failures: []failureJSON{}, errorsJSON: describeErrors(errs)}
+	j := comparisonJSON{Verdict: outcomes.Verdict().String(), Failures: []failureJSON{}, Causes: []sharedCauseJSON{}, Accepted: c.Accepted, errorsJSON: describeErrors(errs)}
 	for _, f := range c.Failures {
 		j.Failures = append(j.Failures, failureJSON{f.Condition, rawTitle(f.Outcome.Pair), Why(f)})
 	}
 	for step, outcomes := range c.Steps {
 		j.Steps = append(j.Steps, stepJSON{c.Paths[step], c.Paths[step+1], outcomes.Verdict().String()})
+		j.Causes = append(j.Causes, describeSharedCauses(step, outcomes)...)
 	}
 	for _, o := range c.Net {
 		if o != nil {

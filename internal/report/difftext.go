@@ -52,7 +52,7 @@ func (p *Pair) text(l Layout) string {
 	case p.Diff == nil || p.DuplicateOf != nil:
 	case l.ByLine:
 		w.byLine()
-	case !l.Brief:
+	case !l.Brief && (p.Regenerated == nil || l.Unfold || l.Strict):
 		w.hunks()
 	}
 	return w.String()
@@ -305,5 +305,37 @@ func WriteText(w *bufio.Writer, c *compare.Comparison, details []string, l Layou
 				w.WriteString("\n" + text)
 			}
 		}
+	}
+}
+
+// mostFailures is how many failures of a gate are named.
+const mostFailures = 10
+
+// GateLines says why the gate is shut, and how much a reviewed report let pass. They hold the user's text.
+func GateLines(c *compare.Comparison) (lines []string) {
+	for n, f := range c.Failures {
+		if n == mostFailures {
+			lines = append(lines, "and "+plain.Count(len(c.Failures)-n, "more failure"))
+			break
+		}
+		lines = append(lines, "fails on "+f.Condition+": "+PairTitle(f.Outcome.Pair)+": "+Why(f))
+	}
+	if c.Accepted > 0 {
+		lines = append(lines, plain.Count(c.Accepted, "failure")+" accepted, as in the reviewed report")
+	}
+	return lines
+}
+
+// WriteGate ends a text report with its GateLines.
+func WriteGate(w *bufio.Writer, c *compare.Comparison, colour Colour) {
+	for n, line := range GateLines(c) {
+		if n == 0 {
+			w.WriteByte('\n')
+		}
+		s := red
+		if len(c.Failures) == 0 {
+			s = green
+		}
+		w.WriteString(colour.paint(s, plain.Text(line)) + "\n")
 	}
 }

@@ -28,11 +28,7 @@ func (s *Side) MainLoop() *LoopListing {
 
 // has says whether instruction i is listed.
 func (l *LoopListing) has(i int32) bool {
-	g, loop := l.side.Graph, l.side.loop(i)
-	for loop > l.loop { // outer loops come first
-		loop = g.Loops[loop].Parent
-	}
-	return loop == l.loop && !g.Facts[i].Filler
+	return l.side.Stats().InLoop(i, l.loop) && !l.side.Graph.Facts[i].Filler
 }
 
 // Write lists the loop. Before may add lines of its own, as in a decode.Listing.

@@ -57,6 +57,13 @@ func markdownHead(c *compare.Comparison) string {
 		if len(outcomes) > 1 {
 			writeList(&b, Findings(outcomes), markdownText)
 		}
+		if alarming := outcomes.Alarming(); outcomes.Many() && len(alarming) > 0 {
+			t := table{columns: []column{{"look first at", names}, {"why", words}}}
+			for _, o := range alarming[:min(len(alarming), kernelsPerAlarm)] {
+				t.add(cells(PairTitle(o.Pair), strings.Join(concerns(o), "; "))...)
+			}
+			b.WriteString(t.markdown(commentTableSize/10) + "\n")
+		}
 	}
 	var failures []string
 	for _, f := range c.Failures[:min(len(c.Failures), compare.MainCauses)] {
@@ -64,6 +71,9 @@ func markdownHead(c *compare.Comparison) string {
 	}
 	if more := len(c.Failures) - len(failures); more > 0 {
 		failures = append(failures, plain.Count(more, "more failure"))
+	}
+	if c.Accepted > 0 {
+		failures = append(failures, plain.Count(c.Accepted, "failure")+" accepted, as in the reviewed report")
 	}
 	writeList(&b, failures, strings.TrimSpace)
 	if len(outcomes) > 1 {

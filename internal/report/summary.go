@@ -40,6 +40,9 @@ func (p *Pair) Summary(unfold bool) []Fact {
 	case p.Status == compare.Identical:
 		add("set aside", setAside(p.Diff.SetAside))
 	default:
+		if p.Regenerated != nil {
+			add("strategy", strategyLines(p.Regenerated, unfold)...)
+		}
 		add("figures", p.movedLines(unfold)...)
 		add("causes", p.causeLines(unfold)...)
 		add("numerics", p.Diff.Numerics.String())
@@ -61,6 +64,9 @@ func (p *Pair) causeLines(unfold bool) []string {
 	var lines []string
 	most := compare.MainCauses + min(countFunc(p.Causes, func(c *compare.Cause) bool { return c.OfWholeKernel() }), compare.MainCauses)
 	for n, c := range p.Causes {
+		if p.Regenerated != nil && !unfold && !c.OfWholeKernel() && c.Classes&diff.ClassHazard == 0 {
+			break // those come first
+		}
 		if n == most && len(p.Causes) > n+1 && !unfold {
 			rest, classes := 0, diff.Classes(0)
 			for _, c := range p.Causes[n:] {

@@ -49,6 +49,11 @@ func Metrics() []Metric {
 // Definition describes the metric.
 func (m Metric) Definition() Definition { return definitions[m] }
 
+// InLoops reports whether a loop can have the figure.
+func (m Metric) InLoops() bool {
+	return definitions[m].Basis != Metadata && m != Loops && m != LargeGRF
+}
+
 // Lookup returns the metric with the given key.
 func Lookup(key string) (Metric, bool) {
 	for m := range listed {

@@ -171,3 +171,12 @@ func (s *Scope) size() int64 { return s.totals[Instructions] - s.totals[Filler] 
 
 // MACs is the multiply-accumulates of dpas and of other instructions.
 func (s *Scope) MACs() float64 { return float64(s.macs()) }
+
+// InLoop reports whether instruction i is in a loop or one inside it. All are in NoLoop.
+func (s *Stats) InLoop(i, loop int32) bool {
+	around := s.loopOf(i)
+	for around > loop { // outer loops come first
+		around = s.graph.Loops[around].Parent
+	}
+	return around == loop
+}

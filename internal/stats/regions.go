@@ -32,7 +32,7 @@ const (
 func (s *Stats) Regions() []Region {
 	l := labeller{Stats: s}
 	end := int32(len(s.graph.Code))
-	l.extend(PayloadLoad, s.payloadEnd())
+	l.extend(PayloadLoad, s.PrologueEnd())
 	cores := s.cores(l.at)
 	for n, core := range cores {
 		l.extend(Setup, core.Start)
@@ -121,9 +121,9 @@ func (s *Stats) multiplies(i int32) bool {
 	return otherMACs(in) > 0 && (s.loopOf(i) >= 0 || len(s.Loops) > 0 && in.Dst.Reg == in.Src[0].Reg)
 }
 
-// payloadEnd is the end of the prologue that loads local ids and arguments:
+// PrologueEnd is the end of the prologue that loads local ids and arguments:
 // the last load before cr0 is set.
-func (s *Stats) payloadEnd() int32 {
+func (s *Stats) PrologueEnd() int32 {
 	const longest = 64
 	g := s.graph
 	limit := int32(min(len(g.Code), longest))

@@ -32,6 +32,11 @@ var copies = map[string]string{
 	"printf.bin":         "../../catalog/testdata/zebin_printf_xe2_26.27.bin",
 	"fat.ar":             "../../catalog/testdata/fat_saxpy_26.27.ar",
 	"wait_all.asm":       checkout + "/testdata/reports/wait_all.asm",
+	"sgemm.bin":          checkout + "/testdata/sgemm/sgemm.bin",
+	"sgemm_spill.bin":    checkout + "/testdata/sgemm/sgemm_spill.bin",
+	"few/a.asm":          checkout + "/testdata/reports/wait_all.asm",
+	"many/a.asm":         checkout + "/testdata/reports/wait_all.asm",
+	"many/racy.asm":      checkout + "/testdata/reports/dpas_src.asm",
 	"before/verbose.log": "testdata/verbose.log",
 	"after/verbose.log":  "testdata/verbose.log",
 }

@@ -18,12 +18,14 @@ var reports = []string{
 	"diff --strict --fail-on any -p xe2 before after", "diff --strict debug.bin zebin.bin", "diff -p dg2 fat.ar fat.ar", "diff --brief -p xe2 before after after",
 	"check --advice -p xe2 wait_all.asm", "dis --loop -p xe2 before", "diff --by-line --source-path . zebin.bin debug.bin", "diff --by-line -p xe2 before after",
 	"dis mangled.bin", "stats mangled.bin", "check mangled.bin", "diff mangled.bin mangled.bin",
+	"diff sgemm.bin sgemm_spill.bin", "diff -p xe2 --accept reviewed.json waits.bin no-wait.bin", "diff -p xe2 few many",
 	"run reverse/launch.yaml reverse/racy.bin", "run sgemm sgemm/builds/xe2-26.27.bin", "run convert convert/builds/xe2-26.27.bin",
 	"explain -p xe2 " + movWord + " " + undecodableWord, "explain -p xe2 " + sendWord + " " + compactedWord, "explain -p xe2 " + strayWord + " " + ignoredWord,
 }
 
 func (d desk) testJSON(t *testing.T) {
 	found := keys{facts{}, map[string]bool{}}
+	d.run(t, "xeisa diff -p xe2 -f json -o reviewed.json waits.bin no-wait.bin")
 	for _, line := range reports {
 		out, _ := d.run(t, "xeisa "+line+" --format json")
 		var document any

@@ -137,7 +137,7 @@ var mayImport = map[string]string{
 	"internal/report":      results + emulator + "internal/launch",
 	"internal/report/page": results + "internal/report",
 	"internal/command":     helpers,
-	"cmd/xeisa":            results + emulator + "internal/launch asm internal/container/listing internal/report internal/report/page internal/command internal/hugepages internal/detect",
+	"cmd/xeisa":            results + emulator + "internal/launch asm internal/container/listing internal/report internal/report/page internal/command internal/hugepages internal/detect internal/textfile",
 
 	"oracle":                  code,
 	"internal/space":          code + "internal/isa",
