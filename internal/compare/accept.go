@@ -145,7 +145,7 @@ func (p *reviewedPair) news(r *Result, e *Evidence) *Evidence {
 		return p.newSpills(r)
 	case e.Growth != nil && p.holds(*e.Growth), e.Hazard != nil && len(r.MissingWaits) <= p.MissingWaits:
 		return nil
-	case e.Growth != nil, e.Hazard != nil:
+	case e.classes == 0:
 		return e
 	case r.Diff == nil, r.Status == Equivalent && p.Verdict != Identical.String():
 		return nil
@@ -182,7 +182,7 @@ func (p *reviewedPair) newSpills(r *Result) *Evidence {
 	return nil
 }
 
-// newChange finds a change that the report lacks, among those of some classes, or of any for 0.
+// newChange finds a change that the report lacks, among those of some classes.
 func (p *reviewedPair) newChange(r *Result, classes diff.Classes) *Evidence {
 	held := map[string]int{}
 	for _, c := range p.Changes {
@@ -191,7 +191,7 @@ func (p *reviewedPair) newChange(r *Result, classes diff.Classes) *Evidence {
 	for _, cause := range r.Causes {
 		for _, n := range cause.Changes {
 			c := r.Diff.Changes[n]
-			if classes != 0 && c.Classes&classes == 0 {
+			if c.Classes&classes == 0 {
 				continue
 			}
 			before, after := r.Before.instruction(c.A), r.After.instruction(c.B)

@@ -30,18 +30,22 @@ type Failure struct {
 	Accepted bool // a reviewed report holds it
 }
 
-// Evidence is why a pair fails. At most one field is set; with none, the outcome says it all.
+// Evidence is why a pair fails. At most one exported field is set; with none, the outcome says it all.
 type Evidence struct {
 	Cause  *Cause
 	Growth *stats.Move
 	Hazard *hazard.Finding
 
-	classes diff.Classes // with a Cause: those that the condition is about
+	// classes are those of the changes that the condition is about. A reviewed
+	// report accepts nothing of a condition that is about neither these nor a figure.
+	classes diff.Classes
 }
+
+const everyClass = ^diff.Classes(0)
 
 var namedConditions = append([]condition{
 	{"changed", isChanged},
-	{"any", func(*Result) *Evidence { return &Evidence{} }},
+	{"any", func(*Result) *Evidence { return &Evidence{classes: everyClass} }},
 	{"added", hasStatus(Added)},
 	{"removed", hasStatus(Removed)},
 	{"hazards", addsHazard},
@@ -63,7 +67,7 @@ func hasStatus(status Status) func(*Result) *Evidence {
 		if r.Status != status {
 			return nil
 		}
-		return &Evidence{}
+		return &Evidence{classes: everyClass}
 	}
 }
 
@@ -125,7 +129,7 @@ func isChanged(r *Result) *Evidence {
 	if r.Status == Equivalent {
 		return nil
 	}
-	return &Evidence{}
+	return &Evidence{classes: everyClass}
 }
 
 func (r *Result) firstCause(class diff.Classes) *Evidence {
@@ -143,7 +147,7 @@ func addsHazard(r *Result) *Evidence {
 	if !r.NewHazard {
 		return nil
 	}
-	return cmp.Or(r.firstCause(diff.ClassHazard), &Evidence{})
+	return cmp.Or(r.firstCause(diff.ClassHazard), &Evidence{classes: everyClass})
 }
 
 // spillsMore takes a new kernel that spills for one that spills more.
