@@ -11,13 +11,28 @@ import (
 // the width, the height and the count, less one.
 const ShapeOffset = 28
 
-// BlockElements is the number of elements in a 2D block of the given shape.
-func BlockElements(shape uint32) int {
-	return int((shape&0xFF + 1) * (shape>>8&0xFF + 1) * (shape>>16&0xF + 1))
+func dimensions(shape uint32) (width, height, count int) {
+	return int(shape&0xFF + 1), int(shape>>8&0xFF + 1), int(shape>>16&0xF + 1)
 }
 
-// headers has, for each register, the elements of the block that it would
-// describe as a header, or 0 if that is not known.
+// BlockElements is the number of elements in a 2D block of the given shape.
+func BlockElements(shape uint32) int {
+	width, height, count := dimensions(shape)
+	return width * height * count
+}
+
+// isPadded reports whether a load leaves gaps in its registers: after each line,
+// up to a power of two; after the lines that do not fill a dword of VNNI; or after each block.
+func isPadded(m *message.Message, shape uint32, registerSize int) bool {
+	length, lines, _ := dimensions(shape)
+	if m.Transposed {
+		length, lines = lines, length
+	}
+	size := m.Data.MemoryBytes()
+	return length&(length-1) != 0 || m.VNNI && lines*size%4 != 0 || length*lines*size%registerSize != 0
+}
+
+// headers has, for each register, the shape that it would give as a header, or 0 if that is not known.
 type headers [registers]uint32
 
 // confirmBlockLoads makes sure writes of the 2D loads that are known to fill
@@ -33,14 +48,16 @@ func (g *Graph) confirmBlockLoads() {
 	for b, known := range g.headersOnEntry() {
 		for i := g.Blocks[b].Start; known != nil && i < g.Blocks[b].End; i++ {
 			if m, header := g.Message(i), &g.Code[i].Src[0]; isBlockLoad(*m) && m.Understood && m.Space == message.SpaceGlobal && isRegister(header, decode.FileGRF) {
-				g.confirm(i, int(known[header.Reg])*m.Data.MemoryBytes())
+				if shape := known[header.Reg]; !isPadded(m, shape, g.Kernel.Platform.RegisterSize()) {
+					g.confirm(i, BlockElements(shape)*m.Data.MemoryBytes())
+				}
 			}
 			known.pass(g, i)
 		}
 	}
 }
 
-// confirm settles the writes of load i if a block of so many bytes needs no padding to fill them.
+// confirm settles the writes of load i if so many bytes fill them.
 func (g *Graph) confirm(i int32, bytes int) {
 	_, writes := g.ReadsAndWrites(i)
 	for n := range writes {
@@ -87,8 +104,8 @@ func (g *Graph) headersOnEntry() []*headers {
 
 // meet forgets what other does not agree with, and reports whether there was any.
 func (h *headers) meet(other *headers) (changed bool) {
-	for r, elements := range h {
-		if elements != 0 && elements != other[r] {
+	for r, shape := range h {
+		if shape != 0 && shape != other[r] {
 			h[r], changed = 0, true
 		}
 	}
@@ -122,7 +139,7 @@ func (h *headers) moved(in *decode.Instruction, reads []Access, write *Access, a
 		if keepsBits := IsCopy(in) || isWordOrDword(in.Dst.Type) && isWordOrDword(src.Type) && (src.Type != decode.W || int16(src.Imm) >= 0); !keepsBits {
 			return 0
 		}
-		return uint32(BlockElements(uint32(src.Imm)))
+		return uint32(src.Imm) & 0xFFFFF
 	case IsCopy(in) && len(reads) == 1 && reads[0].Start < AccBase && reads[0].Traits == 0 && reads[0].Count == 1 && reads[0].Size == write.Size && SourceStep(src.Region, in.ExecSize) == 1:
 		if from := at - int(write.Start) + int(reads[0].Start); from%size == ShapeOffset && !reads[0].Overlaps(write) {
 			return h[from/size]

@@ -40,6 +40,25 @@ func IsMasking(op decode.Op) bool {
 	return op.IsBranch() && op != decode.Jmpi && op != decode.Ret && !isCall(op)
 }
 
+// IsUniform reports whether in is a branch that the whole thread takes or not, by one flag.
+func IsUniform(in *decode.Instruction) bool {
+	return in.Op == decode.Jmpi || in.Op.IsBranch() && in.ExecSize <= 1
+}
+
+// MaySwitchMasking reports whether in may turn single program flow on or off.
+func MaySwitchMasking(in *decode.Instruction) bool {
+	const singleProgramFlow = 0x4
+	old, bits := &in.Src[0], &in.Src[1]
+	if in.Dst.File != decode.FileCR {
+		return false
+	}
+	if old.File != decode.FileCR || old.Offset != in.Dst.Offset || old.Modifier != 0 || in.ExecSize > 1 || bits.Kind != decode.Immediate || in.Options.Has(decode.Saturate) {
+		return true
+	}
+	set := bits.Imm&singleProgramFlow != 0
+	return !(in.Op == decode.And && set || (in.Op == decode.Or || in.Op == decode.Xor) && !set)
+}
+
 func isCall(op decode.Op) bool { return op == decode.Call || op == decode.Calla }
 
 func isPredicated(in *decode.Instruction) bool { return in.Predicate.Control != decode.PredicateNone }

@@ -44,7 +44,7 @@ func (c *control) traceFootprints() {
 func (t *tracer) begin(i int32) {
 	t.at, t.in, t.facts = i, &t.Code[i], &t.Facts[i]
 	t.read = Masked
-	if t.in.Options.Has(decode.NoMask) || t.in.Op == decode.Jmpi { // the whole thread jumps
+	if t.in.Options.Has(decode.NoMask) || IsUniform(t.in) {
 		t.read = 0
 	}
 	t.kept = t.read
@@ -129,7 +129,11 @@ func (t *tracer) branch(openReturn bool) {
 	t.predicate()
 	t.pointers()
 	if isCall(in.Op) {
-		t.scalars(Dst, &in.Dst, returnAddress, t.kept&Conditional)
+		var traits Traits
+		if t.kept != 0 { // it may not be taken
+			traits = Conditional
+		}
+		t.scalars(Dst, &in.Dst, returnAddress, traits)
 		if unknown {
 			t.everything(Dst)
 		}

@@ -83,10 +83,8 @@ func (t *tracer) sendEffect(m *message.Message) (Effect, Spaces) {
 		return effect, Global
 	case m.Space != message.SpaceScratch:
 		return effect, AllSpaces
-	case m.SurfaceInRegister: // compilers mean scratch, but it may be any buffer
+	default: // a surface in a0 may be any buffer, and a pointer may lead into scratch
 		return effect, Scratch | Global
-	default:
-		return effect, Scratch
 	}
 }
 

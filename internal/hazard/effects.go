@@ -42,11 +42,13 @@ func OpenFences(g *flow.Graph) (open []OpenFence) {
 
 func (s *Scoreboard) passEffects(f *Flight, i int32) (e Exposure) {
 	producer, late := &s.code[f.producer], &s.code[i]
-	switch {
-	case f.awaitedBy(producer, late) && late.setsToken && late.mayBeDropped():
+	switch awaited := f.awaitedBy(producer, late) || late.waits.Results&f.fences != 0; {
+	case awaited && late.setsToken && late.mayBeDropped:
 		f.reached |= likelyDone
-	case f.awaitedBy(producer, late), takesOver(producer, late):
+	case awaited:
 		f.Airborne = false
+	case isFencedBy(producer, late):
+		f.fences |= late.token
 	case observes(late) && !unaffected(producer, late):
 		e = Exposure{kinds: 1 << inFlight, reached: f.reached & likelyDone}
 	}
@@ -65,10 +67,9 @@ func isAccess(in *instruction) bool {
 	return in.effect == flow.Load || in.effect == flow.Store || in.effect == flow.Atomic
 }
 
-// takesOver reports whether late is a fence that completes only after the
-// producer, so that it is enough to follow the fence.
-func takesOver(producer, late *instruction) bool {
-	return isAccess(producer) && late.effect == flow.Fence && late.pipe == producer.pipe && late.Predicate.Control == decode.PredicateNone && late.Options.Has(decode.NoMask)
+// isFencedBy reports whether late is a fence that completes only after the producer.
+func isFencedBy(producer, late *instruction) bool {
+	return isAccess(producer) && late.effect == flow.Fence && isOneUnit(producer, late) && late.Predicate.Control == decode.PredicateNone && late.Options.Has(decode.NoMask)
 }
 
 // unaffected is the exceptions: where it cannot matter to late whether the
@@ -88,5 +89,5 @@ func unaffected(producer, late *instruction) bool {
 	}
 	return producer.spaces&late.spaces == 0 ||
 		producer.effect == flow.Load && late.effect == flow.Load ||
-		producer.pipe == late.pipe && (producer.effect != flow.Atomic || len(producer.writes) == 0)
+		isOneUnit(producer, late) && (producer.effect != flow.Atomic || len(producer.writes) == 0)
 }

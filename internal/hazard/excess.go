@@ -30,7 +30,7 @@ func NeedsLargeGRF(g *flow.Graph) bool {
 
 func excesses(g *flow.Graph, registers int) (findings []Finding) {
 	given := arch.Of(g.Kernel.Platform).Given(registers)
-	if g.Kernel.Platform == decode.XeHPC && isFromNgen(g) { // whose shipped kernels use them all in either mode
+	if g.Kernel.Platform == decode.XeHPC && IsFromNgen(g) { // whose shipped kernels use them all in either mode
 		given.Tokens = arch.Of(decode.XeHPC).Tokens
 	}
 	files := []struct {

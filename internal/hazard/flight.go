@@ -17,11 +17,14 @@ type Scoreboard struct {
 	countsOnJumps, countsOnTime bool
 	// jumpsDrain takes the first of those for a fact.
 	jumpsDrain bool
+
+	overlaps []byte // of the last call of race
 }
 
 // NewScoreboard prepares to follow the instructions of g.
 func NewScoreboard(g *flow.Graph) *Scoreboard {
-	return &Scoreboard{g: g, code: instructionsOf(g), asleepUntil: asleepUntil(g), countsOnJumps: isFromIGC(g), countsOnTime: isSystolicOnDG2(g)}
+	asleep := asleepUntil(g)
+	return &Scoreboard{g: g, code: instructionsOf(g, asleep), asleepUntil: asleep, countsOnJumps: isFromIGC(g), countsOnTime: isSystolicOnDG2(g)}
 }
 
 // NewScoreboards prepares to compare two kernels under one set of rules. Only
@@ -29,7 +32,7 @@ func NewScoreboard(g *flow.Graph) *Scoreboard {
 func NewScoreboards(a, b *flow.Graph) (ours, theirs *Scoreboard) {
 	ours, theirs = NewScoreboard(a), NewScoreboard(b)
 	ours.jumpsDrain = ours.isAsIGCLeftIt() && theirs.isAsIGCLeftIt()
-	theirs.jumpsDrain = ours.jumpsDrain
+	theirs.jumpsDrain, ours.countsOnJumps, theirs.countsOnJumps = ours.jumpsDrain, false, false
 	return ours, theirs
 }
 
@@ -46,6 +49,7 @@ type Exposure struct {
 	kinds    uint8 // a bit for each Kind of dependency
 	reached  milestones
 	distance uint8
+	overlaps string // of a race: which operands meet, how they lie to each other, and how doubtful that is
 	// Timed says that no rule is likely to cover it, so that the time between the two decides.
 	Timed bool
 }
@@ -55,6 +59,9 @@ func (e Exposure) Like(other Exposure) bool {
 	e.Timed = other.Timed
 	return e == other
 }
+
+// IsRace reports whether the exposure is of registers.
+func (e Exposure) IsRace() bool { return e.overlaps != "" }
 
 func (e Exposure) String() string { return Kind(bits.TrailingZeros8(e.kinds)).String() }
 
@@ -75,7 +82,7 @@ func (s *Scoreboard) Pass(f *Flight, i int32) Exposure {
 	if kinds == 0 {
 		return Exposure{}
 	}
-	e := Exposure{kinds: kinds, reached: f.reached & (sourcesRead | likelyRead | likelyDone), Timed: race.Doubt == None || race.Doubt == ElapsedTime}
+	e := Exposure{kinds: kinds, overlaps: string(s.overlaps), reached: f.reached & (sourcesRead | likelyRead | likelyDone), Timed: race.Doubt == None || race.Doubt == ElapsedTime}
 	if !f.has(jumped) {
 		e.distance = f.distance
 	}
@@ -88,7 +95,7 @@ func (s *Scoreboard) passRegisters(f *Flight, i int32) (race Race, kinds uint8) 
 	if f.Airborne = f.await(producer, late); f.Airborne {
 		race, kinds = s.race(f.producer, i, f.progress)
 	}
-	if late.setsToken && late.mayBeDropped() && !producer.pipe.InOrder() {
+	if late.setsToken && late.mayBeDropped && !producer.pipe.InOrder() {
 		f.progress, f.Airborne = before.ifDropped(f.progress, f.Airborne), true
 	}
 	f.pass(producer, late)
@@ -109,11 +116,11 @@ func (s *Scoreboard) Cross(f Flight, b int32, n int) Flight {
 // State is all of a flight that bears on what it will meet, and can be a map's key.
 type State struct {
 	Flight
-	token               arch.Tokens
-	pipe                arch.Pipe
-	effect              flow.Effect
-	spaces              flow.Spaces
-	quiet, loadsPayload bool
+	token                          arch.Tokens
+	pipe                           arch.Pipe
+	effect                         flow.Effect
+	spaces                         flow.Spaces
+	quiet, loadsPayload, hidesUnit bool
 }
 
 // StateOf returns the state of a flight. Effects of one kind that hold one token share theirs.
@@ -123,5 +130,5 @@ func (s *Scoreboard) StateOf(f Flight) State {
 	}
 	in := &s.code[f.producer]
 	f.producer = 0
-	return State{f, in.token, in.pipe, in.effect, in.spaces, len(in.writes) == 0, in.loadsPayload}
+	return State{f, in.token, in.pipe, in.effect, in.spaces, len(in.writes) == 0, in.loadsPayload, in.hidesUnit()}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/decode/message"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/flow"
 )
@@ -16,12 +17,16 @@ type instruction struct {
 	token         arch.Tokens // the one that tracks it
 	loadsPayload  bool
 	setsToken     bool
-	pipe          arch.Pipe
-	effect        flow.Effect
-	spaces        flow.Spaces
+	// mayBeDropped says that it may find no channel to run on. It then does
+	// not claim its token, and so does not wait for the token's last holder.
+	mayBeDropped bool
+	pipe         arch.Pipe
+	effect       flow.Effect
+	spaces       flow.Spaces
 }
 
-func instructionsOf(g *flow.Graph) []instruction {
+func instructionsOf(g *flow.Graph, asleepUntil []int32) []instruction {
+	diverges := slices.ContainsFunc(g.Code, func(in decode.Instruction) bool { return in.Op.IsBranch() && !flow.IsUniform(&in) })
 	all := make([]instruction, len(g.Code))
 	for i := range slices.Backward(all) {
 		in := &all[i]
@@ -31,9 +36,12 @@ func instructionsOf(g *flow.Graph) []instruction {
 		if len(in.writes) == 0 && in.effect == flow.Pure {
 			in.reads = nil // a move to null may read whatever it likes
 		}
+		// A thread starts with its first channel enabled, and has one or another unless it is asleep.
+		mayLackChannels := in.FirstChannel != 0 || diverges && !g.Covers(in.Instruction) || asleepUntil[g.Facts[i].Block] != 0
+		in.mayBeDropped = in.Predicate.Control != decode.PredicateNone || !in.Options.Has(decode.NoMask) && mayLackChannels
 		if in.setsToken = arch.Annotation(in.Instruction).Mode == decode.TokenSet; in.setsToken {
 			in.token = 1 << in.SWSB.Token
-		} else if in.Options.Has(decode.Atomic) && i+1 < len(all) && all[i+1].pipe == in.pipe {
+		} else if in.Options.Has(decode.Atomic) && in.pipe == arch.Systolic && i+1 < len(all) && all[i+1].pipe == in.pipe {
 			in.token = all[i+1].token // the last of a chain holds the token for all
 		}
 	}
@@ -69,11 +77,13 @@ func (in *instruction) payloads() (whole [2]flow.Access) {
 	return whole
 }
 
-// mayBeDropped reports whether in may find no channel to run on. It then does
-// not claim its token, and so does not wait for the token's last holder.
-func (in *instruction) mayBeDropped() bool {
-	return in.Predicate.Control != decode.PredicateNone || !in.Options.Has(decode.NoMask) && in.FirstChannel != 0
+// hidesUnit reports whether in goes to an older data port or to shared local memory, as a0 says.
+func (in *instruction) hidesUnit() bool {
+	return in.isSend() && in.Send.Desc.InRegister && (in.Send.Unit == message.UnitDC0 || in.Send.Unit == message.UnitDC1)
 }
+
+// isOneUnit reports whether two instructions are known to go down one pipe.
+func isOneUnit(x, y *instruction) bool { return x.pipe == y.pipe && !x.hidesUnit() && !y.hidesUnit() }
 
 // channels is equal for instructions that run on the same channels, as far as their fields tell.
 func (in *instruction) channels() uint64 {
@@ -95,7 +105,7 @@ func (in *instruction) writesState() bool {
 // steers reports whether in writes state, such as the dispatch mask, that may
 // bear on any other instruction without being its operand.
 func (in *instruction) steers() bool {
-	return in.Dst.File == decode.FileSR || in.Dst.File == decode.FileCE || in.Dst.File == decode.FileCR && in.Dst.Offset != 0
+	return in.Dst.File == decode.FileSR || in.Dst.File == decode.FileCE || in.Dst.File == decode.FileCR && in.Dst.Offset != 0 || flow.MaySwitchMasking(in.Instruction)
 }
 
 // mergesBytes reports whether in writes bytes by reading and rewriting whole words.

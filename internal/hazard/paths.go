@@ -41,6 +41,8 @@ func asleepUntil(g *flow.Graph) []int32 {
 			last, jumps := edge(g, from, n)
 			waking := until[from]
 			switch uip := parkingPlace(g, from); {
+			case leavesNone(last, from, next):
+				waking = int32(len(g.Blocks))
 			case !flow.IsMasking(last.Op) || isLoop(last) || jumps && last.Op == decode.Join:
 			case !jumps:
 				waking = 0
@@ -55,6 +57,11 @@ func asleepUntil(g *flow.Graph) []int32 {
 		}
 	}
 	return until
+}
+
+// leavesNone reports whether an edge is that of a ret which falls through, as it does when all enabled channels have returned and others still wait.
+func leavesNone(last *decode.Instruction, from, to int32) bool {
+	return last.Op == decode.Ret && !flow.IsUniform(last) && to == from+1
 }
 
 // isLoop reports whether in closes a loop. Its channels go round or go on, so it never loses them all.
@@ -76,14 +83,16 @@ func (s *Scoreboard) cross(producer *instruction, p progress, b int32, n int) (p
 	last, jumps := edge(s.g, b, n)
 	next, awake := s.g.Blocks[b].Succs[n], p.place.awake || s.asleepUntil[b] == 0
 	switch {
+	case leavesNone(last, b, next):
+		p.place.awake = false
 	case !flow.IsMasking(last.Op) || isLoop(last):
 		p.place.awake = awake
 	case !jumps:
 		p.place.awake = true
-	case last.Op == decode.Join && awake:
+	case last.Op == decode.Join && awake && s.g.Covers(last):
 		return p, false
 	default:
-		if uip := parkingPlace(s.g, b); uip != 0 && awake {
+		if uip := parkingPlace(s.g, b); uip != 0 && awake && s.g.Covers(last) {
 			p.place.parkedAt = uip
 		}
 		p.place.awake = false

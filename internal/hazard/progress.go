@@ -9,6 +9,7 @@ import (
 type progress struct {
 	readBy    arch.Tokens // a wait for any of these proves that it has read its sources
 	laterDpas arch.Tokens // of the dpas that followed it
+	fences    arch.Tokens // of the fences of its unit that followed it
 	place     place
 	reached   milestones
 	distance  uint8 // in its own pipe, if that is in order
@@ -35,7 +36,7 @@ func (p progress) has(m milestones) bool { return p.reached&m != 0 }
 // meet is what is sure where two paths come together.
 func (p progress) meet(q progress) progress {
 	return progress{
-		p.readBy & q.readBy, p.laterDpas & q.laterDpas, p.place.meet(q.place), p.reached & q.reached,
+		p.readBy & q.readBy, p.laterDpas & q.laterDpas, p.fences & q.fences, p.place.meet(q.place), p.reached & q.reached,
 		min(p.distance, q.distance), min(p.elapsed, q.elapsed),
 	}
 }
@@ -104,7 +105,7 @@ func (p *progress) pass(producer, late *instruction) {
 		if producer.pipe == arch.Systolic {
 			p.laterDpas |= late.token
 		}
-		if p.readBy&late.token == 0 && touchesSource(producer, late) {
+		if p.readBy&late.token == 0 && isOneUnit(producer, late) && touchesSource(producer, late) {
 			p.readBy |= late.token
 		}
 	}

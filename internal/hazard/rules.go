@@ -1,6 +1,7 @@
 package hazard
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -13,7 +14,10 @@ import (
 // hardware may not keep by itself. It returns the most pressing, and the kinds of all.
 func (s *Scoreboard) race(producer, consumer int32, p progress) (best Race, kinds uint8) {
 	x, y := &s.code[producer], &s.code[consumer]
+	s.overlaps = s.overlaps[:0]
 	offer := func(kind Kind, doubt Doubt, early, late flow.Access) {
+		s.overlaps = append(s.overlaps, uint8(kind), uint8(doubt), uint8(early.Role), uint8(late.Role))
+		s.overlaps = binary.AppendVarint(s.overlaps, int64(late.Start)-int64(early.Start))
 		race := Race{kind, max(doubt, s.doubt(kind, p)), producer, consumer, p.missingWait(x, kind), early, late}
 		if kinds == 0 || race.rank() < best.rank() {
 			best = race
@@ -104,7 +108,7 @@ func unordered(kind Kind, x, y *instruction, early, late *flow.Access) (doubt Do
 	switch {
 	case early.Size == 0, (early.Traits|late.Traits)&flow.Hidden != 0, early.IsMacro(), isHeldBack(kind, early) && x.pipe.InOrder():
 		return None, false
-	case x.pipe != y.pipe:
+	case !isOneUnit(x, y):
 	case primes(x, y), kind == WAR && (x.pipe.InOrder() || x.pipe == arch.Systolic || x.channels() == y.channels()):
 		return None, false
 	case kind == WAR:

@@ -29,7 +29,9 @@ func Of(in *decode.Instruction) (s decode.Instruction) {
 		// Compilers load one constant by either pipe.
 		s.Dst.Type, s.Src[0].Type = decode.UD, decode.UD
 	}
-	forgetPlace(&s.Dst)
+	if !mayOverflowAccumulator(in) {
+		forgetPlace(&s.Dst)
+	}
 	for i := range s.Src {
 		forgetPlace(&s.Src[i])
 		if s.Src[i].Kind == decode.Immediate {
@@ -64,11 +66,16 @@ func ListsDiffer(ga, gb *flow.Graph, a, b int32) bool {
 	return flow.ListsRegisters(x) && flow.ListsRegisters(y) && (ga.ReadsScalarAsData || gb.ReadsScalarAsData) && x.Src[0] != y.Src[0]
 }
 
+// Invalidates reports whether a load drops the lines that it reads, and with them what was stored there but not written back.
+func Invalidates(m *message.Message) bool {
+	return m.L1 == message.ReadInvalidate || m.L3 == message.ReadInvalidate
+}
+
 // WithoutCachePolicy returns in, or a copy of it whose descriptor leaves caching to the default.
 func WithoutCachePolicy(in *decode.Instruction) *decode.Instruction {
 	const cacheBits = 0xF << 16
 	m := in.Message()
-	if !m.Understood || m.L1 == 0 && m.L3 == 0 || !slices.Contains([]message.Unit{message.UnitUGM, message.UnitUGML, message.UnitTGM}, m.Unit) {
+	if !m.Understood || m.L1 == 0 && m.L3 == 0 || Invalidates(&m) || !slices.Contains([]message.Unit{message.UnitUGM, message.UnitUGML, message.UnitTGM}, m.Unit) {
 		return in
 	}
 	plain := *in
@@ -82,6 +89,12 @@ func WithoutCachePolicy(in *decode.Instruction) *decode.Instruction {
 func Discards(in *decode.Instruction) bool {
 	return in.Op == decode.Mov && in.Dst.Kind == decode.Direct && in.Dst.File == decode.FileNull &&
 		in.Condition == decode.ConditionNone && !in.Options.Has(decode.AccWrEn)
+}
+
+// mayOverflowAccumulator reports whether in may leave more than a word's bits in an accumulator. How many more each keeps is not known.
+func mayOverflowAccumulator(in *decode.Instruction) bool {
+	isNarrow := in.Op == decode.Sel || in.Op == decode.And || in.Op == decode.Or || in.Op == decode.Xor || in.Op == decode.Not || flow.IsCopy(in)
+	return in.Dst.File == decode.FileAcc && (in.Dst.Type == decode.W || in.Dst.Type == decode.UW) && !(isNarrow && max(in.Src[0].Type.Bits(), in.Src[1].Type.Bits()) <= 16)
 }
 
 // forgetPlace clears what footprints and the block correspondence account for.

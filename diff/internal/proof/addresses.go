@@ -11,7 +11,7 @@ import (
 // kernels that are laid out differently leave different return addresses. Both
 // are right only while an address goes from a call to its ret untouched. So a
 // ret's claim must end at one of its calls, having passed nothing but copies,
-// and any other claim that ends at a call needs that call at one offset.
+// and any other claim that ends at a call needs all code at the same offsets.
 
 func (v *prover) isReturnAddress(write *flow.Write) bool {
 	return v.A.Facts[write.Instr].Effect == flow.Branch && write.Traits&flow.Anywhere == 0
@@ -20,13 +20,13 @@ func (v *prover) isReturnAddress(write *flow.Write) bool {
 // passAddress takes a claim past a write, where one or the other is of a return
 // address. It reports whether that settles the claim, and whether it holds.
 func (v *prover) passAddress(c claim, write *flow.Write) (settled, holds bool) {
-	ours, theirs := &v.A.Code[write.Instr], &v.B.Code[v.ToB[write.Instr]]
+	ours := &v.A.Code[write.Instr]
 	reads, _ := v.A.ReadsAndWrites(write.Instr)
 	switch {
 	case c.ret == form.None:
-		return false, ours.PC == theirs.PC && ours.Size == theirs.Size
+		return false, v.sameLayout
 	case v.isReturnAddress(write):
-		// The ret runs only if the call was taken, and so did write.
+		// This is the path on which the call was taken: see claimIfUntaken.
 		return true, c.origin == int32(write.Start) && v.returnsTo(c.ret, write.Instr)
 	case v.A.Facts[write.Instr].Effect == flow.Branch: // unknown code is the same for both
 		return false, true
@@ -38,6 +38,25 @@ func (v *prover) passAddress(c claim, write *flow.Write) (settled, holds bool) {
 		return true, true
 	}
 	return false, false
+}
+
+// hasSameLayout reports whether every address in the code leads to a pair of operations, or to filler and waits in both kernels.
+func (p *proof) hasSameLayout() bool {
+	return !slices.ContainsFunc(p.A.Ops, func(a int32) bool {
+		ours, theirs := &p.A.Code[a], &p.B.Code[p.ToB[a]]
+		return ours.PC != theirs.PC || ours.Size != theirs.Size
+	})
+}
+
+// claimIfUntaken follows a ret's claim back over a call that it has not come through, and that has left no address.
+func (v *prover) claimIfUntaken(c claim, pred int32) {
+	call := v.A.Blocks[pred].Last()
+	_, writes := v.A.ReadsAndWrites(call)
+	if c.ret != form.None && c.block == pred+1 && v.A.Facts[call].Effect == flow.Branch && len(writes) > 0 && writes[0].Traits&flow.Conditional != 0 {
+		c.block, c.local = pred, false
+		c.endA, c.endB = v.writesA.Seek(int(c.cellA), call), v.writesB.Seek(int(c.cellB), v.ToB[call])
+		v.push(c)
+	}
 }
 
 // returnsTo reports whether the graph lets a ret go back to after a call.

@@ -34,7 +34,7 @@ type channels struct {
 func newChannels(o *form.Outline, work *budget) *channels {
 	c := &channels{Outline: o, parkers: make([][]int32, len(o.Blocks)+2), meanwhile: make([][]span, len(o.Blocks))}
 	for _, i := range o.Ops {
-		if c.tampered = c.tampered || writesState(&o.Code[i]); maySwitchMasking(&o.Code[i]) {
+		if c.tampered = c.tampered || writesState(&o.Code[i]); flow.MaySwitchMasking(&o.Code[i]) {
 			c.switches = append(c.switches, i)
 		}
 	}

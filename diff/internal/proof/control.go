@@ -19,6 +19,9 @@ func (p *proof) sameFlow() Outcome {
 	if len(p.B.Opaque) > 0 {
 		return Outcome{Kind: UnknownFlow, A: p.ToA[p.B.Opaque[0].At], B: p.B.Opaque[0].At, Why: p.B.Opaque[0].Why}
 	}
+	if n := slices.IndexFunc(p.A.Ops, func(a int32) bool { return readsExceptions(&p.A.Code[a]) }); n >= 0 {
+		return Outcome{Kind: UnknownFlow, A: p.A.Ops[n], B: p.ToB[p.A.Ops[n]], Why: "it reads the record of float exceptions, which is not followed"}
+	}
 	if outcome := p.pairBlocks(); !outcome.Passed {
 		return outcome
 	}
@@ -35,6 +38,15 @@ func (p *proof) sameFlow() Outcome {
 		return Outcome{Kind: OtherFlow, A: form.None, B: form.None}
 	}
 	return passed
+}
+
+// readsExceptions reports whether in may read sr0.1, to which every channel of every float operation adds.
+func readsExceptions(in *decode.Instruction) bool {
+	const start, end = 4, 8
+	return slices.ContainsFunc(in.Src[:], func(src decode.Operand) bool {
+		isScalar := in.ExecSize == 1 || flow.SourceStep(src.Region, in.ExecSize) == 0
+		return src.Kind == decode.Direct && src.File == decode.FileSR && src.Offset < end && (int(src.Offset)+src.Type.Bits()/8 > start || !isScalar)
+	})
 }
 
 // pairBlocks confirms that no operation has left its block.

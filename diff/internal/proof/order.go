@@ -79,26 +79,13 @@ func resources(o *form.Outline, i int32) (reads, writes flow.Spaces) {
 	if writesState(in) || in.Options.Has(decode.Breakpoint) || in.Src[0].File == decode.FileTM || in.Src[1].File == decode.FileTM {
 		writes = flow.AllSpaces | threadState
 	}
-	if maySwitchMasking(in) {
+	if flow.MaySwitchMasking(in) {
 		writes |= maskMode
 	}
 	if !in.Options.Has(decode.NoMask) {
 		reads |= maskMode
 	}
 	return reads | threadState, writes
-}
-
-// maySwitchMasking reports whether in may turn single program flow on or off.
-func maySwitchMasking(in *decode.Instruction) bool {
-	const singleProgramFlow = 0x4
-	if in.Dst.File != decode.FileCR {
-		return false
-	}
-	if in.Src[0].File != decode.FileCR || in.Src[1].Kind != decode.Immediate {
-		return true
-	}
-	set := in.Src[1].Imm&singleProgramFlow != 0
-	return !(in.Op == decode.And && set || (in.Op == decode.Or || in.Op == decode.Xor) && !set)
 }
 
 // writesState reports whether in writes a register that may alter how any

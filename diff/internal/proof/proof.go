@@ -57,6 +57,8 @@ type proof struct {
 	*form.Pairing
 	// sameFlow finds B's block for each of A's, and for the end of the code; and the reverse.
 	blocks, blocksOfB []int32
+	// sameWaits finds the operations of A whose result both kernels may use before it is there.
+	isLate map[int32]bool
 	// SameResults sets these.
 	anyCachePolicy, unreadIsFree bool
 }
@@ -66,7 +68,7 @@ type proof struct {
 func Equivalent(pairing *form.Pairing) Outcome { return (&proof{Pairing: pairing}).run() }
 
 func (p *proof) run() Outcome {
-	return all(p.sameShapes, p.sameFlow, p.sameOrder, p.sameValues, p.sameWaits, p.sameResources, p.withinLimits)
+	return all(p.sameShapes, p.sameFlow, p.sameOrder, p.sameValues, p.sameWaits, p.sameStaleValues, p.sameResources, p.withinLimits)
 }
 
 // all passes if every check does.

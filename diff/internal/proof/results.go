@@ -36,17 +36,24 @@ func SameResults(pairing *form.Pairing, moved []int32) Outcome {
 }
 
 func touchesNoValue(o *form.Outline, i int32) bool {
-	return o.Facts[i].Effect == flow.Prefetch || o.Facts[i].Effect == flow.Pure && shape.Discards(&o.Code[i])
+	return o.Facts[i].Effect == flow.Prefetch && !shape.Invalidates(o.Message(i)) || o.Facts[i].Effect == flow.Pure && shape.Discards(&o.Code[i])
 }
 
 func (p *proof) isDispensable(o *form.Outline, i int32) bool {
 	return !o.Code[i].Options.Has(decode.Breakpoint) && (touchesNoValue(o, i) || p.unreadIsFree && o.Facts[i].Effect == flow.Pure)
 }
 
-// endsItself reports whether a kernel's last operation ends the thread or goes elsewhere.
+// endsItself reports whether a kernel's last operation ends the thread or goes elsewhere, and no branch leads past it.
 func endsItself(o *form.Outline) bool {
 	if len(o.Ops) == 0 {
 		return false
+	}
+	for _, block := range o.Blocks {
+		for src, operand := range o.Code[block.Last()].Src {
+			if to, known := o.Landing(block.Last(), src); operand.Kind == decode.Label && (!known || int(to) == len(o.Blocks)) {
+				return false
+			}
+		}
 	}
 	last := o.Ops[len(o.Ops)-1]
 	in := &o.Code[last]

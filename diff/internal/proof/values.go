@@ -21,6 +21,7 @@ type prover struct {
 	writesA, writesB *flow.Writes
 	channels         *channels
 	entries          []entry // by block
+	sameLayout       bool
 	work             budget
 
 	pending  []claim
@@ -42,7 +43,7 @@ type point struct {
 func (p *proof) sameValues() Outcome {
 	v := &prover{
 		proof: p, writesA: flow.IndexWrites(p.A.Graph, 0), writesB: flow.IndexWrites(p.B.Graph, 0),
-		entries: findEntries(p.A), work: budgetFor(p.A),
+		entries: findEntries(p.A), sameLayout: p.hasSameLayout(), work: budgetFor(p.A),
 		made: map[point]uint64{}, demanded: map[demand]channelSet{},
 		isRead: make([]bool, len(p.A.Code)), hasClaimedWhole: make([]bool, len(p.A.Code)), unspared: map[waiter][]int32{},
 	}
@@ -65,6 +66,14 @@ func (p *proof) sameValues() Outcome {
 		}
 	}
 	return v.oneToOne()
+}
+
+// sameStaleValues confirms that what both kernels read too early, they would find alike.
+func (p *proof) sameStaleValues() Outcome {
+	if len(p.isLate) == 0 {
+		return passed
+	}
+	return p.sameValues()
 }
 
 // settle claims all that operation a reads, and carries every claim that follows from that.
@@ -152,8 +161,10 @@ func (v *prover) passWrites(c claim, lastA, lastB int32) (Failure, bool) {
 	} else {
 		v.demandFor(&c, ours)
 	}
-	// Where the write may not happen, the bytes before it must agree too.
-	c.mask &^= c.replaced(ours.Access, 0) & c.replaced(theirs.Access, c.shift)
+	// Where the write may not happen, or not in time, the bytes before it must agree too.
+	if !v.isLate[ours.Instr] {
+		c.mask &^= c.replaced(ours.Access, 0) & c.replaced(theirs.Access, c.shift)
+	}
 	c.endA, c.endB, c.unwritten = lastA, lastB, false
 	v.push(c)
 	return 0, true
@@ -181,6 +192,7 @@ func (v *prover) leaveBlock(c claim) (Failure, bool) {
 		if c.when.always() || v.channels.leavesEnabled(pred, c.block) {
 			v.claimAtExit(c, pred)
 		}
+		v.claimIfUntaken(c, pred)
 	}
 	if !c.when.always() {
 		v.claimWhileWaiting(c)

@@ -7,6 +7,7 @@ import (
 	"github.com/xeisa/xeisa/diff/internal/form"
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/hazard"
+	"github.com/xeisa/xeisa/internal/shape"
 )
 
 // sameWaits confirms that both kernels have the same in flight wherever that can matter.
@@ -18,6 +19,7 @@ import (
 // may touch too early. Paths are never merged, so a wait that both kernels lack
 // on one path cannot hide that one lacks it on another.
 func (p *proof) sameWaits() Outcome {
+	p.isLate = map[int32]bool{}
 	w := &waits{proof: p, seen: map[pairState]bool{}}
 	w.ours, w.theirs = hazard.NewScoreboards(p.A.Graph, p.B.Graph)
 	racingA, completeA := w.ours.Racing()
@@ -86,7 +88,7 @@ func (w *waits) follow(a int32, ours, theirs hazard.Flight) Outcome {
 		if first {
 			f.a, f.b = f.a+1, f.b+1
 		}
-		if outcome := w.throughBlock(&f, w.A.Blocks[blockA].End, w.B.Blocks[blockB].End); !outcome.Passed {
+		if outcome := w.throughBlock(a, &f, w.A.Blocks[blockA].End, w.B.Blocks[blockB].End); !outcome.Passed {
 			outcome.Producer = producer
 			return outcome
 		}
@@ -110,8 +112,8 @@ func (w *waits) follow(a int32, ours, theirs hazard.Flight) Outcome {
 	return passIf(w.work >= 0, OutOfWorkOnWaits)
 }
 
-// throughBlock takes a pair of flights up to two ends, and compares what meets them.
-func (w *waits) throughBlock(f *pairFlight, endA, endB int32) Outcome {
+// throughBlock takes the flights of a producer and its counterpart up to two ends, and compares what meets them.
+func (w *waits) throughBlock(producer int32, f *pairFlight, endA, endB int32) Outcome {
 	ours, theirs := w.exposures(w.ours, &f.ours, f.a, endA), w.exposures(w.theirs, &f.theirs, f.b, endB)
 	alikeUpTo := f.a
 	if !f.disturbed && (len(ours) > 0 || f.ours.Airborne) {
@@ -120,10 +122,13 @@ func (w *waits) throughBlock(f *pairFlight, endA, endB int32) Outcome {
 	for _, a := range slices.Sorted(maps.Keys(ours)) {
 		x, y := ours[a], theirs[w.ToB[a]]
 		// Where only time separates two instructions, no change between them is harmless.
-		if !x.Like(y) || (x.Timed || y.Timed) && a >= alikeUpTo {
+		isCommuted := x.IsRace() && (w.Orders[a] != shape.Straight || w.Orders[producer] != shape.Straight)
+		if !x.Like(y) || isCommuted || (x.Timed || y.Timed) && a >= alikeUpTo {
 			return Outcome{Kind: OtherWaits, A: a, B: w.ToB[a], InA: true, InB: y != hazard.Exposure{}, Why: x.String()}
 		}
-		delete(theirs, w.ToB[a])
+		if delete(theirs, w.ToB[a]); x.Timed {
+			w.isLate[producer] = true
+		}
 	}
 	if len(theirs) > 0 {
 		b := slices.Min(slices.Collect(maps.Keys(theirs)))
