@@ -18,6 +18,8 @@ import (
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/report/page"
 	"github.com/xeisa/xeisa/internal/textfile"
+	"github.com/xeisa/xeisa/internal/launch"
+	"github.com/xeisa/xeisa/internal/trial"
 )
 
 func diffCommand() *cobra.Command {
@@ -33,11 +35,20 @@ func diffCommand() *cobra.Command {
 A path is a raw dump, a binary, a folder, or - for standard input. Kernels are paired by name and
 content. With more than two paths, each is compared with the one before it.
 
+With --run, the results of each changed pair are one of:
+
+  proved       bit-identical for all buffer contents, at the launch's sizes and scalars
+  same         bit-identical on the inputs that were tried
+  differs      with the element, both values, and where the two runs part
+  unknown      with the reason
+
 Exit status: 0 identical or equivalent; 1 changed, or whatever --fail-on names; 2 trouble.`,
 		Example: `  # two kernels
   xeisa diff before.bin after.bin
   # two folders of dumps, without the hunks
   xeisa diff --brief before/ after/
+  # are the results the same?
+  xeisa diff --run old.bin new.bin
   # which patch changed which kernel
   xeisa diff base/ patch1/ patch2/
   # a page to explore in a browser
@@ -59,6 +70,9 @@ type differ struct {
 	accept string
 	titles []string // the patterns of -k, if they are titles from a report
 
+	running         bool
+	launch, witness string
+
 	comparison *compare.Comparison
 	several    bool // pairs
 }
@@ -71,6 +85,9 @@ func (d *differ) define(cmd *cobra.Command) {
 	flags.Var(&d.gate, "fail-on", "exit 1 on any in `LIST`: "+strings.Join(compare.ConditionNames(), ", ")+", or a limit on a figure such as instructions=5%, loop.movs=0 or simd=-0 (default: changed)")
 	flags.StringVar(&d.accept, "accept", "", "do not fail on what the reviewed JSON report in `FILE` holds")
 	command.Offer(cmd, "fail-on", compare.ConditionNames()...)
+	flags.BoolVar(&d.running, "run", false, "run each changed kernel on the CPU, and say whether the results are the same")
+	flags.StringVar(&d.launch, "launch", "", "run on `LAUNCH`: a YAML file, a captured folder or a tree of them (default: each side's own, or guesses)")
+	flags.StringVar(&d.witness, "witness", "", "where results differ, save a launch that shows it in `DIR`")
 	flags.BoolVar(&d.layout.Strict, "strict", false, "show what was set aside too")
 	flags.BoolVar(&d.layout.Unfold, "unfold", false, "show every change, figure and kernel, however many are alike")
 	flags.BoolVar(&d.layout.Brief, "brief", false, "show no hunks; of several kernels, only the table")
@@ -92,7 +109,8 @@ func (d *differ) run(paths []string) error {
 		return command.Usagef("--by-line is for text, markdown and json")
 	}
 	d.takeTitles()
-	if err := d.open(paths, catalog.Options{Related: true}); err != nil || len(d.errs) > 0 {
+	d.running = d.running || d.launch != "" || d.witness != "" || d.gate.NeedsRun()
+	if err := d.open(paths, catalog.Options{Related: true, Zebins: d.running}); err != nil || len(d.errs) > 0 {
 		return err
 	}
 	d.comparison = compare.New(d.set.Inputs, d.gate)
@@ -100,11 +118,29 @@ func (d *differ) run(paths []string) error {
 		return err
 	}
 	d.several = d.comparison.Size() > 1
+	if err := d.prepareRunning(); err != nil {
+		return err
+	}
 	d.chooseLayout()
 	err := d.write(d.writeReport)
 	d.noteSources(d.layout.ByLine)
 	d.noteFailures()
 	return command.Outcome(d.comparison.Fails(), err)
+}
+
+// prepareRunning takes one launch beside one pair to be for that pair, whatever their names.
+func (d *differ) prepareRunning() (err error) {
+	if !d.running {
+		return nil
+	}
+	o := &trial.Options{Witness: d.witness}
+	if d.comparison.Running = o; d.launch != "" {
+		o.Launches, err = launch.List(d.launch)
+	}
+	if len(o.Launches) == 1 && !d.several {
+		o.Launches[0].Forced = true
+	}
+	return err
 }
 
 // writeReport streams JSON, which is never folded. The other formats start
@@ -199,7 +235,9 @@ func compareAll[T any](d *differ, render func(*report.Pair) T) iter.Seq[T] {
 		defer d.progress.clear()
 		done := 0
 		for outcome, rendered := range compare.Run(d.comparison, func(r *compare.Result) T { return render(report.NewPair(r, d.sources)) }) {
-			d.fail(outcome.Err)
+			if d.fail(outcome.Err); outcome.Run != nil {
+				d.fail(outcome.Run.Err)
+			}
 			done++
 			if d.progress.show("comparing", done, d.comparison.Size()); !yield(rendered) {
 				return

@@ -31,6 +31,7 @@ func (w *walker) walk(dir *entry, info fs.FileInfo) error {
 	defer func() { w.above = w.above[:len(w.above)-1] }()
 
 	list, err := os.ReadDir(dir.path)
+	list = programOfLaunch(list)
 	slices.SortFunc(list, func(a, b fs.DirEntry) int { return compareFiles(a.Name(), b.Name()) })
 	type folder struct {
 		*entry

@@ -30,6 +30,9 @@ type Kernel struct {
 	Platform decode.Platform
 	Label    *onednn.Label // what a verbose log says of it, if anything
 
+	// Launch is the captured folder that runs the kernel, if it came from one.
+	Launch string
+
 	// Stub marks a compiler's placeholder that holds no code of the user's.
 	Stub bool
 	// Library holds the functions that this kernel may call through a pointer

@@ -72,6 +72,7 @@ func (r *reader) read(e *entry) {
 	for _, k := range e.kernels {
 		k.Path, k.Rel = e.path, e.rel
 	}
+	e.markLaunched()
 }
 
 func (r *reader) open(e *entry) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/xeisa/xeisa/internal/onednn"
 	"github.com/xeisa/xeisa/internal/reason"
 	"github.com/xeisa/xeisa/internal/stats"
+	"github.com/xeisa/xeisa/internal/trial"
 )
 
 // Pair is a kernel before and after. A is nil for an added kernel, B for a removed one.
@@ -86,7 +87,7 @@ type Result struct {
 // NothingNew says that the pair's code need not be shown: it is that of an
 // earlier pair, or identical. If strict, filler that differs is worth showing.
 func (r *Result) NothingNew(strict bool) bool {
-	return r.DuplicateOf != nil || r.Status == Identical && !(strict && r.Diff.SetAside.Filler > 0)
+	return r.DuplicateOf != nil && r.Answer() != trial.Differs || r.Status == Identical && !(strict && r.Diff.SetAside.Filler > 0)
 }
 
 // Side is one kernel of a result.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/parallel"
+	"github.com/xeisa/xeisa/internal/trial"
 )
 
 // Comparison is of a base and its patches. Each step compares one input with the one before.
@@ -14,6 +15,9 @@ type Comparison struct {
 	Pairs [][]*Pair // by step
 	// Tracks follow each kernel through the steps, in order of first appearance.
 	Tracks []Track
+
+	// Running, if set before Run, has each changed pair run too.
+	Running *trial.Options
 
 	// Run fills these in.
 	Steps    []Outcomes // in the order of Pairs
@@ -124,6 +128,7 @@ func Run[T any](c *Comparison, use func(*Result) T) iter.Seq2[*Outcome, T] {
 		c.Steps, c.Failures, c.Accepted = make([]Outcomes, len(c.Pairs)), nil, 0
 		for one := range parallel.Map(slices.Concat(c.Pairs...), func(p *Pair) compared {
 			r := p.Compare()
+			c.runKernels(r)
 			kept := r.kept()
 			return compared{kept, c.gate.failures(r, kept, c.reviewed), use(r)}
 		}) {

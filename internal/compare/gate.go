@@ -10,6 +10,7 @@ import (
 	"github.com/xeisa/xeisa/internal/hazard"
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/stats"
+	"github.com/xeisa/xeisa/internal/trial"
 )
 
 // Gate is the conditions on which a comparison fails. It is a flag's value, that of --fail-on.
@@ -35,6 +36,7 @@ type Evidence struct {
 	Cause  *Cause
 	Growth *stats.Move
 	Hazard *hazard.Finding
+	Run    *trial.Result
 
 	// classes are those of the changes that the condition is about. A reviewed
 	// report accepts nothing of a condition that is about neither these nor a figure.
@@ -51,6 +53,8 @@ var namedConditions = append([]condition{
 	{"hazards", addsHazard},
 	{"spills", spillsMore},
 	{"registers", limit{metric: stats.Registers}.test},
+	{"differs", resultsDiffer},
+	{"unproved", isUnproved},
 	{"none", func(*Result) *Evidence { return nil }},
 }, classConditions()...)
 

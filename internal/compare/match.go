@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"path"
 	"slices"
 
@@ -31,9 +32,9 @@ type group struct{ a, b []*item }
 
 // key is what the kernels of a group have in common.
 type key struct {
-	place, member, name string
-	raw                 bool
-	platform            decode.Platform
+	place, member, name, buffers string
+	raw                          bool
+	platform                     decode.Platform
 }
 
 // Match pairs the kernels of two inputs by name and content, never by a dump's
@@ -46,6 +47,8 @@ func Match(before, after *catalog.Input) []*Pair {
 	}
 	parallel.Do(slices.Concat(all.a, all.b), (*item).readDigest)
 	all.pairUnreadableFiles()
+	all.launched().pairWithin(0, sameProblem(inSameFile))
+	all.launched().pairWithin(0, sameProblem(byName))
 	all.pairWithin(0, inSameFile)
 	all.pairWithin(0, inSameFolder)
 	all.pairSoleNames()
@@ -88,6 +91,21 @@ func byName(it *item) key {
 		return key{name: it.Name, platform: it.Platform}
 	}
 	return key{name: it.Name}
+}
+
+// launched keeps the kernels of captured launches.
+func (g group) launched() group {
+	hasNone := func(it *item) bool { return it.Launch == "" }
+	return group{slices.DeleteFunc(slices.Clone(g.a), hasNone), slices.DeleteFunc(slices.Clone(g.b), hasNone)}
+}
+
+// sameProblem narrows a key to launches whose buffers have the same sizes. A capture's folders hold a counter.
+func sameProblem(keyOf func(*item) key) func(*item) key {
+	return func(it *item) key {
+		k := keyOf(it)
+		k.buffers = fmt.Sprint(it.BufferSizes())
+		return k
+	}
 }
 
 // split returns the groups that have kernels on both sides, in A's order.

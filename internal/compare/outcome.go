@@ -6,6 +6,7 @@ import (
 
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/stats"
+	"github.com/xeisa/xeisa/internal/trial"
 )
 
 // Outcome is what is kept of a pair's result once its kernels have been let go.
@@ -19,6 +20,7 @@ type Outcome struct {
 	NewHazard                bool
 	SameResults              bool     // it is changed, but proved to compute the same
 	Causes                   []*Cause // the most important first
+	Run                      *trial.Result // of a changed pair, if it was asked for
 	// Instructions and Spills are before and after, and 0 in an identical pair.
 	Instructions, Spills [2]int
 
@@ -89,6 +91,14 @@ func (r *Result) raiseAlarms() {
 	r.LoopGrowth = r.loopGrowth()
 }
 
+// Answer is that of the pair's run, or 0 if it had none.
+func (o *Outcome) Answer() trial.Answer {
+	if o.Run == nil {
+		return 0
+	}
+	return o.Run.Answer
+}
+
 // Outcomes are those of many pairs.
 type Outcomes []*Outcome
 
@@ -104,6 +114,11 @@ func (all Outcomes) Verdict() Status {
 // With counts the pairs that have a status.
 func (all Outcomes) With(status Status) int {
 	return all.count(func(o *Outcome) bool { return o.Status == status })
+}
+
+// Answering counts the pairs whose run gave an answer.
+func (all Outcomes) Answering(answer trial.Answer) int {
+	return all.count(func(o *Outcome) bool { return o.Answer() == answer })
 }
 
 // Raising counts the pairs that raise an alarm.

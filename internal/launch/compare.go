@@ -43,8 +43,7 @@ const shownDifferences = 5
 func (l *Launch) Compare(buffers [][]byte, info *zebin.Launching, how Comparison) (all []Agreement) {
 	for _, argument := range slices.Sorted(maps.Keys(l.Expected)) {
 		got, expected := buffers[argument], l.Expected[argument]
-		declared, _ := info.Parameter(argument).Type()
-		t := cmp.Or(how.Type, l.Types[argument], pointee(declared), decode.UD)
+		t := cmp.Or(how.Type, l.ElementType(info, argument), decode.UD)
 		if len(got)%sizeOf(t) != 0 {
 			t = decode.UB
 		}
@@ -59,7 +58,7 @@ func (l *Launch) Compare(buffers [][]byte, info *zebin.Launching, how Comparison
 
 func (a *Agreement) compare(got, expected []byte, tolerance *float64) {
 	for i := range a.Elements {
-		switch x, y := elementAt(got, i, a.Type), elementAt(expected, i, a.Type); {
+		switch x, y := ElementAt(got, i, a.Type), ElementAt(expected, i, a.Type); {
 		case x == y:
 		case tolerance != nil && a.Type.IsFloat() && near(alu.Float(x, a.Type), alu.Float(y, a.Type), *tolerance):
 			a.Tolerated++

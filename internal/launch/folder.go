@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/container"
 	"github.com/xeisa/xeisa/internal/emulator/driver"
 )
@@ -24,19 +25,26 @@ var (
 )
 
 func (l *Launch) readFolder() error {
-	if err := l.readSizes(filepath.Join(l.Path, "worksizes.txt")); errors.Is(err, fs.ErrNotExist) {
+	if err := l.readSizes(filepath.Join(l.Path, catalog.LaunchSizes)); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: has no worksizes.txt, so it is not a launch; give one Enqueue_ folder of a capture, or a YAML file", l.Path)
 	} else if err != nil {
 		return err
 	}
-	name, err := l.readText(filepath.Join(l.Path, "kernelName.txt"))
+	if err := l.readProgram(); err != nil {
+		return err
+	}
+	return l.readArguments()
+}
+
+func (l *Launch) readProgram() error {
+	name, err := l.readText(filepath.Join(l.Path, catalog.LaunchName))
 	if l.Name = strings.TrimSpace(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if own := filepath.Join(l.Path, "DeviceBinary0.bin"); exists(own) {
+	if own := filepath.Join(l.Path, catalog.LaunchProgram); exists(own) {
 		l.Binary = own
 	}
-	return l.readArguments()
+	return nil
 }
 
 func (l *Launch) readArguments() error {
@@ -92,8 +100,8 @@ func (l *Launch) each(folder string, name *regexp.Regexp, read func(path string,
 		}
 		n, err := strconv.Atoi(match[1])
 		switch {
-		case err != nil || n >= maxArguments:
-			return fmt.Errorf("%s: over the limit of %d arguments", path, maxArguments)
+		case err != nil || n >= MaxArguments:
+			return fmt.Errorf("%s: over the limit of %d arguments", path, MaxArguments)
 		case seen[n] != "":
 			return fmt.Errorf("%s: is for the same argument as %s", path, seen[n])
 		}

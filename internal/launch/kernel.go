@@ -47,8 +47,6 @@ func (l *Launch) Kernel(c Choice) (*catalog.Kernel, *decode.Kernel, error) {
 		return found, k, err
 	case found.Format == catalog.PatchTokens:
 		return nil, nil, fmt.Errorf("%s: has patch tokens, and only a zebin can be run; build it with --format zebin", found.Where())
-	case len(k.Relocations) > 0:
-		return nil, nil, fmt.Errorf("%s: does not define the label %s; give the whole listing", found.Where(), k.Relocations[0].Symbol)
 	case ownErr != nil:
 		return nil, nil, ownErr
 	case own == nil || own.Format != catalog.Zebin:
@@ -57,7 +55,7 @@ func (l *Launch) Kernel(c Choice) (*catalog.Kernel, *decode.Kernel, error) {
 	original, err := own.Decode()
 	if err == nil {
 		found.Name = own.Name
-		k, err = standIn(original, k.Instructions)
+		k, err = StandIn(original, k)
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", found.Where(), err)
@@ -96,11 +94,18 @@ func (l *Launch) find(path, name string, platform decode.Platform) (*catalog.Ker
 	return named[0], nil
 }
 
-// standIn returns a kernel with other code. An edit may have moved the
+// StandIn returns a kernel with the code of another, which has no container.
+// An edit may have moved the
 // instructions that the driver patches, so each is found again: at its old
 // place if nothing up to there has moved, and else as the nth with its placeholder.
-func standIn(original *decode.Kernel, code []decode.Instruction) (*decode.Kernel, error) {
-	k := *original
+func StandIn(original, other *decode.Kernel) (*decode.Kernel, error) {
+	switch {
+	case len(other.Relocations) > 0:
+		return nil, fmt.Errorf("does not define the label %s; give the whole listing", other.Relocations[0].Symbol)
+	case other.Platform != original.Platform:
+		return nil, fmt.Errorf("is code for %v, and cannot go into a program for %v", other.Platform, original.Platform)
+	}
+	k, code := *original, other.Instructions
 	k.Instructions, k.Relocations, k.Entries = code, nil, nil
 	for _, r := range original.Relocations {
 		i := slices.IndexFunc(original.Instructions, func(in decode.Instruction) bool { return in.PC == r.PC })

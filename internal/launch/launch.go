@@ -33,13 +33,17 @@ type Launch struct {
 
 // The limits of a launch, beside the driver's.
 const (
-	maxArguments = 1024
+	MaxArguments = 1024
 	maxSmallFile = 1 << 20 // any but a buffer
 )
 
+func newLaunch(path string) *Launch {
+	return &Launch{Path: path, Expected: map[int][]byte{}, Types: map[int]decode.Type{}, room: 2 * driver.MaxMemory}
+}
+
 // Read reads a launch from a folder that the OpenCL Intercept Layer captured, or from a YAML file.
 func Read(path string) (*Launch, error) {
-	l := &Launch{Path: path, Expected: map[int][]byte{}, Types: map[int]decode.Type{}, room: 2 * driver.MaxMemory}
+	l := newLaunch(path)
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:

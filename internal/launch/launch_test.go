@@ -102,7 +102,7 @@ func TestBadYAML(t *testing.T) {
 		start + "{file: missing.bin}":                    "missing.bin: ",
 		start + "{file: .}":                              "not a regular file",
 		start + "{same: 0}":                              "not an earlier buffer",
-		start + strings.Repeat("null\n- ", maxArguments): "1024 arguments",
+		start + strings.Repeat("null\n- ", MaxArguments): "1024 arguments",
 	} {
 		if _, err := (files{"l.yaml": text}).read(t, "l.yaml"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want %q", text, err, want)
@@ -156,7 +156,7 @@ func TestTolerance(t *testing.T) {
 	floats := func(texts ...string) (b []byte) {
 		for _, text := range texts {
 			bits, _ := parseElement(text, decode.F)
-			b = appendElement(b, bits, decode.F)
+			b = AppendElement(b, bits, decode.F)
 		}
 		return b
 	}

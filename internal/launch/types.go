@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -9,7 +10,9 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/container/zebin"
 	"github.com/xeisa/xeisa/internal/emulator/alu"
+	"github.com/xeisa/xeisa/internal/emulator/observe"
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
@@ -40,21 +43,37 @@ func TypeName(t decode.Type) string {
 	return t.String()
 }
 
-// pointee returns the type of the elements behind a declaration such as "float4*", or none.
-func pointee(declared string) decode.Type { return types[strings.TrimRight(declared, "*0123456789")] }
+// Pointee returns the type of the elements behind a declaration such as "float4*", or none.
+func Pointee(declared string) decode.Type { return types[strings.TrimRight(declared, "*0123456789")] }
 
 func sizeOf(t decode.Type) int { return t.Bits() / 8 }
 
-func appendElement(b []byte, bits uint64, t decode.Type) []byte {
+// AppendElement appends the low bytes of bits.
+func AppendElement(b []byte, bits uint64, t decode.Type) []byte {
 	var whole [8]byte
 	binary.LittleEndian.PutUint64(whole[:], bits)
 	return append(b, whole[:sizeOf(t)]...)
 }
 
-func elementAt(b []byte, index int, t decode.Type) uint64 {
+// ElementAt returns the bits of an element of a buffer.
+func ElementAt(b []byte, index int, t decode.Type) uint64 {
 	var whole [8]byte
 	copy(whole[:sizeOf(t)], b[index*sizeOf(t):])
 	return binary.LittleEndian.Uint64(whole[:])
+}
+
+// ElementText shows an element, and a float's bits too.
+func ElementText(bits uint64, t decode.Type) string {
+	if t.IsFloat() {
+		return fmt.Sprintf("%s (%#x)", observe.Element(bits, t), bits)
+	}
+	return observe.Element(bits, t)
+}
+
+// ElementType returns the type that the launch, or else the program, gives the elements of a buffer; or none.
+func (l *Launch) ElementType(info *zebin.Launching, argument int) decode.Type {
+	declared, _ := info.Parameter(argument).Type()
+	return cmp.Or(l.Types[argument], Pointee(declared))
 }
 
 // parseElement returns the bits of a number. It takes YAML's spellings of infinity and NaN too.

@@ -67,8 +67,8 @@ func (l *Launch) readYAML() error {
 		r.fail(top, errors.New("the key global is missing"))
 	}
 	for _, node := range items(keys["arguments"]) {
-		if len(l.Arguments) == maxArguments {
-			r.fail(node, fmt.Errorf("over the limit of %d arguments", maxArguments))
+		if len(l.Arguments) == MaxArguments {
+			r.fail(node, fmt.Errorf("over the limit of %d arguments", MaxArguments))
 		}
 		if r.err == nil {
 			r.argument(node)
@@ -154,7 +154,7 @@ func (r *yamlReader) elements(node *yaml.Node, t decode.Type) (b []byte) {
 	for _, item := range items(node) {
 		bits, err := parseElement(r.text(item), t)
 		r.fail(item, err)
-		b = appendElement(b, bits, t)
+		b = AppendElement(b, bits, t)
 	}
 	if len(b) == 0 {
 		r.fail(node, errors.New("a number or a list of numbers is needed here"))
@@ -273,7 +273,7 @@ func (r *yamlReader) filled(keys mapping, t decode.Type, argument int) []byte {
 			if t.IsFloat() {
 				i = alu.FloatBits(float64(i), t)
 			}
-			b = appendElement(b, i, t)
+			b = AppendElement(b, i, t)
 		}
 	case fill.Value == "random":
 		// The generator and the use of its bits are part of the format.
@@ -283,7 +283,7 @@ func (r *yamlReader) filled(keys mapping, t decode.Type, argument int) []byte {
 			if t.IsFloat() {
 				bits = alu.FloatBits(float64(int64(bits)>>11)/(1<<52), t)
 			}
-			b = appendElement(b, bits, t)
+			b = AppendElement(b, bits, t)
 		}
 	default:
 		pattern := r.elements(fill, t)

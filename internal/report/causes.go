@@ -61,6 +61,8 @@ func Why(f compare.Failure) string {
 		return moveText(*f.Growth)
 	case f.Hazard != nil:
 		return f.Hazard.String()
+	case f.Run != nil:
+		return runHeadline(f.Run)
 	}
 	return Verdict(f.Outcome)
 }

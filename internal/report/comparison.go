@@ -118,11 +118,11 @@ const causeWidth, labelWidth = 48, 60
 
 func stepTable(outcomes compare.Outcomes) (t *table, identical []bool) {
 	t = &table{columns: []column{
-		{"verdict", words}, {"kernel", names}, {"instructions", numbers}, {"changes", words}, {"first cause", words}, {"runs", numbers}, {"primitive", words},
+		{"verdict", words}, {"results", words}, {"kernel", names}, {"instructions", numbers}, {"changes", words}, {"first cause", words}, {"runs", numbers}, {"primitive", words},
 	}}
 	for _, o := range outcomes {
 		runs, primitive := labelCells(o.Label())
-		t.add(append([]cell{{o.Status.String(), statusStyle(o.Status)}}, cells(PairTitle(o.Pair), size(o), changes(o), gist(o), runs, primitive)...)...)
+		t.add(append([]cell{{o.Status.String(), statusStyle(o.Status)}, runCell(o.Run)}, cells(PairTitle(o.Pair), size(o), changes(o), gist(o), runs, primitive)...)...)
 		identical = append(identical, o.Status == compare.Identical && !o.Renamed)
 	}
 	return t, identical
@@ -218,7 +218,7 @@ func stepCell(o *compare.Outcome) cell {
 		return cell{text, faint}
 	}
 	if o.Status == compare.Changed {
-		text = strings.TrimSpace(text + " " + changes(o))
+		text = strings.Join(strings.Fields(text+" "+changes(o)+" "+runCell(o.Run).text), " ")
 	}
 	return cell{text, statusStyle(o.Status)}
 }

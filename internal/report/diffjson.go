@@ -80,6 +80,8 @@ type pairJSON struct {
 	Doubt       string      `json:"doubt,omitzero"`
 	DuplicateOf *kernelJSON `json:"duplicate_of,omitzero"`
 
+	Run *trialJSON `json:"run,omitzero"`
+
 	Alarms      []alarmJSON       `json:"alarms"`
 	Causes      []causeJSON       `json:"causes"`
 	MainLoop    *mainLoopJSON     `json:"main_loop,omitzero"`
@@ -139,7 +141,7 @@ func (p *Pair) JSON(l Layout) []byte {
 		Name: k.Name, Platform: k.PlatformName(), Step: p.Step + 1, Verdict: p.Status.String(),
 		Added: p.Added, Removed: p.Removed, Modified: p.Modified, Classes: p.Classes.Names(), Numerics: "unproved",
 		Before: describeKernel(p.Pair.A), After: describeKernel(p.Pair.B), Renamed: p.Renamed, Doubt: p.Doubt,
-		Moved: p.movesJSON(p.Moved), Regenerated: describeRegeneration(p.Regenerated),
+		Moved: p.movesJSON(p.Moved), Regenerated: describeRegeneration(p.Regenerated), Run: p.trialJSON(),
 	}
 	if first := p.DuplicateOf; first != nil {
 		j.DuplicateOf = describeKernel(first.Kernel())

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/emulator"
 	"github.com/xeisa/xeisa/internal/emulator/driver"
 	"github.com/xeisa/xeisa/internal/emulator/machine"
@@ -102,17 +101,10 @@ func (r *Run) results(row func(name, text string, s style)) {
 			row(heading, name+" is as expected", green)
 		}
 		for _, d := range a.First {
-			row("", fmt.Sprintf("  [%d] is %s, expected %s", d.Index, elementText(d.Got, a.Type), elementText(d.Expected, a.Type)), "")
+			row("", fmt.Sprintf("  [%d] is %s, expected %s", d.Index, launch.ElementText(d.Got, a.Type), launch.ElementText(d.Expected, a.Type)), "")
 		}
 		heading = ""
 	}
-}
-
-func elementText(bits uint64, t decode.Type) string {
-	if t.IsFloat() {
-		return fmt.Sprintf("%s (%#x)", observe.Element(bits, t), bits)
-	}
-	return observe.Element(bits, t)
 }
 
 // causeNames says what the other instruction of a finding is.

@@ -40,6 +40,7 @@ func (p *Pair) Summary(unfold bool) []Fact {
 	case p.Status == compare.Identical:
 		add("set aside", setAside(p.Diff.SetAside))
 	default:
+		add("run", p.runLines(unfold)...)
 		if p.Regenerated != nil {
 			add("strategy", strategyLines(p.Regenerated, unfold)...)
 		}

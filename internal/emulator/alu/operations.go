@@ -156,6 +156,21 @@ func divided(f func(a, b int64) int64) integerFunc {
 	}
 }
 
+// TruthTable returns the table of the bfn that does what a bitwise instruction does.
+func TruthTable(in *decode.Instruction) (table uint8, isBitwise bool) {
+	switch in.Op {
+	case decode.And:
+		return 0x88, true
+	case decode.Or:
+		return 0xEE, true
+	case decode.Xor:
+		return 0x66, true
+	case decode.Not:
+		return 0x55, true
+	}
+	return in.Table, in.Op == decode.Bfn
+}
+
 // Boolean applies the truth table of a bfn to each bit of its sources.
 func Boolean(table uint8, a, b, c uint64) (result uint64) {
 	for row := range uint64(8) {

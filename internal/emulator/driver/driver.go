@@ -41,10 +41,10 @@ const (
 // A Dispatch is a launch, ready to run. It does not change, so that several
 // machines can each take some of its work-groups.
 type Dispatch struct {
+	*Kernel
 	Program machine.Program
 	// Linked is the kernel with Program's code: its own, then the functions that it may call.
 	Linked *decode.Kernel
-	Info   *zebin.Launching
 	// Arguments has the memory of each argument. Its Number is negative for any but a buffer.
 	Arguments []machine.Surface
 	Grid
@@ -61,8 +61,25 @@ type Dispatch struct {
 	implicit int
 }
 
-// New checks a launch against its kernel, and prepares it. Neither is changed, then or by a run.
+// A Kernel is one whose program has been read, for any number of launches.
+type Kernel struct {
+	Code *decode.Kernel
+	Info *zebin.Launching
+
+	executable *zebin.Executable
+}
+
+// New is Load and then Dispatch.
 func New(k *decode.Kernel, launch Launch) (*Dispatch, error) {
+	loaded, err := Load(k)
+	if err != nil {
+		return nil, err
+	}
+	return loaded.Dispatch(launch)
+}
+
+// Load reads how to launch a kernel.
+func Load(k *decode.Kernel) (*Kernel, error) {
 	if k.Zebin == nil {
 		return nil, errors.New("only a kernel from a zebin says how to launch it")
 	}
@@ -73,14 +90,19 @@ func New(k *decode.Kernel, launch Launch) (*Dispatch, error) {
 	if why := e.Attributes.Invalid; why != "" {
 		return nil, fmt.Errorf("the compiler marked the kernel as invalid: %s", why)
 	}
-	d := &Dispatch{Info: e.Launching, segments: map[*zebin.Segment]uint64{}, blocks: map[string]machine.Surface{}}
-	if d.Grid, err = newGrid(launch, e.Launching); err != nil {
+	return &Kernel{k, e.Launching, e}, nil
+}
+
+// Dispatch checks a launch against the kernel, and prepares it. Neither is changed, then or by a run.
+func (k *Kernel) Dispatch(launch Launch) (_ *Dispatch, err error) {
+	d := &Dispatch{Kernel: k, segments: map[*zebin.Segment]uint64{}, blocks: map[string]machine.Surface{}}
+	if d.Grid, err = newGrid(launch, k); err != nil {
 		return nil, err
 	}
 	for _, step := range []func() error{
 		d.sizeThreadMemory,
 		func() error { return d.addBuffers(launch.Arguments) },
-		func() error { return d.link(k, e) },
+		func() error { return d.link(k.Code, k.executable) },
 		func() error { return d.setArguments(launch.Arguments) },
 	} {
 		if err := step(); err != nil {
@@ -121,7 +143,13 @@ var errMemory = fmt.Errorf("over the limit of %d MiB of buffers and data, in %d 
 var null = machine.Surface{Number: -1}
 
 // triples has the size of what a pointer to vectors of three points to.
-var triples = map[string]int{"char3*": 4, "short3*": 8, "half3*": 8, "int3*": 16, "float3*": 16, "long3*": 32, "double3*": 32}
+var triples = map[string]machine.Triple{"char3*": 4, "short3*": 8, "half3*": 8, "int3*": 16, "float3*": 16, "long3*": 32, "double3*": 32}
+
+// Triple returns what an argument is declared to point to, if that is vectors of three.
+func (k *Kernel) Triple(argument int) machine.Triple {
+	declared, _ := k.Info.Parameter(argument).Type()
+	return triples[strings.TrimPrefix(declared, "u")]
+}
 
 func (d *Dispatch) addBuffers(arguments []Argument) (err error) {
 	type identity struct {
@@ -138,8 +166,7 @@ func (d *Dispatch) addBuffers(arguments []Argument) (err error) {
 					return err
 				}
 				known[id] = surface
-				declared, _ := d.Info.Parameter(i).Type()
-				d.space.Global[surface.Number].Triple = triples[strings.TrimPrefix(declared, "u")]
+				d.space.Global[surface.Number].Triple = d.Triple(i)
 			}
 			if surface.Offset = a.Offset; a.Offset < 0 || a.Offset > len(a.Buffer) {
 				return fmt.Errorf("%s points %d bytes into a buffer of %d", d.Name(i), a.Offset, len(a.Buffer))
@@ -151,8 +178,8 @@ func (d *Dispatch) addBuffers(arguments []Argument) (err error) {
 }
 
 // Name names an argument in a message.
-func (d *Dispatch) Name(argument int) string {
-	if name := d.Info.Parameter(argument).Name; name != "" {
+func (k *Kernel) Name(argument int) string {
+	if name := k.Info.Parameter(argument).Name; name != "" {
 		return fmt.Sprintf("argument %d (%s)", argument, name)
 	}
 	return fmt.Sprintf("argument %d", argument)

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/xeisa/xeisa/internal/container/zebin"
 )
 
 // A Grid is how a launch's work-items fall into groups and threads.
@@ -21,8 +19,16 @@ type Grid struct {
 
 func product(size [3]int) int { return size[0] * size[1] * size[2] }
 
-func newGrid(launch Launch, info *zebin.Launching) (Grid, error) {
-	ones := [3]int{1, 1, 1}
+// RequiredSize returns that of the kernel's work-groups, or nil.
+func (k *Kernel) RequiredSize() []int {
+	if size := k.Info.Env.GroupSize; len(size) == 3 && size[0] != 0 {
+		return size
+	}
+	return nil
+}
+
+func newGrid(launch Launch, k *Kernel) (Grid, error) {
+	info, ones := k.Info, [3]int{1, 1, 1}
 	g := Grid{Dimensions: len(launch.Global), Global: ones, Local: ones, simd: info.Env.SIMD, order: [3]int{0, 1, 2}}
 	switch {
 	case g.Dimensions < 1 || g.Dimensions > 3:
@@ -47,10 +53,7 @@ func newGrid(launch Launch, info *zebin.Launching) (Grid, error) {
 			return g, fmt.Errorf("the offset %v is not within 0 and 2^32", launch.Offset)
 		}
 	}
-	required := info.Env.GroupSize
-	if len(required) != 3 || required[0] == 0 {
-		required = nil
-	}
+	required := k.RequiredSize()
 	switch given := slices.ContainsFunc(launch.Local, func(n int) bool { return n != 0 }); {
 	case required != nil && given && g.Local != [3]int(required):
 		return g, fmt.Errorf("the local size is %v, and the kernel requires %v", launch.Local, required)

@@ -24,6 +24,8 @@ const address64, low32, high32, perThreadOffset = 1, 2, 3, 4
 // crossThreadOffset ends the name of the symbol for where the arguments start in the payload's memory.
 const crossThreadOffset = "INTEL_PATCH_CROSS_THREAD_OFFSET_OFF_R0"
 
+const entryName = "skip_per_thread_data_load"
+
 // link puts the kernel at address 0, loads the program's data and the code that
 // relocations lead to, and writes their addresses.
 func (d *Dispatch) link(k *decode.Kernel, e *zebin.Executable) error {
@@ -60,6 +62,9 @@ func (d *Dispatch) link(k *decode.Kernel, e *zebin.Executable) error {
 	}
 	err := d.relocateCode(0, own)
 	d.Program = machine.Program{Platform: k.Platform, Code: linked.Instructions, Entry: uint32(env.Entry), Registers: env.Registers}
+	if i := slices.IndexFunc(k.Entries, func(e decode.Entry) bool { return e.Name == entryName }); i >= 0 {
+		d.Program.Entry = k.Entries[i].PC // likewise
+	}
 	return err
 }
 

@@ -126,7 +126,7 @@ func (m *Machine) compute(t *Thread, in *Instruction) error {
 		le.PutUint32(t.Registers[enableBase:], t.active)
 		le.PutUint32(t.Registers[ipBase:], in.PC)
 	}
-	c.Count, c.Predicate, c.Mode = int(in.ExecSize), s.Predicate, t.mode()
+	c.Count, c.Predicate, c.Mode = int(in.ExecSize), s.Predicate, t.Mode()
 	if c.Mode&op.Modes&alu.AlternativeFloats != 0 {
 		return notModelled("the alternative floating-point mode of cr0")
 	}

@@ -13,12 +13,14 @@ type Memory struct {
 	Bytes []byte
 	// Borrowed says that Bytes is not this run's to change, and is copied before the first write.
 	Borrowed bool
-	// Triple is the size of an element, if the buffer is declared to hold vectors of three.
-	Triple int
+	Triple
 }
 
+// A Triple is the size of a buffer's elements if they are vectors of three, and else 0.
+type Triple int
+
 // IsPadding reports whether a byte is the fourth lane of a vector of three, in which a store may leave anything.
-func (m *Memory) IsPadding(offset int) bool { return m.Triple != 0 && offset%m.Triple >= m.Triple/4*3 }
+func (t Triple) IsPadding(offset int) bool { return t != 0 && Triple(offset)%t >= t/4*3 }
 
 // A MemoryKind says who shares a Memory and what it holds at the start.
 type MemoryKind uint8

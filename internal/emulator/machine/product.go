@@ -132,7 +132,7 @@ func (m *Machine) multiplyWith(t *Thread, in *Instruction, suppliers [2]*Thread)
 	for column := range p.Columns {
 		unpack(x.B[column][:p.Terms], t.Registers[p.Right(0, column)/8:], p.registerSize, p.B)
 	}
-	p.Run(x, t.mode())
+	p.Run(x, t.Mode())
 	if err := m.announce(); err != nil {
 		return err
 	}

@@ -51,9 +51,9 @@ type Step struct {
 func (s *Step) Mode() alu.Mode {
 	switch {
 	case s.Operation != nil:
-		return s.Thread.mode() & s.Operation.Modes
+		return s.Thread.Mode() & s.Operation.Modes
 	case s.Product != nil:
-		return s.Thread.mode() & s.Product.Modes
+		return s.Thread.Mode() & s.Product.Modes
 	}
 	return 0
 }

@@ -39,6 +39,9 @@ const (
 // State is the registers that the hardware sets up for each thread.
 var State = Span{stateBase, RegisterBytes}
 
+// Exceptions is sr0.1, where the hardware records those of floats. The machine does not.
+var Exceptions = Span{stateBase + 4, stateBase + 8}
+
 // A Thread is a hardware thread, which runs a work-item in each channel.
 type Thread struct {
 	Group  *Group
@@ -97,7 +100,8 @@ func (t *Thread) Next() int { return t.next }
 
 func (t *Thread) dword(at int) uint32 { return le.Uint32(t.Registers[at:]) }
 
-func (t *Thread) mode() alu.Mode { return alu.Mode(t.dword(controlBase)) }
+// Mode returns cr0.0.
+func (t *Thread) Mode() alu.Mode { return alu.Mode(t.dword(controlBase)) }
 
 // number reads a little-endian number of 1, 2, 4 or 8 bytes.
 func number(b []byte, size int) uint64 {

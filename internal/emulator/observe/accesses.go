@@ -110,8 +110,8 @@ func (v *Values) update(s *machine.Step, t *machine.Transfer) (why doubt) {
 		if old = (doubt{!defined(bits), origins[0]}); s.Message.Op != message.OpAtomicStore {
 			why = why.or(old)
 		}
-		fill(bits, byte(why.mask()))
-		fill(origins, why.origin)
+		Fill(bits, byte(why.mask()))
+		Fill(origins, why.origin)
 		why = doubt{}
 	}
 	for i := range s.Writes {

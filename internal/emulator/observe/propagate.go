@@ -113,8 +113,6 @@ func (v *Values) shift(s *machine.Step) {
 	s.Operation.Run(c)
 }
 
-var truthTables = map[decode.Op]uint8{decode.And: 0x88, decode.Or: 0xEE, decode.Xor: 0x66, decode.Not: 0x55}
-
 // undefinedResult returns the undefined bits of a channel's result. It is exact
 // for what kernels use to discard bits, and otherwise errs towards undefined.
 func (v *Values) undefinedResult(s *machine.Step, n int) uint64 {
@@ -125,6 +123,7 @@ func (v *Values) undefinedResult(s *machine.Step, n int) uint64 {
 	plain := !s.Dst.Type.IsFloat() && !s.Reads[0].Type.IsFloat() && !s.Options.Has(decode.Saturate) && s.Condition != decode.ConditionOV &&
 		(s.Src[0].Modifier|s.Src[1].Modifier|s.Src[2].Modifier)&decode.Abs == 0
 	zero := func(i int) bool { return v.masks[i][n] == 0 && s.Reads[i].Value(n) == 0 }
+	table, isLogic := alu.TruthTable(s.Instruction.Instruction)
 	switch chosen, chooses := s.Chosen(n); {
 	case some == 0, cancels(s, n):
 		return 0
@@ -133,10 +132,8 @@ func (v *Values) undefinedResult(s *machine.Step, n int) uint64 {
 	case chooses && (s.Op == decode.Sel || v.masks[2][n] == 0):
 		return doubt{undefined: v.masks[chosen][n] != 0}.mask()
 	case !plain:
-	case s.Op == decode.Bfn:
-		return v.undefinedLogic(s, s.Table, n)
-	case truthTables[s.Op] != 0:
-		return v.undefinedLogic(s, truthTables[s.Op], n)
+	case isLogic:
+		return v.undefinedLogic(s, table, n)
 	case isShift(s.Op) && v.masks[1][n]&63 == 0 && s.Src[0].Modifier == 0:
 		return v.channels.Result[n]
 	case s.Op == decode.Mul && (zero(0) || zero(1)):

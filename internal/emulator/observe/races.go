@@ -22,6 +22,9 @@ import (
 // an atomic publishes all that its thread knows, and an atomic that returns a
 // value makes its thread know all that anyone has published.
 type RaceDetector struct {
+	// ChangesNothing tells the bytes of a store that need no order. It starts as a comparison of values.
+	ChangesNothing func(s *machine.Step, t *machine.Transfer, start, size int) bool
+
 	findings *Findings
 	item     func(group, thread, channel int) [3]int
 	room     int // in cells
@@ -83,7 +86,7 @@ var ErrRaceMemory = fmt.Errorf("the check of races needs more than its limit of 
 // NewRaceDetector returns an observer that makes the check of races, as one of
 // several that share MaxRaceMemory. item gives the work-item of a channel.
 func NewRaceDetector(item func(group, thread, channel int) [3]int, several int, findings *Findings) *RaceDetector {
-	return &RaceDetector{findings: findings, item: item, room: MaxRaceMemory / cellBytes / several, rounds: map[[2]int]*clock{}, published: map[uint32]*clock{}}
+	return &RaceDetector{ChangesNothing: changesNothing, findings: findings, item: item, room: MaxRaceMemory / cellBytes / several, rounds: map[[2]int]*clock{}, published: map[uint32]*clock{}}
 }
 
 // Begin implements machine.Observer.
@@ -173,7 +176,7 @@ func (r *RaceDetector) access(s *machine.Step) error {
 				at := start + c*unit
 				now.channel = s.FirstChannel + uint8(t.Channel(at-int(t.Offset)))
 				other := r.conflict(cell, &now, own, writes)
-				if other != nil && !reported && !(kind == message.KindStore && changesNothing(s, t, at, unit)) {
+				if other != nil && !reported && !(kind == message.KindStore && r.ChangesNothing(s, t, at, unit)) {
 					reported = true
 					r.report(s, t, at, writes, *other)
 				}

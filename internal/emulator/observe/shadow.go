@@ -90,7 +90,8 @@ func (s *Shadow[T]) Move(step *machine.Step, t *machine.Transfer) []T {
 	return memory
 }
 
-func fill[T any](cells []T, value T) {
+// Fill sets every cell.
+func Fill[T any](cells []T, value T) {
 	if len(cells) > 0 {
 		cells[0] = value
 		for done := 1; done < len(cells); done *= 2 {

@@ -69,7 +69,7 @@ func (d doubt) mask() uint64 {
 // NewValues returns an observer that makes those of the two checks that are among checks.
 func NewValues(checks Check, findings *Findings) *Values {
 	v := &Values{checks: checks, findings: findings, lastStray: map[int]origin{}}
-	v.undefined.Fresh = func(cells []byte, _ *machine.Memory, _ int) { fill(cells, v.unwritten()) }
+	v.undefined.Fresh = func(cells []byte, _ *machine.Memory, _ int) { Fill(cells, v.unwritten()) }
 	return v
 }
 
@@ -87,7 +87,7 @@ func (v *Values) Begin(g *machine.Group) {
 	v.origin.Begin(g)
 	for _, t := range g.Threads {
 		bits := v.undefined.Registers(t)
-		fill(bits[t.Payload.End:machine.State.Start], v.unwritten())
+		Fill(bits[t.Payload.End:machine.State.Start], v.unwritten())
 		clear(bits[:t.Payload.End])
 		clear(bits[machine.State.Start:])
 		clear(v.origin.Registers(t)[:])
@@ -163,8 +163,8 @@ func (v *Values) set(span machine.Span, mask uint64, o origin) {
 }
 
 func (v *Values) spoil(span machine.Span, o origin) {
-	fill(v.bits[span.Start:span.End], 0xFF)
-	fill(v.origins[span.Start:span.End], o)
+	Fill(v.bits[span.Start:span.End], 0xFF)
+	Fill(v.origins[span.Start:span.End], o)
 }
 
 // steering returns the channels for which undefined bits decide whether, or where, the step acts.

@@ -10,6 +10,7 @@ import (
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/stats"
+	"github.com/xeisa/xeisa/internal/trial"
 )
 
 // Diff returns a pair's section of the page. An added or removed kernel is
@@ -81,6 +82,9 @@ func (m *markup) pairHeading(o *compare.Outcome) {
 	m.write(`<summary>`)
 	m.badge(o.Status.String())
 	m.write(`<b>%s</b><span class="about">%s</span>`, report.PairTitle(o.Pair), strings.Join(about, " · "))
+	if o.Run != nil {
+		m.badge(o.Run.Answer.String())
+	}
 	m.classes(report.Alarms(o))
 	m.counts(o)
 	m.write(`</summary>`)
@@ -110,7 +114,7 @@ func (m *markup) facts(p *report.Pair) {
 			continue
 		}
 		look := ""
-		if fact.Topic == "error" || fact.Topic == "numerics" && p.Diff.Numerics == diff.NumericsChanged {
+		if fact.Topic == "error" || fact.Topic == "numerics" && p.Diff.Numerics == diff.NumericsChanged || fact.Topic == "run" && p.Answer() == trial.Differs {
 			look = "alarm"
 		}
 		m.write(`<dt>%s</dt><dd class="%s">%s</dd>`, fact.Topic, look, strings.Join(fact.Lines, "; "))

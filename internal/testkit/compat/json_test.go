@@ -19,6 +19,7 @@ var reports = []string{
 	"check --advice -p xe2 wait_all.asm", "dis --loop -p xe2 before", "diff --by-line --source-path . zebin.bin debug.bin", "diff --by-line -p xe2 before after",
 	"dis mangled.bin", "stats mangled.bin", "check mangled.bin", "diff mangled.bin mangled.bin",
 	"diff sgemm.bin sgemm_spill.bin", "diff -p xe2 --accept reviewed.json waits.bin no-wait.bin", "diff -p xe2 few many",
+	"diff --witness witness --source-path blur blur/blur.bin blur/faulty.bin", "diff --run sgemm/builds/xehpg-22.43.bin sgemm/builds/xehpg-26.27.bin",
 	"run reverse/launch.yaml reverse/racy.bin", "run sgemm sgemm/builds/xe2-26.27.bin", "run convert convert/builds/xe2-26.27.bin",
 	"explain -p xe2 " + movWord + " " + undecodableWord, "explain -p xe2 " + sendWord + " " + compactedWord, "explain -p xe2 " + strayWord + " " + ignoredWord,
 }

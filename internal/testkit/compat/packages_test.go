@@ -123,7 +123,7 @@ var mayImport = map[string]string{
 	"diff/internal/form":  code + "internal/flow internal/shape",
 	"diff/internal/match": code + "internal/flow internal/shape internal/defuse diff/internal/form",
 	"diff/internal/proof": code + "internal/flow internal/shape internal/hazard diff/internal/form", // never the matcher that it checks, nor its chains
-	"internal/compare":    code + "diff internal/flow internal/catalog internal/stats internal/hazard internal/reason internal/shape internal/onednn",
+	"internal/compare":    code + "diff internal/flow internal/catalog internal/stats internal/hazard internal/reason internal/shape internal/onednn internal/trial",
 
 	// The emulator shares the decoder with the proof, and nothing else, so that each tests the other.
 	"internal/emulator/alu":     decoder,
@@ -132,12 +132,14 @@ var mayImport = map[string]string{
 	"internal/emulator/driver":  formats + "internal/container/zebin internal/emulator/machine",
 	"internal/emulator":         decoder + emulator,
 	"emulate":                   decoder + emulator,
-	"internal/launch":           formats + "internal/catalog internal/container/zebin internal/textfile internal/emulator/alu internal/emulator/driver",
+	"internal/launch":           formats + "internal/catalog internal/container/zebin internal/textfile internal/emulator/alu internal/emulator/driver internal/emulator/observe",
+	"internal/emulator/terms":   decoder + "internal/emulator/alu internal/emulator/machine internal/emulator/observe",
+	"internal/trial":            code + emulator + "diff internal/flow internal/hazard internal/container/zebin internal/launch internal/emulator/terms",
 
-	"internal/report":      results + emulator + "internal/launch",
-	"internal/report/page": results + "internal/report",
+	"internal/report":      results + emulator + "internal/launch internal/trial",
+	"internal/report/page": results + "internal/report internal/trial",
 	"internal/command":     helpers,
-	"cmd/xeisa":            results + emulator + "internal/launch asm internal/container/listing internal/report internal/report/page internal/command internal/hugepages internal/detect internal/textfile",
+	"cmd/xeisa":            results + emulator + "internal/launch internal/trial asm internal/container/listing internal/report internal/report/page internal/command internal/hugepages internal/detect internal/textfile",
 
 	"oracle":                  code,
 	"internal/space":          code + "internal/isa",

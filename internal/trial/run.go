@@ -1,0 +1,137 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/xeisa/xeisa/internal/emulator"
+	"github.com/xeisa/xeisa/internal/emulator/driver"
+	"github.com/xeisa/xeisa/internal/emulator/machine"
+	"github.com/xeisa/xeisa/internal/emulator/observe"
+	"github.com/xeisa/xeisa/internal/emulator/terms"
+)
+
+// A pair is a run of each kernel on one input.
+type pair struct {
+	input    input
+	contents [][]byte // by buffer
+	runs     [2]*run
+}
+
+type run struct {
+	*emulator.Result
+	dispatch *driver.Dispatch
+	left     [][]byte // by buffer
+	usage    *usage
+	terms    *terms.Observer // of a scenario's first input
+}
+
+// prepare returns a run that has not started.
+func (s *scenario) prepare(side int, contents [][]byte) (*run, error) {
+	d, err := s.kernels[side].Dispatch(s.launch(side, contents))
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be launched: %w", sideNames[side], err)
+	}
+	numbers := map[int]int{}
+	for n, b := range s.buffers {
+		for _, argument := range b.arguments[side] {
+			numbers[d.Arguments[argument].Number] = n
+		}
+	}
+	s.dispatches[side] = d
+	return &run{dispatch: d, left: slices.Clone(contents), usage: newUsage(d, numbers, len(contents))}, nil
+}
+
+func (s *scenario) execute(side int, r *run, checks observe.Check, observers ...machine.Observer) (err error) {
+	r.Result, err = emulator.Run(context.Background(), r.dispatch, emulator.Options{Checks: checks, MaxSteps: s.maxSteps, Observers: append(observers, r.usage)})
+	if err != nil {
+		return fmt.Errorf("%s stops: %w", sideNames[side], err)
+	}
+	for n, b := range s.buffers {
+		for _, argument := range b.arguments[side] {
+			r.left[n] = r.Buffers[argument]
+		}
+	}
+	return nil
+}
+
+// runBoth runs the kernels on an input, with all checks. A guess starts again while its buffers grow.
+func (s *scenario) runBoth(in input, withTerms bool) (*pair, error) {
+	p := &pair{input: in, contents: s.contentsFor(in)}
+	for side := range p.runs {
+		r, err := s.prepare(side, p.contents)
+		if err != nil {
+			return nil, err
+		}
+		var observers []machine.Observer
+		if p.runs[side] = r; withTerms {
+			r.terms = terms.New(r.usage.numbers, r.dispatch.Item)
+			observers = append(observers, r.terms.Observer())
+		}
+		if err := s.execute(side, r, observe.AllChecks, observers...); err != nil {
+			return nil, err
+		}
+		// No other input, nor the other kernel, should take far longer. One that never ends would take minutes to reach the usual limit.
+		if withTerms && !s.guessed && side == before {
+			s.maxSteps = min(s.maxSteps, 30*r.Counts.Instructions+guessSteps)
+		}
+		if s.guessed && s.grow(r.usage) {
+			return s.runBoth(in, withTerms)
+		}
+	}
+	return p, nil
+}
+
+func (s *scenario) runFirst() (*pair, error) {
+	p, err := s.runBoth(s.firstInput(), true)
+	if err == nil && !slices.Contains(p.runs[before].usage.stored, true) && !slices.Contains(p.runs[after].usage.stored, true) {
+		return nil, errors.New("neither kernel stores anything to a buffer")
+	}
+	return p, err
+}
+
+// flaw returns the first finding of a side, after which its results mean little.
+func (p *pair) flaw(side int) error {
+	r := p.runs[side]
+	switch {
+	case len(r.Findings) > 0:
+		f := r.Findings[0]
+		return fmt.Errorf("%s fails the check of %s at %#x: %s", sideNames[side], f.Check.Names()[0], r.dispatch.Program.Code[f.Index].PC, f.Text)
+	case r.isUnfenced():
+		return p.obstacle(side)
+	}
+	return nil
+}
+
+// obstacle returns what rules out a proof by a side's terms, if anything.
+func (p *pair) obstacle(side int) error {
+	r := p.runs[side]
+	if r.terms == nil || r.terms.Obstacle == nil {
+		return nil
+	}
+	return fmt.Errorf("at %#x of %s, %s", r.dispatch.Program.Code[r.terms.Obstacle.Index].PC, sideNames[side], r.terms.Obstacle.What)
+}
+
+func (r *run) isUnfenced() bool {
+	return r.terms != nil && r.terms.Obstacle != nil && r.terms.Obstacle.What == terms.Unfenced
+}
+
+// isRacy reports whether hardware may give other results each time.
+func (p *pair) isRacy() bool {
+	a, b := p.runs[before], p.runs[after]
+	return a.isUnfenced() || b.isUnfenced() || slices.ContainsFunc(slices.Concat(a.Findings, b.Findings), func(f observe.Finding) bool {
+		return f.Check&(observe.Races|observe.Tokens|observe.Barriers) != 0
+	})
+}
+
+// isOneRacy reports whether one kernel has a race and the other no finding, with their work-items in the same threads.
+func (p *pair) isOneRacy() bool {
+	a, b := p.runs[before], p.runs[after]
+	return p.isRacy() && (p.flaw(before) == nil || p.flaw(after) == nil) && a.dispatch.Info.Env.SIMD == b.dispatch.Info.Env.SIMD
+}
+
+func (p *pair) steps() int64 {
+	return p.runs[before].Counts.Instructions + p.runs[after].Counts.Instructions
+}
