@@ -15,10 +15,10 @@ import (
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/command"
 	"github.com/xeisa/xeisa/internal/compare"
+	"github.com/xeisa/xeisa/internal/launch"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/report/page"
 	"github.com/xeisa/xeisa/internal/textfile"
-	"github.com/xeisa/xeisa/internal/launch"
 	"github.com/xeisa/xeisa/internal/trial"
 )
 

@@ -15,6 +15,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/diff"
 	"github.com/xeisa/xeisa/internal/stats"
+	"github.com/xeisa/xeisa/internal/trial"
 )
 
 // Reviewed is a JSON report of diff that someone has read and agreed to. What it
@@ -32,11 +33,22 @@ type reviewedPair struct {
 	Moved         []reviewedMove
 	MainLoop      struct{ Moved []reviewedMove } `json:"main_loop"`
 	Changes       []reviewedChange
+	Run           reviewedRun
 	// These are of an added kernel.
 	Figures      map[string]float64
 	MissingWaits int `json:"missing_waits"`
 
 	place string // of the older side, within its input
+}
+
+type reviewedRun struct {
+	Result       string
+	RoundingOnly bool `json:"rounding_only"`
+}
+
+// holds says whether a run's result is no worse than the one that was reviewed.
+func (held reviewedRun) holds(r *trial.Result) bool {
+	return held.Result == r.Answer.String() && (r.Answer != trial.Differs || !held.RoundingOnly || r.Difference.RoundingOnly)
 }
 
 type reviewedKernel struct {
@@ -145,7 +157,7 @@ func (p *reviewedPair) news(r *Result, e *Evidence) *Evidence {
 		return p.newSpills(r)
 	case e.Growth != nil && p.holds(*e.Growth), e.Hazard != nil && len(r.MissingWaits) <= p.MissingWaits:
 		return nil
-	case e.classes == 0:
+	case e.classes == 0, e.Run != nil && !p.Run.holds(e.Run):
 		return e
 	case r.Diff == nil, r.Status == Equivalent && p.Verdict != Identical.String():
 		return nil

@@ -18,8 +18,8 @@ type Outcome struct {
 	Added, Removed, Modified int
 	Classes                  diff.Classes
 	NewHazard                bool
-	SameResults              bool     // it is changed, but proved to compute the same
-	Causes                   []*Cause // the most important first
+	SameResults              bool          // it is changed, but proved to compute the same
+	Causes                   []*Cause      // the most important first
 	Run                      *trial.Result // of a changed pair, if it was asked for
 	// Instructions and Spills are before and after, and 0 in an identical pair.
 	Instructions, Spills [2]int
@@ -53,7 +53,8 @@ type Alarm uint8
 
 // The alarms, the worst first.
 const (
-	HazardAlarm   Alarm = iota // a new hazard
+	ResultAlarm   Alarm = iota // a run gave other results
+	HazardAlarm                // a new hazard
 	NumericsAlarm              // float arithmetic changed
 	SpillAlarm                 // more spills
 	SIMDAlarm                  // a lower SIMD width
@@ -61,11 +62,14 @@ const (
 	Alarms                     // their number
 )
 
-func (a Alarm) String() string { return [...]string{"hazard", "numerics", "spills", "simd", "loop"}[a] }
+func (a Alarm) String() string {
+	return [...]string{"differs", "hazard", "numerics", "spills", "simd", "loop"}[a]
+}
 
 // Alarms lists those that the pair raises, the worst first.
 func (o *Outcome) Alarms() (alarms []Alarm) {
 	for alarm, raised := range [...]bool{
+		ResultAlarm: o.Answer() == trial.Differs,
 		HazardAlarm: o.Hazard != nil, NumericsAlarm: o.Classes&diff.ClassNumerics != 0, SpillAlarm: o.Spilling != nil,
 		SIMDAlarm: o.Narrowing != nil, LoopAlarm: o.LoopGrowth != nil,
 	} {

@@ -33,7 +33,7 @@ func resultsDiffer(r *Result) *Evidence {
 	if r.Answer() != trial.Differs {
 		return nil
 	}
-	return &Evidence{Run: r.Run}
+	return &Evidence{Run: r.Run, classes: everyClass}
 }
 
 // isUnproved fails a kernel that came or went too, since nothing is proved of that.
@@ -41,7 +41,7 @@ func isUnproved(r *Result) *Evidence {
 	if r.Status == Equivalent || r.Answer() == trial.Proved {
 		return nil
 	}
-	return &Evidence{Run: r.Run}
+	return &Evidence{Run: r.Run, classes: everyClass}
 }
 
 // NeedsRun reports whether a condition is on the result of running.

@@ -175,6 +175,8 @@ func concerns(o *compare.Outcome) (texts []string) {
 
 func concern(o *compare.Outcome, alarm compare.Alarm) string {
 	switch alarm {
+	case compare.ResultAlarm:
+		return answerText(o.Run) + ": " + o.Run.Difference.String()
 	case compare.HazardAlarm:
 		return "hazard: " + Why(compare.Failure{Outcome: o, Evidence: *o.Hazard})
 	case compare.NumericsAlarm:

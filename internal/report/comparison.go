@@ -42,7 +42,10 @@ var alarmWords = [compare.Alarms]string{
 }
 
 func alarmCounts(outcomes compare.Outcomes) (lines []string) {
-	for alarm := range compare.Alarms {
+	if tally := runTally(outcomes); tally != "" {
+		lines = append(lines, tally)
+	}
+	for alarm := compare.HazardAlarm; alarm < compare.Alarms; alarm++ {
 		if n := outcomes.Raising(alarm); n > 0 {
 			lines = append(lines, alarmWords[alarm]+" in "+plain.Count(n, "kernel"))
 		}

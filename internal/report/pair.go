@@ -53,10 +53,12 @@ func Remarks(p *compare.Pair) []string {
 	return remarks
 }
 
-// Alarms names those that a pair raises.
+// Alarms names those that a pair raises, but for the result of its run, which has a place of its own.
 func Alarms(o *compare.Outcome) (names []string) {
 	for _, alarm := range o.Alarms() {
-		names = append(names, alarm.String())
+		if alarm != compare.ResultAlarm {
+			names = append(names, alarm.String())
+		}
 	}
 	return names
 }

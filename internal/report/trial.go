@@ -175,7 +175,7 @@ type trialJSON struct {
 	Inputs    int               `json:"inputs"`
 	Changed   int               `json:"changed"`
 	Reached   int               `json:"reached"`
-	Skipped int `json:"skipped"`
+	Skipped   int               `json:"skipped"`
 	Unreached []unreachedJSON   `json:"unreached"`
 	Executed  []executedMove    `json:"executed"`
 	Element   *trialElementJSON `json:"difference,omitzero"`

@@ -92,16 +92,15 @@ func (o *Observer) evaluate(channel int, r *result) {
 		*r = result{}
 		return
 	case o.Operation.Copies && isExact:
-		r.named = o.copied(channel, first, end)
+		o.copy(&r.named, channel, first, end)
 		r.implied = r.named
 	case isLogic && isExact:
 		r.named = o.logic(channel, table)
 		r.implied = r.named
 	default:
 		whole := o.operation(channel, first, end)
-		implied := o.formula.start(impliedForm).add(whole).term(decode.TypeNone)
-		for n := range r.named {
-			r.named[n], r.implied[n] = whole.byteOf(n), implied.byteOf(n)
+		if r.named.spread(whole); o.Operation.WritesAccumulator {
+			r.implied.spread(o.formula.start(impliedForm).add(whole).term(decode.TypeNone))
 		}
 	}
 	if o.Operation.WritesFlag {
@@ -133,14 +132,14 @@ func (o *Observer) isModelled() bool {
 	return o.Operation.Approximate || o.Dst.Macro != decode.MacroNone
 }
 
-func (o *Observer) copied(channel, first, end int) value {
-	v := o.element(&o.Reads[first], channel)
-	if o.Operation.Selects && end-first == 2 {
-		for n, other := range o.element(&o.Reads[1], channel) {
-			v[n] = o.guarded(o.guard(channel), v[n], other)
+func (o *Observer) copy(v *value, channel, first, end int) {
+	if o.element(v[:], &o.Reads[first], channel); o.Operation.Selects && end-first == 2 {
+		var other value
+		o.element(other[:], &o.Reads[1], channel)
+		for n := range v {
+			v[n] = o.guarded(o.guard(channel), v[n], other[n])
 		}
 	}
-	return v
 }
 
 // operation hashes all that package alu looks at, for an operation that has no rule of its own.
@@ -185,7 +184,8 @@ func (o *Observer) spell(f *formula, source, channel int) {
 	if source < o.Operation.Sources {
 		named = o.Src[source]
 	}
-	v := o.element(from, channel)
+	var v value
+	o.element(v[:from.Size], from, channel)
 	o.consume(v[0], from.Type)
 	f.start(operationForm, uint8(o.typeOf(from.Type)), uint8(named.Modifier), uint8(named.Macro), hiddenBits(&named)).add(v[:from.Size]...)
 }

@@ -25,7 +25,7 @@ func (o *Observer) logic(channel int, table uint8) (v value) {
 	var sources [3]value
 	var inverted [3]uint8
 	for i := range o.Reads {
-		if sources[i] = o.element(&o.Reads[i], channel); o.Src[i].Modifier&decode.Negate != 0 {
+		if o.element(sources[i][:], &o.Reads[i], channel); o.Src[i].Modifier&decode.Negate != 0 {
 			inverted[i] = 0xFF
 		}
 	}

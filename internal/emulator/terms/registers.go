@@ -4,6 +4,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/emulator/alu"
 	"github.com/xeisa/xeisa/internal/emulator/machine"
+	"github.com/xeisa/xeisa/internal/emulator/observe"
 )
 
 const flagBits = 32 * len(machine.FlagSet{})
@@ -56,22 +57,34 @@ func (o *Observer) write(at int, t term) {
 // A value is the bytes of an element, extended to 64 bits as its type says.
 type value [8]term
 
-func (o *Observer) element(from *machine.Operand, channel int) (v value) {
+// spread makes v the bytes of what one term stands for.
+func (v *value) spread(whole term) {
+	for n := range v {
+		v[n] = whole.byteOf(n)
+	}
+}
+
+// element sets the first bytes of v to those of a channel's element.
+func (o *Observer) element(v []term, from *machine.Operand, channel int) {
+	own := v[:min(len(v), from.Size)]
+	switch at := int(from.At[channel]); {
+	case from.Constant:
+		clear(own)
+	case isFlag(at):
+		for n := range own {
+			own[n] = o.read(at + n)
+		}
+	default:
+		copy(own, o.registers[at:])
+	}
+	if clear(v[len(own):]); len(v) > len(own) && alu.Signed(from.Type) {
+		top := own[len(own)-1].holding(0)
+		observe.Fill(v[len(own):], o.formula.start(signForm).add(top).term(decode.TypeNone))
+	}
 	bits := alu.Extend(from.Value(channel), from.Type)
 	for n := range v {
-		switch {
-		case from.Constant:
-		case n < from.Size:
-			v[n] = o.read(int(from.At[channel]) + n)
-		case !alu.Signed(from.Type):
-		case n == from.Size:
-			v[n] = o.formula.start(signForm).add(v[n-1]).term(decode.TypeNone)
-		default:
-			v[n] = v[n-1]
-		}
-		v[n] = v[n].holding(uint8(bits >> (8 * n)))
+		v[n].value = uint8(bits>>(8*n)) &^ v[n].varying()
 	}
-	return v
 }
 
 // isConstant reports whether a channel's element is.
