@@ -199,7 +199,8 @@ func TestNetEffectOfASeries(t *testing.T) {
 func TestRegionsAreOnlyForNgen(t *testing.T) {
 	workspace(t)
 	xeisa(t, "dis --source -p xe2 sum.bin").omits("heuristic")
-	const body = "(W) send.ugm (1|M0) r1 r127 null:0 0xFF000000 0x6219D500 {$0}\n(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x4C0:uw {A@1}\n" + endOfThread
+	const body = "(W) and (1|M0) r127.0<1>:ud r0.0<0;1,0>:ud 0xFFFFFFC0:ud\n" +
+		"(W) send.ugm (1|M0) r1 r127 null:0 0xFF000000 0x6219D500 {A@1,$0}\n(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x4C0:uw {A@1}\n" + endOfThread
 	assemble(t, "uncompacted.bin", body)
 	assemble(t, "ngen.bin", body+strings.Repeat("nop\n", 8))
 	xeisa(t, "dis --source -p xe2 uncompacted.bin").omits("heuristic")

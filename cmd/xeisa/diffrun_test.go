@@ -34,7 +34,10 @@ func TestDiffRunProves(t *testing.T) {
 func TestDiffRunFindsAWitness(t *testing.T) {
 	workspace(t)
 	xeisa(t, "diff --fail-on differs"+reassociated).exits(command.Found).prints("differs by rounding: element ").notes("fails on differs")
-	xeisa(t, "diff --run -f json"+reassociated).prints(`"result":"differs"`, `"rounding_only":true`)
+	put(t, "reviewed.json", []byte(xeisa(t, "diff --run -f json"+reassociated).prints(`"result":"differs"`, `"rounding_only":true`).stdout))
+	xeisa(t, "diff --fail-on differs --accept reviewed.json"+reassociated).exits(command.OK)
+	put(t, "unrun.json", []byte(xeisa(t, "diff -f json"+reassociated).stdout))
+	xeisa(t, "diff --fail-on differs --accept unrun.json"+reassociated).exits(command.Found)
 
 	for range 2 { // the second replaces the first
 		xeisa(t, "diff --witness w --source-path launches/blur"+strided).exits(command.Found).
@@ -56,8 +59,8 @@ func TestDiffRunSaysWhyItCannotTell(t *testing.T) {
 	xeisa(t, "diff --fail-on unproved pairs/barrier_removed/a.bin pairs/barrier_removed/b.bin").exits(command.Found).prints("unknown: the new kernel fails the check of races")
 	xeisa(t, "diff --run -p xe2 base two").prints("results by running: 2 unknown", "unknown: raw code does not say how to launch it; capture")
 	xeisa(t, "diff --launch launches/ids"+strided).prints("unknown: the old kernel cannot be launched")
-	xeisa(t, "diff --launch nowhere"+strided).refuses("nowhere")
-	xeisa(t, "diff --launch pairs"+strided).refuses("pairs: has no worksizes.txt")
+	xeisa(t, "diff -q --launch nowhere"+strided).refuses("nowhere")
+	xeisa(t, "diff -q --launch pairs"+strided).refuses("pairs: has no worksizes.txt")
 }
 
 // capture makes a launch that has a build as its own program.

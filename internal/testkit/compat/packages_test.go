@@ -134,7 +134,7 @@ var mayImport = map[string]string{
 	"emulate":                   decoder + emulator,
 	"internal/launch":           formats + "internal/catalog internal/container/zebin internal/textfile internal/emulator/alu internal/emulator/driver internal/emulator/observe",
 	"internal/emulator/terms":   decoder + "internal/emulator/alu internal/emulator/machine internal/emulator/observe",
-	"internal/trial":            code + emulator + "diff internal/flow internal/hazard internal/container/zebin internal/launch internal/emulator/terms",
+	"internal/trial":            code + emulator + "diff internal/flow internal/hazard internal/container/zebin internal/launch internal/emulator/alu internal/emulator/terms",
 
 	"internal/report":      results + emulator + "internal/launch internal/trial",
 	"internal/report/page": results + "internal/report internal/trial",
