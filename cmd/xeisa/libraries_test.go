@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/xeisa/xeisa/internal/command"
@@ -37,6 +38,7 @@ func TestNoFalseAllClear(t *testing.T) {
 		"LLVM bitcode":                   edited(loadtest.Host(bundle, []byte("BC\xc0\xde one")), "one", "two"),
 		"unknown format":                 edited(loadtest.Host(bundle, kernel, []byte("one")), "\x00one\x00", "\x00two\x00"),
 		"makes its GPU code":             edited(loadtest.Host(".rodata", []byte("zeModuleCreate one")), "one", "two"),
+		"only a part decodes":            edited(slices.Concat(codeOf(t, "sgemm/sgemm_spill.bin")[:1600], loadtest.Noise(1200), []byte("the end")), "the end", "one end"),
 		"an archive":                     edited([]byte("PK\x03\x04one"), "one", "two"),
 		"built for Gen9":                 edited(loadtest.Host(bundle, kernel, unsupported), ".text.saxpy", ".text.daxpy"),
 		"a listing with faults":          edited([]byte("//.kernel k\nmov (8|M0) one\n"), "one", "two"),
@@ -73,7 +75,7 @@ func TestWhatMayDifferUnread(t *testing.T) {
 	xeisa(t, "diff a b").exits(command.Trouble).notes("choose one platform with -p")
 	put(t, "a/other.so", loadtest.Host(bundle, bytes.ReplaceAll(spirv, []byte("saxpy"), []byte("daxpy"))))
 	xeisa(t, "diff -p xe2 a b").exits(command.Trouble).notes("other.so: differs")
-	xeisa(t, "diff -p xe2 -k saxpy a b").exits(command.OK).notes("a: differs in 1 file of the host's with no sign of GPU code")
+	xeisa(t, "diff -p xe2 -k saxpy a b").exits(command.OK).notes("a: differs in 2 files with no sign of GPU code")
 }
 
 func TestNamesAreDemangled(t *testing.T) {

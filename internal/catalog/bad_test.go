@@ -146,6 +146,7 @@ func TestFolder(t *testing.T) {
 	dir := loadtest.Folder(t, loadtest.Files{
 		loadtest.Dump("b", 10): code, loadtest.Dump("c", 9): code, loadtest.Dump("a", 11): loadtest.Noise(512), "sub/any name": code,
 		"dnnl_dump_cpu_jit.3.bin": x86, "weights.bin": loadtest.Noise(64 << 10), "notes.txt": []byte("hello\n"), "empty": nil, ".git/object": code,
+		"Post/Enqueue_0001_Kernel_k_Arg_2_Buffer_0003.bin": code,
 	})
 	// A link that leads back must not hang the walk. Some systems allow none.
 	_ = os.Symlink(dir, filepath.Join(dir, "sub", "loop"))
@@ -155,7 +156,7 @@ func TestFolder(t *testing.T) {
 		t.Fatalf("got %s", got)
 	}
 	wantError(t, "broken dump", in.Kernels[2].Err, filepath.Join(dir, loadtest.Dump("a", 11)), "over half")
-	loadtest.WantNote(t, set, "passed over 4 files")
+	loadtest.WantNote(t, set, "passed over 5 files")
 	loadtest.WantNote(t, set, "did not look into 1 hidden folder")
 	if got := len(set.Files()); got != 4 {
 		t.Errorf("%d files are inputs: %q", got, set.Files())
@@ -177,6 +178,8 @@ func TestLargeFoldersAreReadAgain(t *testing.T) {
 	if got, err := k.Code(); !bytes.Equal(got, code) {
 		t.Fatalf("got %d bytes (%v), want %d", len(got), err, len(code))
 	}
+	compared, _ := catalog.Open([]string{k.Path, k.Path}, catalog.Options{Related: true})
+	wantError(t, "compared", compared.Err(), k.Path, "larger than the limit of 16 MiB for a kernel that is compared")
 	if err := os.Truncate(k.Path, 64); err != nil {
 		t.Fatal(err)
 	}

@@ -55,6 +55,14 @@ type Options struct {
 // wantsLogs reports whether a log could tell anything that is asked for.
 func (o Options) wantsLogs() bool { return o.AllLogs || !o.CodeOnly || o.Platform == 0 }
 
+// kernelLimit is lower for a comparison, which takes about 100 times a kernel's size in memory.
+func (o Options) kernelLimit() container.Limit {
+	if o.Related {
+		return container.ComparedLimit
+	}
+	return container.KernelLimit
+}
+
 // Set is all that one command reads.
 type Set struct {
 	Inputs []*Input // one for each path

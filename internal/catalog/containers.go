@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"fmt"
 
 	"github.com/xeisa/xeisa/internal/arch"
 	"github.com/xeisa/xeisa/internal/container"
@@ -27,6 +28,11 @@ func (r *reader) parseContainer(file container.Region, codeOnly bool) (parsed, e
 		return p, err
 	case len(p.Kernels) == 0:
 		return p, errNoKernels
+	}
+	for _, k := range p.Kernels {
+		if err := r.kernelLimit().Check(int64(len(k.Code.Data))); err != nil {
+			return p, fmt.Errorf("kernel %s is %w", k.Name, err)
+		}
 	}
 	return p, p.Resolve()
 }

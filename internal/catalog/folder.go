@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -86,8 +87,11 @@ func targetOf(path string) string {
 	return absolute
 }
 
+// capturedData is how the OpenCL Intercept Layer names arguments and buffers. Numbers often pass for code.
+var capturedData = regexp.MustCompile(`^(Argument\d+|Enqueue_\d+_Kernel_.*_Arg_\d+_(Buffer|Image|SVM).*)\.(bin|raw)$`)
+
 func (w *walker) addFile(e *entry) {
-	if onednn.IsCPUDump(e.name()) {
+	if onednn.IsCPUDump(e.name()) || capturedData.MatchString(e.name()) {
 		w.passed++
 		return
 	}

@@ -78,7 +78,7 @@ func (r *reader) assemble(k *Kernel, s *listing.Section, file string) error {
 		return errFaults(file, faults, r.Platform != 0 && s.Platforms != 0 && !s.Platforms.Has(r.Platform), s.Platforms)
 	}
 	for _, code := range assembled.Code {
-		if err := container.KernelLimit.Check(int64(len(code))); err != nil {
+		if err := r.kernelLimit().Check(int64(len(code))); err != nil {
 			return err
 		}
 	}

@@ -44,6 +44,7 @@ type entry struct {
 	inFolder  bool   // found, not named
 	target    string // path with all links followed
 	linked    bool   // a link leads to it, or to a folder that it is in
+	searched  bool   // for images, and it has none
 	repeats   bool   // it is the listing of a binary beside it
 
 	kernels []*Kernel
@@ -110,7 +111,7 @@ func (r *reader) readFrom(e *entry, c *content) (err error) {
 	}
 	if err := c.load(); err != nil {
 		if e.inFolder && errors.Is(err, container.FileLimit.Err) && kind == kindRaw && !namedAsDump(e.name()) {
-			return container.Unread(err.Error(), "move it out of the folder")
+			return container.FileLimit.Unread()
 		}
 		return err
 	}
@@ -218,7 +219,7 @@ func (r *reader) readProgram(e *entry, c *content) error {
 // readHost reads a program, library or object of the host's, or an archive, which may be a fat binary.
 func (r *reader) readHost(e *entry, c *content) error {
 	err := r.addImages(e, c, false, errHost)
-	if err == errHost && embedded.LoadsPrograms(c.parts) {
+	if e.searched = err == errHost; e.searched && embedded.LoadsPrograms(c.parts) {
 		return errLoader
 	}
 	return err
@@ -231,15 +232,23 @@ func (r *reader) readRaw(e *entry, c *content) error {
 		if err := r.addImages(e, c, false, errNoImage); err != errNoImage {
 			return err
 		}
+		e.searched = true
 	}
-	tooLarge := container.KernelLimit.Check(c.parts.Size()) != nil
-	if !isDump && (e.inFolder || tooLarge) && !detect.Try(c.head, r.Platform).PlainlyCode(len(c.head)) {
-		if tooLarge {
-			return container.NotCode("holds no GPU program, and as raw code is larger than "+container.KernelLimit.String(), container.CureNotCode)
+	if tooLarge := r.kernelLimit().Check(c.parts.Size()) != nil; !isDump && (e.inFolder || tooLarge) {
+		const telling = 256 // bytes. Fewer often decode by chance
+		switch trial := detect.Try(c.head, r.Platform); {
+		case tooLarge && trial.PlainlyCode(len(c.head)):
+			return r.kernelLimit().Unread()
+		case tooLarge:
+			return container.NotCode("holds no GPU program, and as raw code is larger than "+r.kernelLimit().String(), container.CureNotCode)
+		case trial.PlainlyCode(len(c.head)):
+		case trial.MayBeCode() && len(c.head) >= telling:
+			return container.Unread("data of which only a part decodes", "if it is a kernel, name the file; if not, move it out of the folder")
+		default:
+			return detect.NotCode(e.name(), c.head)
 		}
-		return detect.NotCode(e.name(), c.head)
 	}
-	data, err := readWithin(c.parts, container.KernelLimit)
+	data, err := readWithin(c.parts, r.kernelLimit())
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ type unread struct {
 	member     string   // of a fat binary
 	kernels    []string // that it is the SPIR-V of
 	noted      bool     // the user has been told of it
-	searched   bool     // it is a file of the host's with no sign of device code
+	searched   bool     // it is a file with no sign of device code
 	digest     Digest   // only in a comparison
 }
 
@@ -55,12 +55,12 @@ func (r *reader) addUnread(e *entry, u unread, content io.Reader) error {
 
 // addUnreadFile records a folder's file that was refused as a whole, if it may hold device code.
 func (r *reader) addUnreadFile(e *entry, refusal error, c *content) error {
-	isHost := errors.Is(refusal, errHost)
-	if !e.inFolder || len(e.unread) > 0 || c.parts == nil || !container.IsUnread(refusal) && !(isHost && r.Related) {
+	searched := e.searched && container.IsForeign(refusal) && !container.IsUnread(refusal)
+	if !e.inFolder || len(e.unread) > 0 || c.parts == nil || !container.IsUnread(refusal) && !(searched && r.Related) {
 		return nil
 	}
 	u := unreadFor(refusal)
-	if u.searched, u.noted = isHost, errors.Is(refusal, errFaultyListing); errors.Is(refusal, errSPIRV) {
+	if u.searched, u.noted = searched, errors.Is(refusal, errFaultyListing); errors.Is(refusal, errSPIRV) {
 		images, _ := embedded.Search(c.parts, true)
 		if len(images) == 1 {
 			u.kernels = images[0].Kernels
@@ -129,12 +129,12 @@ func (s *Set) addUnreadThatDiffers() {
 		return slices.ContainsFunc(sides, func(side map[Digest]bool) bool { return !side[u.digest] })
 	}
 	for _, in := range s.Inputs {
-		var hosts []string
+		var others []string
 		for _, e := range in.entries {
 			switch i := slices.IndexFunc(e.unread, differs); {
 			case i < 0 || in.Err != nil:
 			case e.unread[i].searched:
-				hosts = append(hosts, e.path)
+				others = append(others, e.path)
 			default:
 				u := &e.unread[i]
 				err := &Error{displayPath(e.path), "differs between the sides, and was not read: " + u.what, u.cure}
@@ -142,8 +142,8 @@ func (s *Set) addUnreadThatDiffers() {
 				e.unread[i].noted = true
 			}
 		}
-		if len(hosts) > 0 {
-			s.Notes = append(s.Notes, fmt.Sprintf("%s: differs in %s of the host's with no sign of GPU code, such as %s", in.Path, plain.Count(len(hosts), "file"), hosts[0]))
+		if len(others) > 0 {
+			s.Notes = append(s.Notes, fmt.Sprintf("%s: differs in %s with no sign of GPU code, such as %s", in.Path, plain.Count(len(others), "file"), others[0]))
 		}
 	}
 }

@@ -66,9 +66,6 @@ func (p *Program) Resolve() (err error) {
 	for i := range p.Kernels {
 		k := &p.Kernels[i]
 		k.Code, k.Stub, k.Library = WithoutOddPadding(k.Code), k.Name == LibraryName && len(k.Functions) == 0, -1
-		if err := KernelLimit.Check(int64(len(k.Code.Data))); err != nil {
-			return fmt.Errorf("kernel %s is %w", k.Name, err)
-		}
 		if k.Facts, err = p.factsOf(*k); err != nil {
 			return err
 		}
