@@ -93,6 +93,11 @@ func TestNamesAreDemangled(t *testing.T) {
 	xeisa(t, "diff --fail-on any a b").exits(command.Found).prints("k.bin:" + name).omits(raw)
 	xeisa(t, "diff -f json --fail-on any a b").prints(`"k.bin:` + raw + `"`)
 
+	put(t, "b/k.bin", read(t, binary))
+	xeisa(t, "diff a b -k "+name).exits(command.OK).prints(name).omits("other")
+	put(t, "b/more.zip", []byte("PK\x03\x04"))
+	xeisa(t, "diff a b -k "+name).exits(command.Trouble).notes("more.zip: differs")
+
 	put(t, "k.asm", []byte(xeisa(t, "dis "+binary).prints("// "+raw+" (xe2", "//   "+name+"\n").stdout))
 	xeisa(t, "diff k.asm "+binary).exits(command.OK).prints("2 identical").omits("renamed")
 }

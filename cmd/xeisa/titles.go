@@ -40,5 +40,8 @@ func isTitled(p *compare.Pair, title string) bool {
 		return strings.HasSuffix(report.PairTitle(p), end)
 	}
 	k := p.Kernel()
+	if strings.Contains(title, "::") && (k.Demangled() == title || k.Err != nil) { // a C++ name, which an unread file may hold too
+		return true
+	}
 	return slices.Contains([]string{report.PairTitle(p), k.Name, k.Rel, filepath.Base(k.Path)}, title) || p.A != nil && p.A.Name == title
 }

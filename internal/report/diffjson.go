@@ -191,7 +191,7 @@ func describeSharedCauses(step int, outcomes compare.Outcomes) (all []sharedCaus
 	for _, t := range outcomes.SharedThemes() {
 		j := sharedCauseJSON{Step: step + 1, causeJSON: causeJSON{t.Title, t.Count, t.Classes.Names()}, Details: []causeJSON{}}
 		for _, n := range t.Kernels {
-			j.Kernels = append(j.Kernels, PairTitle(outcomes[n].Pair))
+			j.Kernels = append(j.Kernels, rawTitle(outcomes[n].Pair))
 		}
 		for _, d := range t.Details {
 			if d.Text != "" {
