@@ -150,7 +150,7 @@ var mayImport = map[string]string{
 }
 
 // serveTests have no rule, and so no package that has one may import them.
-const serveTests = "internal/testkit/emutest internal/testkit/bench internal/testkit/compat internal/testkit/corpus internal/testkit/igatest internal/testkit/kerneltest internal/testkit/loadtest"
+const serveTests = "internal/testkit/emutest internal/testkit/bench internal/testkit/compat internal/testkit/conformance internal/testkit/corpus internal/testkit/igatest internal/testkit/kerneltest internal/testkit/loadtest"
 
 func TestImportRules(t *testing.T) {
 	for _, p := range list(t, "./...") {
