@@ -39,7 +39,9 @@ type mutation struct {
 	sneaky bool
 
 	made, proved, short int
-	stackCalls          int // of those not proved: the kernel keeps return addresses in memory, which no proof follows
+	// byRule counts those that the proof must refuse: the kernel keeps return
+	// addresses in memory, or lacks waits that the noise has added.
+	byRule int
 }
 
 func mutations() []*mutation {
@@ -135,8 +137,8 @@ func (m *mutation) judge(t *testing.T, s *specimen, mutant mutate.Mutant) (wrong
 		t.Errorf("%s, %s: %v with a fault at %s", m.name, s.origin, result.Verdict, mutant.Site)
 		return "missed"
 	case m.fault == nil && !proved:
-		if strings.Contains(firstReason(result), "return address") {
-			m.stackCalls++
+		if strings.Contains(firstReason(result), "return address") || result.Classes == diff.ClassHazard && !result.NewHazard {
+			m.byRule++
 		}
 		t.Logf("%s, %s: not proved, %d lines; %s", m.name, s.origin, result.Lines(), firstReason(result))
 		return "unproved"
@@ -215,8 +217,8 @@ func checkRates(t *testing.T, all []*mutation) {
 		}
 		t.Logf("%-34s %5d mutants, %5d proved, %5d reported in %d lines or fewer", m.name, m.made, m.proved, m.short, shortReport)
 	}
-	if noisy.proved*100 < (noisy.made-noisy.stackCalls)*98 {
-		t.Errorf("%d of %d noisy kernels were proved, under 98%%", noisy.proved, noisy.made)
+	if noisy.proved*100 < (noisy.made-noisy.byRule)*98 || noisy.made >= 100 && noisy.proved*100 < noisy.made*90 {
+		t.Errorf("of %d noisy kernels, %d were proved and %d refused by rule", noisy.made, noisy.proved, noisy.byRule)
 	}
 	if faulty.short*100 < faulty.made*95 {
 		t.Errorf("%d of %d faults had a short report, under 95%%", faulty.short, faulty.made)
