@@ -32,7 +32,7 @@ func compare(tb testing.TB, a, b *decode.Kernel, path string) *trial.Result {
 }
 
 // The input is zeros, on which nearly any two kernels agree. So only the terms and the search can tell them apart.
-const caseLaunch = `{format: 1, global: [32], local: [32], arguments: [{type: uint, count: 128}, {type: uint, count: 128}]}`
+const caseLaunch = `{format: 1, global: [32], local: [32], arguments: [{file: zeros}, {file: zeros}]}`
 
 // Each work-item has its offset in r3, and two inputs in r10 and r11. It stores r20.
 const casePrologue, caseEpilogue = `
@@ -67,6 +67,7 @@ func TestCases(t *testing.T) {
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "launch.yaml")
 	must(t, os.WriteFile(path, []byte(caseLaunch), 0o666))
+	must(t, os.WriteFile(filepath.Join(filepath.Dir(path), "zeros"), make([]byte, 512), 0o666))
 	for _, text := range strings.Split("\n"+strings.ReplaceAll(string(data), "\r", ""), "\n=== ")[1:] {
 		lines := strings.Split(strings.TrimSpace(text), "\n")
 		t.Run(lines[0], func(t *testing.T) {
@@ -82,8 +83,8 @@ func TestCases(t *testing.T) {
 			answer, says, _ := strings.Cut(lines[1], ": ")
 			a, b := caseKernel(t, old), caseKernel(t, new)
 			r, back := compare(t, a, b, path), compare(t, b, a, path)
-			if got := r.Reason() + "; " + r.Why; r.Answer.String() != answer || back.Answer != r.Answer || !strings.Contains(got, says) {
-				t.Errorf("got %v, and %v the other way: %s", r.Answer, back.Answer, got)
+			if got := r.Reason() + "; " + r.Why; answerOf(r) != answer || back.Answer != r.Answer || !strings.Contains(got, says) {
+				t.Errorf("got %v, and %v the other way: %s", answerOf(r), back.Answer, got)
 			}
 		})
 	}

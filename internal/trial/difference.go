@@ -52,7 +52,7 @@ func (s *scenario) difference(p *pair) (first *Difference) {
 	return first
 }
 
-// compare takes any two NaNs for equal, since which comes out is not modelled.
+// compare takes any two NaNs for equal, since which comes out is not modelled, and leaves out padding.
 func (b *buffer) compare(initial, old, new []byte) (d *Difference) {
 	t := elementType(b.produced, len(old))
 	size, differing := t.Bits()/8, 0
@@ -77,8 +77,12 @@ func (b *buffer) compare(initial, old, new []byte) (d *Difference) {
 
 // isRounding reports whether two floats are within a few units in the last place.
 // A sum that cancels keeps the error of its terms, so those units are of the
-// buffer's typical result if that is the greater.
+// buffer's typical result if that is the greater. But no cancellation leaves as
+// little as an integer is, read as a float.
 func isRounding(x, y, typical float64, t decode.Type) bool {
+	if max(math.Abs(x), math.Abs(y)) < 0x1p-60*typical {
+		typical = 0
+	}
 	tolerance := map[decode.Type]float64{decode.DF: 0x1p-44, decode.F: 0x1p-15, decode.HF: 0x1p-7, decode.BF: 0x1p-6}[t]
 	return !math.IsInf(x-y, 0) && math.Abs(x-y) <= tolerance*max(math.Abs(x), math.Abs(y), typical)
 }
@@ -99,14 +103,6 @@ func typicalMagnitude(initial, left []byte, t decode.Type) float64 {
 	return all[len(all)/2]
 }
 
-func (s *scenario) isBitIdentical(p *pair) bool {
-	for n, b := range s.buffers {
-		old, new := p.runs[before].left[n], p.runs[after].left[n]
-		for offset := range old {
-			if old[offset] != new[offset] && !b.IsPadding(offset) {
-				return false
-			}
-		}
-	}
-	return true
+func (p *pair) isBitIdentical() bool {
+	return slices.EqualFunc(p.runs[before].left, p.runs[after].left, bytes.Equal)
 }

@@ -22,7 +22,7 @@ func (s *scenario) prove(p *pair) error {
 			continue
 		}
 		for offset := range a.left[n] {
-			if !terms.Same(a.terms, b.terms, n, offset, a.left[n][offset], b.left[n][offset]) && !buffer.IsPadding(offset) {
+			if !terms.Same(a.terms, b.terms, n, offset, a.left[n][offset], b.left[n][offset]) {
 				return fmt.Errorf("byte %d of %s is computed in another way", offset, buffer.name)
 			}
 		}

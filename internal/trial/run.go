@@ -1,8 +1,8 @@
 package trial
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -18,6 +18,7 @@ type pair struct {
 	input    input
 	contents [][]byte // by buffer
 	runs     [2]*run
+	stops    [2]error
 }
 
 type run struct {
@@ -58,38 +59,41 @@ func (s *scenario) execute(side int, r *run, checks observe.Check, observers ...
 }
 
 // runBoth runs the kernels on an input, with all checks. A guess starts again while its buffers grow.
-func (s *scenario) runBoth(in input, withTerms bool) (*pair, error) {
+func (s *scenario) runBoth(in input, withTerms bool) *pair {
 	p := &pair{input: in, contents: s.contentsFor(in)}
 	for side := range p.runs {
 		r, err := s.prepare(side, p.contents)
-		if err != nil {
-			return nil, err
-		}
-		var observers []machine.Observer
-		if p.runs[side] = r; withTerms {
+		if err == nil && withTerms {
 			r.terms = terms.New(r.usage.numbers, r.dispatch.Item)
-			observers = append(observers, r.terms.Observer())
+			err = s.execute(side, r, observe.AllChecks, r.terms.Observer())
+		} else if err == nil {
+			err = s.execute(side, r, observe.AllChecks)
 		}
-		if err := s.execute(side, r, observe.AllChecks, observers...); err != nil {
-			return nil, err
-		}
-		// No other input, nor the other kernel, should take far longer. One that never ends would take minutes to reach the usual limit.
-		if withTerms && !s.guessed && side == before {
+		switch p.runs[side], p.stops[side] = r, err; {
+		case err != nil && !(s.guessed && withTerms): // only a first guess asks whether the other stops too
+			return p
+		case err != nil:
+		case s.guessed && s.grow(r.usage):
+			return s.runBoth(in, withTerms)
+		case !s.guessed && withTerms && side == before:
+			// No later run should take far longer. One that never ends would take minutes to reach the usual limit.
 			s.maxSteps = min(s.maxSteps, 30*r.Counts.Instructions+guessSteps)
 		}
-		if s.guessed && s.grow(r.usage) {
-			return s.runBoth(in, withTerms)
-		}
 	}
-	return p, nil
+	return p
 }
 
-func (s *scenario) runFirst() (*pair, error) {
-	p, err := s.runBoth(s.firstInput(), true)
-	if err == nil && !slices.Contains(p.runs[before].usage.stored, true) && !slices.Contains(p.runs[after].usage.stored, true) {
-		return nil, errors.New("neither kernel stores anything to a buffer")
-	}
-	return p, err
+// stop returns why a kernel did not run to its end, or nil if both did.
+func (p *pair) stop() error { return cmp.Or(p.stops[:]...) }
+
+func (p *pair) storesNothing() bool {
+	return !slices.Contains(p.runs[before].usage.stored, true) && !slices.Contains(p.runs[after].usage.stored, true)
+}
+
+// isOneSided reports whether just one of the kernels stopped or failed a check.
+func (p *pair) isOneSided() bool {
+	isSound := func(side int) bool { return p.runs[side] != nil && p.stops[side] == nil && p.flaw(side) == nil }
+	return isSound(before) != isSound(after)
 }
 
 // flaw returns the first finding of a side, after which its results mean little.
@@ -129,7 +133,7 @@ func (p *pair) isRacy() bool {
 // isOneRacy reports whether one kernel has a race and the other no finding, with their work-items in the same threads.
 func (p *pair) isOneRacy() bool {
 	a, b := p.runs[before], p.runs[after]
-	return p.isRacy() && (p.flaw(before) == nil || p.flaw(after) == nil) && a.dispatch.Info.Env.SIMD == b.dispatch.Info.Env.SIMD
+	return p.isRacy() && p.isOneSided() && a.dispatch.Info.Env.SIMD == b.dispatch.Info.Env.SIMD
 }
 
 func (p *pair) steps() int64 {

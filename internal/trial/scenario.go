@@ -106,10 +106,10 @@ func (s *scenario) launch(side int, contents [][]byte) driver.Launch {
 	return l
 }
 
-// learnTypes goes by what the kernels did where nothing declares a float: bf16 has no type in OpenCL C, and ngen declares none.
+// learnTypes goes by what the kernels did, where the declared type may stand for another: bf16 has none in OpenCL C, and ngen declares none at all.
 func (s *scenario) learnTypes(p *pair) {
 	choose := func(types ...decode.Type) decode.Type {
-		if n := slices.IndexFunc(types, decode.Type.IsFloat); n >= 0 {
+		if n := slices.IndexFunc(types, decode.Type.IsFloat); n >= 0 && types[0].Bits() < 32 {
 			return types[n]
 		}
 		return cmp.Or(types...)

@@ -134,8 +134,8 @@ func (t *trial) search(s *scenario, first *pair, r *Result) error {
 		if in.seed = uint64(n + 1); in.isWild && r.Difference != nil || in.integers == nil && !s.hasFloats() {
 			continue
 		}
-		p, err := s.runBoth(in, false)
-		if errors.Is(err, machine.ErrNotModelled) {
+		p := s.runBoth(in, false)
+		if err := p.stop(); errors.Is(err, machine.ErrNotModelled) {
 			return err
 		} else if err != nil {
 			left -= s.maxSteps
@@ -151,12 +151,12 @@ func (t *trial) search(s *scenario, first *pair, r *Result) error {
 		if d != nil && (r.Difference == nil || !d.RoundingOnly) {
 			r.Difference = d
 		}
-		if t.reach(p); d != nil || s.isBitIdentical(p) {
+		if t.reach(p); d != nil || p.isBitIdentical() {
 			r.Inputs++
 		}
 	}
-	if r.Difference == nil && !s.isBitIdentical(first) {
-		return errors.New("the results have other NaNs, and which NaN the hardware gives is not modelled")
+	if r.Difference == nil && !first.isBitIdentical() {
+		return errors.New("the results differ only in their NaNs, which are not modelled, or in the fourth lane of a vector of three")
 	}
 	return nil
 }

@@ -65,7 +65,8 @@ type Result struct {
 	// Counts are of Launch on its own contents, if both kernels ran.
 	Counts [2]*observe.Counts
 
-	isOneRacy bool // and not the other, so that a guess is not to blame
+	// Only one kernel failed, and by a race at that, so that a guess may not be to blame.
+	isOneSided, isOneRacy bool
 }
 
 // Reason is the result in a sentence.
@@ -154,11 +155,13 @@ func Compare(old, new Side, static *diff.Result, o Options) *Result {
 // tryAll returns the worst result, and its scenario. A guess with no answer is thrown away.
 func (t *trial) tryAll(scenarios []*scenario) (worst *Result, of *scenario) {
 	var launches, inputs int
-	var discarded *Result
+	var discarded, oneSided *Result
 	for _, s := range scenarios {
 		r := t.try(s)
 		if r.Launch, r.Guessed = s.name, s.guessed; r.Answer == Unknown && s.guessed && !r.isOneRacy {
-			discarded = cmp.Or(discarded, r)
+			if discarded = cmp.Or(discarded, r); r.isOneSided {
+				oneSided = cmp.Or(oneSided, r)
+			}
 			continue
 		}
 		launches, inputs = launches+1, inputs+r.Inputs
@@ -172,23 +175,29 @@ func (t *trial) tryAll(scenarios []*scenario) (worst *Result, of *scenario) {
 	if worst == nil {
 		return unknown(errors.New("no guessed launch will do, so give one with --launch; on the first, " + discarded.Why)), nil
 	}
+	if oneSided != nil && worst.Answer <= Same {
+		worst.Answer, worst.Why = Same, "on a guess of "+oneSided.Launch+", only "+oneSided.Why
+	}
 	worst.Launches, worst.Inputs = launches, inputs
 	return worst, of
 }
 
 // try compares the kernels on one scenario.
 func (t *trial) try(s *scenario) *Result {
-	p, err := s.runFirst()
+	p := s.runBoth(s.firstInput(), true)
+	err := p.stop()
+	if err == nil && p.storesNothing() {
+		err = errors.New("neither kernel stores anything to a buffer")
+	}
 	if err != nil {
-		return unknown(err)
+		return &Result{Answer: Unknown, Why: err.Error(), isOneSided: p.isOneSided()}
 	}
 	r := &Result{Answer: Same, Inputs: 1, Counts: [2]*observe.Counts{p.runs[before].Counts, p.runs[after].Counts}}
 	s.learnTypes(p)
 	r.Difference = s.difference(p)
-	flaws := [2]error{p.flaw(before), p.flaw(after)}
-	flaw := cmp.Or(flaws[after], flaws[before])
-	switch isOneSided := (flaws[before] == nil) != (flaws[after] == nil); {
-	case flaw != nil && isOneSided && r.Difference != nil && !s.guessed && !p.isRacy():
+	flaw := cmp.Or(p.flaw(after), p.flaw(before))
+	switch {
+	case p.isOneSided() && r.Difference != nil && !s.guessed && !p.isRacy():
 		r.Why, r.Difference.RoundingOnly = flaw.Error(), false
 	case flaw != nil:
 		err = flaw
@@ -204,7 +213,7 @@ func (t *trial) try(s *scenario) *Result {
 	}
 	switch {
 	case err != nil:
-		return &Result{Answer: Unknown, Why: err.Error(), Counts: r.Counts, isOneRacy: p.isOneRacy()}
+		return &Result{Answer: Unknown, Why: err.Error(), Counts: r.Counts, isOneSided: p.isOneSided(), isOneRacy: p.isOneRacy()}
 	case r.Difference != nil:
 		if r.Answer = Differs; flaw == nil {
 			r.Why = ""

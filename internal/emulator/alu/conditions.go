@@ -99,7 +99,6 @@ func (o *Operation) choose(c *Channels) {
 	switch {
 	case o.in.Op == decode.Csel:
 		first = o.testThird(c)
-		c.Flags = first
 	case !o.Selects:
 		first = o.holds(c)
 	}
@@ -118,6 +117,7 @@ func (o *Operation) choose(c *Channels) {
 		o.takeSecond(c, &x[1], ^first)
 		o.finishFloats(c)
 	}
+	c.Flags = first // and not the overflows
 }
 
 // movesBits reports whether either choice reaches the destination unchanged.

@@ -109,9 +109,9 @@ func (o *Observer) evaluate(channel int, r *result) {
 	}
 }
 
-// testMode returns the bits of cr0 that may bear on a condition. A copy has no modes of its own, and its condition may.
+// testMode returns the bits of cr0 that may bear on a condition. Testing a float result may flush it where making it did not.
 func (o *Observer) testMode() alu.Mode {
-	if o.Operation.Copies && o.Dst.Type.IsFloat() {
+	if o.Op != decode.Cmp && o.Dst.Type.IsFloat() {
 		return o.Thread.Mode()
 	}
 	return o.Mode()
@@ -158,6 +158,11 @@ func (o *Observer) operation(channel, first, end int) term {
 		platform = o.Platform
 	}
 	f.text = append(f.text, uint8(platform), hiddenBits(&o.Dst), uint8(len(operands)))
+	if len(operands) < len(o.Reads) { // the other sources still say in which type the work is done
+		for _, source := range o.Src {
+			f.text = append(f.text, uint8(first), uint8(source.Type), uint8(source.Modifier))
+		}
+	}
 	if o.Operation.Selects && len(operands) == 2 {
 		f.add(o.guard(channel))
 		if o.Instruction.Predicate.Invert {

@@ -72,10 +72,16 @@ func (h hook) Begin(g *machine.Group) {
 
 func (h hook) Step(s *machine.Step) error {
 	o := h.Observer
-	if o.Obstacle != nil || s.Message != nil && s.Message.Kind == message.KindPrefetch {
+	if o.Obstacle != nil {
 		return nil
 	}
 	o.Step, o.registers = s, o.shadow.Registers(s.Thread)
+	if s.Message != nil && s.Message.Kind == message.KindPrefetch {
+		for _, descriptor := range s.Deciders { // it may go anywhere, if it is a prefetch in every run
+			o.requireAll(descriptor, "a descriptor")
+		}
+		return nil
+	}
 	if o.checkSteering(); s.Operation != nil {
 		o.compute()
 		return nil
