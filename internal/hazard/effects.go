@@ -78,8 +78,8 @@ func unaffected(producer, late *instruction) bool {
 	switch {
 	case producer.effect == flow.Pure: // dpas and math touch no memory
 		return !late.writesState()
-	case producer.loadsPayload: // nothing writes what it reads
-		return !late.steers()
+	case producer.loadsPayload: // nothing writes what it reads, and single program flow is nothing to (W)
+		return !late.steers() || late.Dst.File == decode.FileCR && late.Dst.Offset == 0 && producer.Options.Has(decode.NoMask)
 	case !isAccess(producer):
 		return false
 	case producer.effect == flow.Store && late.effect == flow.End:
