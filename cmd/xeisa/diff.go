@@ -160,7 +160,7 @@ func (d *differ) writeReport(w *bufio.Writer) error {
 	case "markdown":
 		report.WriteMarkdown(w, c, slices.Collect(compareAll(d, details)))
 	case "html":
-		page.WriteDiff(w, c, slices.Collect(compareAll(d, func(p *report.Pair) []byte { return page.Diff(p, d.layout) })))
+		page.WriteDiff(w, c, slices.Collect(compareAll(d, func(p *report.Pair) page.Section { return page.Diff(p, d.layout) })))
 	default:
 		d.writeText(w)
 	}

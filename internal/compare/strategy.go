@@ -95,8 +95,17 @@ type LoopGrowth struct{ Before, After, Work float64 }
 func (g *LoopGrowth) Share() float64 { return g.After/(g.Before*g.Work) - 1 }
 
 // loopGrowth returns nil unless the main loop has grown by over 5%, and by more than one instruction.
-// Its work is its multiply-accumulates, or without any the bytes that it moves.
 func (r *Result) loopGrowth() *LoopGrowth {
+	g := r.MainLoopChange()
+	if g == nil || g.Share() <= 0.05 || g.After-g.Before*g.Work <= 1 {
+		return nil
+	}
+	return g
+}
+
+// MainLoopChange compares the main loop of both sides, or is nil if they have none.
+// Its work is its multiply-accumulates, or without any the bytes that it moves.
+func (r *Result) MainLoopChange() *LoopGrowth {
 	if r.MainLoop == nil {
 		return nil
 	}
@@ -109,9 +118,6 @@ func (r *Result) loopGrowth() *LoopGrowth {
 		g.Work = b.MACs() / a.MACs()
 	} else if moved(a) > 0 && moved(b) > 0 {
 		g.Work = moved(b) / moved(a)
-	}
-	if g.Share() <= 0.05 || g.After-g.Before*g.Work <= 1 {
-		return nil
 	}
 	return g
 }

@@ -12,15 +12,17 @@ import (
 	"github.com/xeisa/xeisa/internal/plain"
 )
 
+// CausesWithExamples is how many causes of a summary have an example.
+const CausesWithExamples = 8
+
 // These keep a step of any size within two screens.
 const (
-	pageWidth          = 120
-	causesWithExamples = 8
-	causesNamed        = 20
-	kernelsPerAlarm    = 8
-	alarmingKernels    = 28
-	kernelsPerList     = 6
-	titleWidth         = 56
+	pageWidth       = 120
+	causesNamed     = 20
+	kernelsPerAlarm = 8
+	alarmingKernels = 28
+	kernelsPerList  = 6
+	titleWidth      = 56
 )
 
 // digest writes the report of one step by cause.
@@ -68,7 +70,7 @@ func (d *digest) heading(c *compare.Comparison, step int) {
 		d.line(bold, "+++ "+lastOf(plain.Text(c.Paths[step+1]), d.width-len("+++ ")))
 		d.line(statusStyle(d.outcomes.Verdict()), d.outcomes.Verdict().String()+" ("+Tally(d.outcomes)+")")
 	}
-	for _, line := range alarmCounts(d.outcomes) {
+	for _, line := range AlarmCounts(d.outcomes) {
 		d.line("", "  "+line)
 	}
 }
@@ -95,16 +97,17 @@ func (d *digest) causes() {
 			return
 		}
 		text := fmt.Sprintf("  %s in %s", t.Title, plain.Count(len(t.Kernels), "kernel"))
-		if details := detailTexts(t.Theme); len(details) > 0 {
+		if details := DetailTexts(t.Theme); len(details) > 0 {
 			text += ": " + fitting(details, d.width-len(text)-len(": , 100 more"))
 		}
-		if d.line(cyan, text); n < causesWithExamples && !t.IsRegeneration() {
+		if d.line(cyan, text); n < CausesWithExamples && !t.IsRegeneration() {
 			d.example(t)
 		}
 	}
 }
 
-func detailTexts(t *compare.Theme) (texts []string) {
+// DetailTexts words the commonest forms of a cause: "21 x shr -> asr".
+func DetailTexts(t *compare.Theme) (texts []string) {
 	for _, detail := range t.Details {
 		if detail.Text != "" {
 			texts = append(texts, strconv.Itoa(detail.Count)+" x "+detail.Text)
@@ -114,10 +117,10 @@ func detailTexts(t *compare.Theme) (texts []string) {
 }
 
 func (d *digest) example(t compare.SharedTheme) {
-	const indent, mostLines = "      ", 4
+	const indent = "      "
 	e := d.examples[t.Example][t.ExampleTheme]
-	d.line(faint, indent+strings.TrimSuffix("@@ "+shortTitle(d.outcomes[t.Example])+" @@ "+e.place, " "))
-	for _, line := range e.lines[:min(len(e.lines), mostLines)] {
+	d.line(faint, indent+strings.TrimSuffix("@@ "+shortTitle(d.outcomes[t.Example])+" @@ "+e.Place, " "))
+	for _, line := range e.lines[:min(len(e.lines), exampleLines)] {
 		d.line(line.style, indent+line.text)
 	}
 }

@@ -33,7 +33,7 @@ func countFunc[T any](items []T, test func(T) bool) (n int) {
 // Findings are the lines that sum up many kernels: those that raise each alarm,
 // and the commonest causes that several share.
 func Findings(outcomes compare.Outcomes) []string {
-	return append(alarmCounts(outcomes), causeCounts(outcomes, compare.MainCauses)...)
+	return append(AlarmCounts(outcomes), causeCounts(outcomes, compare.MainCauses)...)
 }
 
 var alarmWords = [compare.Alarms]string{
@@ -41,7 +41,8 @@ var alarmWords = [compare.Alarms]string{
 	compare.SIMDAlarm: "a lower SIMD width", compare.LoopAlarm: "a longer main loop",
 }
 
-func alarmCounts(outcomes compare.Outcomes) (lines []string) {
+// AlarmCounts says how many kernels raise each alarm.
+func AlarmCounts(outcomes compare.Outcomes) (lines []string) {
 	if tally := runTally(outcomes); tally != "" {
 		lines = append(lines, tally)
 	}
@@ -87,7 +88,7 @@ func overview(c *compare.Comparison, l Layout) string {
 	for step, outcomes := range c.Steps {
 		text += stepHeading(c, step, l.Colour) + "\n"
 		findings := table{columns: make([]column, 1), indent: "  "}
-		for _, line := range append(alarmCounts(outcomes), causeCounts(outcomes, most)...) {
+		for _, line := range append(AlarmCounts(outcomes), causeCounts(outcomes, most)...) {
 			findings.add(cells(line)...)
 		}
 		text += findings.text(l.Colour)

@@ -10,9 +10,20 @@ import (
 
 // An Example is a short hunk that shows one theme of a kernel.
 type Example struct {
-	place string
+	Place string
+	Row   *diff.Row // nil for a change of the whole kernel
 	lines []cell
 }
+
+// Lines returns the first few, each of which starts with a sign or a blank.
+func (e Example) Lines() (lines []string) {
+	for _, line := range e.lines[:min(len(e.lines), exampleLines)] {
+		lines = append(lines, line.text)
+	}
+	return lines
+}
+
+const exampleLines = 4
 
 // Examples returns one for each of the pair's themes.
 func (p *Pair) Examples() []Example {
@@ -43,7 +54,8 @@ func (p *Pair) Examples() []Example {
 func (p *Pair) example(r int) (e Example) {
 	row := p.Diff.Rows[r]
 	side, i := p.newer(row)
-	e.place = strings.TrimSuffix(Hex(side.Graph.Code[i].PC)+", "+side.whereabouts(i), ", ")
+	e.Row = &row
+	e.Place = strings.TrimSuffix(Hex(side.Graph.Code[i].PC)+", "+side.whereabouts(i), ", ")
 	if p.readsTheSame(row) {
 		e.lines = []cell{{"! " + terse(side.Text(i)), yellow}}
 	} else if e.lines = p.sides(row); len(e.lines) == 1 && r+1 < len(p.Diff.Rows) {

@@ -1,140 +1,134 @@
 package page_test
 
 import (
-	"context"
-	"errors"
+	"encoding/json"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
-var stopBrowser = func() {}
+// patience is how long a browser may take over anything on a busy machine.
+const patience = 90 * time.Second
+
+const backspace, enter, escape = "\b", "\r", "\x1b"
+
+var cleanups []func()
+
+func atExit(cleanup func()) { cleanups = append(cleanups, cleanup) }
 
 func TestMain(m *testing.M) {
 	m.Run()
-	stopBrowser()
+	for _, cleanup := range slices.Backward(cleanups) {
+		cleanup()
+	}
 }
 
-func findBrowser() (string, error) {
-	for _, name := range []string{os.Getenv("XEISA_BROWSER"), "chromium", "chromium-browser", "google-chrome"} {
+func findProgram(variable string, names ...string) (string, error) {
+	for _, name := range append([]string{os.Getenv(variable)}, names...) {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil
 		}
 	}
-	return "", errors.New("no Chromium on PATH or in $XEISA_BROWSER")
+	return "", fmt.Errorf("no %s on PATH or in $%s", names[0], variable)
 }
 
-// browser starts one Chromium for all tests.
-var browser = sync.OnceValues(func() (context.Context, error) {
-	path, err := findBrowser()
-	if err != nil {
-		return nil, err
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-lcd-text", true),
-		chromedp.WSURLReadTimeout(2*time.Minute))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox) // it does not start as root otherwise
-	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, _ := chromedp.NewContext(allocator)
-	stopBrowser = func() {
-		chromedp.Cancel(ctx)
-		release()
-	}
-	return ctx, chromedp.Do(ctx)
-})
-
-// tab is a page open in the browser. Its methods end the test when they fail.
-type tab struct {
-	testing.TB
-	ctx context.Context
-}
-
-// open shows a page from a file. Anything on its console fails the test, and
-// that is where exceptions and breaches of the security policy go.
-func open(t testing.TB, page []byte) tab {
-	t.Helper()
-	ctx, err := browser()
+func needBrowser(t testing.TB, err error) {
 	if err != nil && os.Getenv("XEISA_REQUIRE_BROWSER") != "1" {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	ctx, closeTab := chromedp.NewContext(ctx)
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
-	var reader sync.WaitGroup
-	t.Cleanup(func() {
-		closeTab()
-		cancel()
-		reader.Wait()
-	})
-	messages := chromedp.Console(ctx)
-	reader.Go(func() {
-		for message, err := range messages {
-			if err != nil {
-				return
-			}
-			t.Errorf("console: %v", message)
-		}
-	})
-	b, file := tab{t, ctx}, writeFile(t, t.TempDir(), "report.html", page)
+}
+
+// driver works one tab of a browser. Its methods end the test when they fail. Anything on
+// the console fails it too, and that is where exceptions and breaches of the security policy go.
+type driver interface {
+	navigate(address string)
+	reload()
+	resize(width, height int)
+	press(keys string)
+	mouse(mouseAction, point)
+	// evaluate runs a script that promises a string.
+	evaluate(script string) string
+	screenshot() []byte
+}
+
+type (
+	point       [2]int
+	mouseAction int
+)
+
+const (
+	mouseDown mouseAction = iota
+	mouseDrag
+	mouseUp
+)
+
+// tab is a page open in a browser.
+type tab struct {
+	testing.TB
+	driver
+}
+
+// inBrowsers runs a test on a page in each browser.
+func inBrowsers(t *testing.T, page []byte, test func(b tab)) {
+	t.Run("chromium", func(t *testing.T) { test(open(t, newChromium(t), page)) })
+	t.Run("firefox", func(t *testing.T) { test(open(t, newFirefox(t), page)) })
+}
+
+// open shows a page from a file, in a laptop's window.
+func open(t testing.TB, d driver, page []byte) tab {
+	file := writeFile(t, t.TempDir(), "report.html", page)
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/")}
-	b.do(chromedp.EmulateViewport(1600, 1000), chromedp.Navigate(address.String()))
-	return b
+	d.resize(1280, 720)
+	d.navigate(address.String())
+	return tab{t, d}
 }
 
-func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
-		b.Fatal(err)
+func parse[T any](t testing.TB, text []byte) (value T) {
+	t.Helper()
+	if err := json.Unmarshal(text, &value); err != nil {
+		t.Fatalf("%s: %v", text, err)
 	}
+	return value
 }
 
-func run[T any](b tab, action chromedp.Action[T]) T {
+// value gives that of a JavaScript expression.
+func value[T any](b tab, expression string) T {
 	b.Helper()
-	result, err := chromedp.Run(b.ctx, action)
-	if err != nil {
-		b.Fatal(err)
-	}
-	return result
+	return parse[T](b, []byte(b.evaluate("(async () => JSON.stringify(await ("+expression+") ?? null))()")))
 }
 
-func call[P, R any](b tab, command cdp.Command[P, R], params P) R {
+// do runs statements, and lets the page draw their outcome.
+func (b tab) do(statements string) {
 	b.Helper()
-	return run(b, func(ctx context.Context, _ *chromedp.Target) (R, error) { return chromedp.Call(ctx, command, params) })
+	value[bool](b, "new Promise(done => { "+statements+"; requestAnimationFrame(() => setTimeout(done, 0, true)) })")
 }
 
-func (b tab) press(keys string) { b.Helper(); b.do(chromedp.KeyEvent(keys)) }
+// find uses the search box. Chromium's driver types its slash even where a browser would not.
+func (b tab) find(text string) { b.press("/" + backspace + text + enter) }
 
-// find uses the search box. The driver types its slash even where a browser would not.
-func (b tab) find(text string) {
-	b.Helper()
-	b.press("/" + kb.Backspace + text + kb.Enter)
-}
-
-// click clicks with the mouse on the first element that matches selector and holds text.
-func (b tab) click(selector, text string) {
+// pointAt brings into sight the first element that matches selector and holds text, and returns a point within it.
+func (b tab) pointAt(selector, text string) point {
 	b.Helper()
 	b.want(selector, text)
-	at := run(b, chromedp.Evaluate[[2]float64](`{
-		const node = `+matches(selector)+`.find(node => node.textContent.includes(`+strconv.Quote(text)+`));
-		node.scrollIntoView({block: "nearest"});
-		const box = node.getClientRects()[0];
-		[box.x + box.width / 2, box.y + box.height / 2]
-	}`))
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	node := matches(selector) + ".find(node => node.textContent.includes(" + strconv.Quote(text) + "))"
+	b.do(node + `.scrollIntoView({block: "nearest"})`)
+	return value[point](b, "(box => [box.x + box.width / 2, box.y + box.height / 2].map(Math.round))("+node+".getClientRects()[0])")
+}
+
+func (b tab) click(selector, text string) {
+	b.Helper()
+	at := b.pointAt(selector, text)
+	b.mouse(mouseDown, at)
+	b.mouse(mouseUp, at)
 }
 
 func matches(selector string) string {
@@ -143,15 +137,28 @@ func matches(selector string) string {
 
 func (b tab) texts(selector string) []string {
 	b.Helper()
-	return run(b, chromedp.Evaluate[[]string](matches(selector)+".map(node => node.textContent)"))
+	return value[[]string](b, matches(selector)+".map(node => node.textContent)")
 }
 
 func (b tab) count(selector string) int { b.Helper(); return len(b.texts(selector)) }
 
 // eventually waits for a JavaScript condition, and reports whether it came true.
 func (b tab) eventually(condition string) bool {
-	_, err := chromedp.Run(b.ctx, chromedp.Poll[chromedp.Void](condition, chromedp.WithPollingInterval(20*time.Millisecond)))
-	return err == nil
+	b.Helper()
+	for start := time.Now(); !value[bool](b, "Boolean("+condition+")"); time.Sleep(20 * time.Millisecond) {
+		if time.Since(start) > 10*time.Second {
+			return false
+		}
+	}
+	return true
+}
+
+// wantValue waits until a JavaScript expression gives a string.
+func (b tab) wantValue(expression, want string) {
+	b.Helper()
+	if !b.eventually(expression + " === " + strconv.Quote(want)) {
+		b.Fatalf("%s is %q, want %q", expression, value[string](b, expression), want)
+	}
 }
 
 // want waits for an element that matches selector and holds text.
@@ -178,10 +185,4 @@ func (b tab) wantInSight(selector string) {
 	})`) {
 		b.Fatalf("%s is out of sight", selector)
 	}
-}
-
-func (b tab) prefer(scheme string) {
-	b.Helper()
-	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 }

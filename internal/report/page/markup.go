@@ -32,7 +32,7 @@ func (m *markup) badge(status string) { m.write(`<span class="badge %s">%s</span
 func (m *markup) classes(names []string) {
 	m.write(`<span>`)
 	for _, name := range names {
-		m.write(`<span class="class %s">%s</span><wbr>`, name, name)
+		m.write(`<span class="class" data-class="%s">%s</span><wbr>`, name, name)
 	}
 	m.write(`</span>`)
 }

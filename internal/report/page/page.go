@@ -15,7 +15,7 @@ import (
 
 // WriteDiff writes the page of a comparison, given what Diff returned for each
 // of its outcomes. Errors stay in the writer until it is flushed.
-func WriteDiff(w *bufio.Writer, c *compare.Comparison, sections [][]byte) {
+func WriteDiff(w *bufio.Writer, c *compare.Comparison, sections []Section) {
 	outcomes := c.Outcomes()
 	verdict, title := outcomes.Verdict().String(), strings.Join(c.Paths, " → ")
 	d := newDocument(w, "xeisa: "+verdict+", "+title)
@@ -26,20 +26,32 @@ func WriteDiff(w *bufio.Writer, c *compare.Comparison, sections [][]byte) {
 		d.write(`<p class="alarm">Fails on %s: %s, %s</p>`, f.Condition, report.PairTitle(f.Outcome.Pair), report.Why(f))
 	}
 	d.write("</header>\n<main>")
+	ids := map[*compare.Pair]string{}
+	for n, o := range outcomes {
+		ids[o.Pair] = sectionID(n)
+	}
 	if len(c.Steps) > 1 {
-		d.series(c)
+		d.series(c, ids)
 	}
 	first := 0
 	for step, outcomes := range c.Steps {
+		d.write(`<div class="%s">`, stepLook(outcomes))
 		if len(c.Steps) > 1 {
 			d.write(`<h2>Step %s: %s → %s</h2>`, strconv.Itoa(step+1), c.Paths[step], c.Paths[step+1])
 		}
 		if len(outcomes) > 1 {
-			d.findings(outcomes)
+			d.byCause(outcomes, sections[first:], first)
+			d.tableHead(outcomes)
 		}
+		d.write(`<div class="rows">`)
 		for _, n := range outcomes.WorstFirst() {
-			d.section(first+n, sections[first+n], len(sections) == 1)
+			d.section(first+n, sections[first+n].html, len(sections) == 1)
+			if original := outcomes[n].DuplicateOf; ids[original] != "" {
+				d.write(`<p class="original">The same code is in <a href="#%s">%s</a>.</p>`, ids[original], report.PairTitle(original))
+			}
+			d.write(`</details>`)
 		}
+		d.write(`</div></div>`)
 		first += len(outcomes)
 	}
 	d.close()
@@ -55,6 +67,7 @@ func WriteListing(w *bufio.Writer, paths []string, sections [][]byte) {
 	d.write("</header>\n<main>")
 	for n, section := range sections {
 		d.section(n, section, len(sections) == 1)
+		d.write(`</details>`)
 	}
 	d.close()
 }
@@ -81,19 +94,23 @@ func (d *document) heading(title string) {
 	d.write(`<noscript><p>Without JavaScript, this page shows only the summaries.</p></noscript>`)
 }
 
-func (d *document) findings(outcomes compare.Outcomes) {
-	d.write(`<ul class="findings"><li><b>%s</b></li>`, report.Tally(outcomes))
-	for _, line := range report.Findings(outcomes) {
-		d.write(`<li>%s</li>`, line)
+// stepLook says whether a step's kernels form a table, and whether that has a column of run results.
+func stepLook(outcomes compare.Outcomes) string {
+	look := "step"
+	if len(outcomes) > 1 {
+		look += " table"
 	}
-	d.write(`</ul>`)
+	if outcomes.Answering(0) < len(outcomes) {
+		look += " with-run"
+	}
+	return look
 }
 
 // series writes the table of kernel by step. Each cell leads to its section.
-func (d *document) series(c *compare.Comparison) {
-	outcomes, index := c.Outcomes(), map[*compare.Pair]int{}
-	for n, o := range outcomes {
-		index[o.Pair] = n
+func (d *document) series(c *compare.Comparison, ids map[*compare.Pair]string) {
+	outcomes := map[*compare.Pair]*compare.Outcome{}
+	for _, o := range c.Outcomes() {
+		outcomes[o.Pair] = o
 	}
 	d.write(`<div class="series"><table><tr><th>Kernel</th>`)
 	for step, path := range c.Paths[1:] {
@@ -104,11 +121,11 @@ func (d *document) series(c *compare.Comparison) {
 		var cells markup
 		for _, pair := range track {
 			cells.write(`<td>`)
-			if n, ok := index[pair]; ok {
+			if o, ok := outcomes[pair]; ok {
 				title = report.PairTitle(pair)
-				cells.write(`<a href="#%s">`, sectionID(n))
-				cells.badge(outcomes[n].Status.String())
-				cells.counts(outcomes[n])
+				cells.write(`<a href="#%s">`, ids[pair])
+				cells.badge(o.Status.String())
+				cells.counts(o)
 				cells.write(`</a>`)
 			}
 			cells.write(`</td>`)
@@ -121,6 +138,7 @@ func (d *document) series(c *compare.Comparison) {
 
 func sectionID(n int) string { return "k" + strconv.Itoa(n+1) }
 
+// section starts a kernel's element, which the caller ends.
 func (d *document) section(n int, content []byte, open bool) {
 	d.write("\n"+`<details class="kernel" id="%s"`, sectionID(n))
 	if open {
@@ -129,7 +147,6 @@ func (d *document) section(n int, content []byte, open bool) {
 	d.write(`>`)
 	d.WriteTo(d.w)
 	d.w.Write(content)
-	d.write(`</details>`)
 }
 
 func (d *document) close() {

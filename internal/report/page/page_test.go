@@ -15,6 +15,7 @@ import (
 	"github.com/xeisa/xeisa/internal/flow"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/report/page"
+	"github.com/xeisa/xeisa/internal/trial"
 )
 
 // One source for Xe2, built with -g, and built without the loop's second barrier.
@@ -26,7 +27,12 @@ const (
 
 func inputs(t testing.TB, paths ...string) []*catalog.Input {
 	t.Helper()
-	set, err := catalog.Open(paths, catalog.Options{Platform: decode.Xe2, Related: true})
+	return inputsWith(t, catalog.Options{Platform: decode.Xe2, Related: true}, paths...)
+}
+
+func inputsWith(t testing.TB, options catalog.Options, paths ...string) []*catalog.Input {
+	t.Helper()
+	set, err := catalog.Open(paths, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,18 +52,31 @@ func written(write func(*bufio.Writer)) []byte {
 	return b.Bytes()
 }
 
+var usual = report.Layout{View: report.View{Context: 3}}
+
 // diffPage compares files or folders, with the sources that are beside the first.
 func diffPage(t testing.TB, paths ...string) []byte {
 	t.Helper()
-	return diffPageWith(t, report.Layout{View: report.View{Context: 3}}, paths...)
+	return diffPageWith(t, usual, paths...)
 }
 
 func diffPageWith(t testing.TB, l report.Layout, paths ...string) []byte {
 	t.Helper()
-	all, sources := inputs(t, paths...), report.NewSources(filepath.Dir(paths[0]))
-	c := compare.New(all, nil)
-	var sections [][]byte
-	for _, section := range compare.Run(c, func(r *compare.Result) []byte { return page.Diff(report.NewPair(r, sources), l) }) {
+	return pageOf(compare.New(inputs(t, paths...), nil), l)
+}
+
+// running returns a comparison that also runs each changed pair.
+func running(t testing.TB, paths ...string) *compare.Comparison {
+	t.Helper()
+	c := compare.New(inputsWith(t, catalog.Options{Related: true, Zebins: true}, paths...), nil)
+	c.Running = &trial.Options{Witness: t.TempDir()}
+	return c
+}
+
+func pageOf(c *compare.Comparison, l report.Layout) []byte {
+	sources := report.NewSources(filepath.Dir(c.Paths[0]))
+	var sections []page.Section
+	for _, section := range compare.Run(c, func(r *compare.Result) page.Section { return page.Diff(report.NewPair(r, sources), l) }) {
 		sections = append(sections, section)
 	}
 	return written(func(w *bufio.Writer) { page.WriteDiff(w, c, sections) })

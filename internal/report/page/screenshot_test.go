@@ -11,8 +11,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/xeisa/xeisa/internal/testkit/corpus"
 )
 
@@ -27,19 +25,20 @@ func TestScreenshot(t *testing.T) {
 		writeFile(t, dir, name, readFile(t, from))
 	}
 	t.Chdir(dir)
-	b := open(t, diffPage(t, "before.bin", "after.bin"))
-	b.prefer("light")
-	b.do(chromedp.EmulateViewport(1600, 1100))
+	c := newChromium(t).(chromium)
+	b := open(t, c, diffPage(t, "before.bin", "after.bin"))
+	c.prefer("light")
+	b.resize(1600, 1100)
 	b.want(".row", "")
 	// The panes are cut down to fit under the summary.
-	run(b, chromedp.Evaluate[string](`{
+	b.do(`
 		const view = document.querySelector(".view");
 		view.style.height = innerHeight - 26 - view.offsetTop + "px"
-	}`))
+	`)
 	b.click(".cause", "barrier removed")
 	b.click(".current .operand", "r5")
 	b.want(".definitions .link", "mov")
-	writeFile(t, docs, "report.png", shrunk(t, run(b, chromedp.CaptureScreenshot())))
+	writeFile(t, docs, "report.png", shrunk(t, b.screenshot()))
 }
 
 // shrunk keeps a picture's commonest colours, which about halves its size.

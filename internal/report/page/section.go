@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,17 +11,22 @@ import (
 	"github.com/xeisa/xeisa/internal/plain"
 	"github.com/xeisa/xeisa/internal/report"
 	"github.com/xeisa/xeisa/internal/stats"
-	"github.com/xeisa/xeisa/internal/trial"
 )
+
+// A Section is one pair's part of the page.
+type Section struct {
+	html     []byte
+	examples []example // one for each of its themes
+}
 
 // Diff returns a pair's section of the page. An added or removed kernel is
 // listed. Identical and duplicate pairs have their code only if unfolded.
-func Diff(p *report.Pair, l report.Layout) []byte {
+func Diff(p *report.Pair, l report.Layout) Section {
 	withCode, side := !l.Brief && (l.Unfold || !p.NothingNew(l.Strict)), cmp.Or(p.B, p.A)
 	var m markup
-	m.pairHeading(&p.Outcome)
+	m.pairHeading(p)
 	m.write(`<div class="overview">`)
-	m.facts(p)
+	m.facts(p, withCode)
 	switch {
 	case p.Diff != nil && p.Status != compare.Identical:
 		m.causes(p, withCode)
@@ -31,11 +37,11 @@ func Diff(p *report.Pair, l report.Layout) []byte {
 	m.write(`</div>`)
 	switch {
 	case withCode && p.Diff != nil:
-		m.data(kernelData{[]sideData{describeSide(p.A), describeSide(p.B)}, describeRows(p, l.View)})
+		m.data(kernelData{describeSides(p), describeRows(p, l.View)})
 	case withCode && side != nil:
 		m.data(kernelData{Sides: []sideData{describeSide(side)}})
 	}
-	return m.Bytes()
+	return Section{m.Bytes(), examplesOf(p)}
 }
 
 // Listing returns a kernel's section of the page. It takes a side, the error
@@ -70,26 +76,6 @@ func about(s *report.Side) string {
 	return strings.Join(parts, " · ")
 }
 
-// pairHeading is the line that a collapsed kernel shows, and so its row in the table of kernels.
-func (m *markup) pairHeading(o *compare.Outcome) {
-	about := report.Remarks(o.Pair)
-	if len(o.Causes) > 0 {
-		about = append(about, report.CauseLine(o.Causes[0]))
-	}
-	if label := o.Label(); label != nil {
-		about = append(about, label.String())
-	}
-	m.write(`<summary>`)
-	m.badge(o.Status.String())
-	m.write(`<b>%s</b><span class="about">%s</span>`, report.PairTitle(o.Pair), strings.Join(about, " · "))
-	if o.Run != nil {
-		m.badge(o.Run.Answer.String())
-	}
-	m.classes(report.Alarms(o))
-	m.counts(o)
-	m.write(`</summary>`)
-}
-
 func (m *markup) counts(o *compare.Outcome) {
 	m.write(`<span class="counts" title="%s">`, report.Verdict(o))
 	for _, c := range [...]struct {
@@ -104,17 +90,21 @@ func (m *markup) counts(o *compare.Outcome) {
 }
 
 // facts writes the summary, less the topics that have a column of their own.
-func (m *markup) facts(p *report.Pair) {
+func (m *markup) facts(p *report.Pair, withCode bool) {
+	facts := p.Summary(false)
+	if n := slices.IndexFunc(facts, func(f report.Fact) bool { return f.Topic == "run" }); n >= 0 {
+		m.runResult(p, facts[n].Lines, withCode)
+	}
 	m.write(`<section class="facts"><h3>Summary</h3><dl><dt>verdict</dt><dd>%s</dd>`, report.Verdict(&p.Outcome))
 	if p.A != nil && p.B != nil {
 		m.write(`<dt>platform</dt><dd>%s</dd>`, transition(p.A.Kernel.PlatformName(), p.B.Kernel.PlatformName()))
 	}
-	for _, fact := range p.Summary(false) {
-		if fact.Topic == "causes" || fact.Topic == "figures" {
+	for _, fact := range facts {
+		if fact.Topic == "causes" || fact.Topic == "figures" || fact.Topic == "run" {
 			continue
 		}
 		look := ""
-		if fact.Topic == "error" || fact.Topic == "numerics" && p.Diff.Numerics == diff.NumericsChanged || fact.Topic == "run" && p.Answer() == trial.Differs {
+		if fact.Topic == "error" || fact.Topic == "numerics" && p.Diff.Numerics == diff.NumericsChanged {
 			look = "alarm"
 		}
 		m.write(`<dt>%s</dt><dd class="%s">%s</dd>`, fact.Topic, look, strings.Join(fact.Lines, "; "))
@@ -150,13 +140,16 @@ func (m *markup) causes(p *report.Pair, withCode bool) {
 		}
 		end := template(`</div>`)
 		if len(rows) > 0 {
-			m.write(`<button class="cause" title="Go there; click again for the next" data-rows="%s">`, strings.Join(rows, " "))
+			m.write(`<button class="cause" title="Go there" data-rows="%s">`, strings.Join(rows, " "))
 			end = `</button>`
 		} else {
 			m.write(`<div class="cause">`)
 		}
 		m.write(`<code>%s×</code><span class="what">%s</span>`, strconv.Itoa(cause.Count), report.CauseText(cause))
 		m.classes(cause.Classes.Names())
+		if len(rows) > 1 {
+			m.write(`<span class="again">each in turn ›</span>`)
+		}
 		m.write(end)
 	}
 	m.write(`</div></section>`)

@@ -23,7 +23,12 @@ type sideData struct {
 	Operands [][]int `json:"operands"`
 	// Defs has the reader's role, the writer and its role for each definition read.
 	Defs [][]int32 `json:"defs"`
-	Live []uint16  `json:"live"`
+	// Accesses has the role, start, size, stride and count of each flow.Access that Defs links.
+	Accesses [][]int32 `json:"accesses"`
+	Live     []uint16  `json:"live"`
+	Executed []int64   `json:"executed,omitzero"` // if the kernel was run
+
+	Parting *int `json:"parting,omitzero"` // the instruction at which the runs part
 
 	Tags    map[int32]string `json:"tags"`    // by instruction
 	Regions map[int32]string `json:"regions"` // by their first instruction
@@ -87,6 +92,7 @@ func (d *sideData) addInstructions(s *report.Side) {
 		text := s.Text(i)
 		d.PC, d.Text = append(d.PC, g.Code[i].PC), append(d.Text, text)
 		d.Operands, d.Defs = append(d.Operands, operandsOf(g, i, text)), append(d.Defs, defsOf(chains, i))
+		d.Accesses = append(d.Accesses, accessesOf(g, i))
 		if tag := tagOf(s, i); tag != "" {
 			d.Tags[i] = tag
 		}
@@ -158,6 +164,16 @@ func defsOf(chains *defuse.Chains, i int32) []int32 {
 	flat := make([]int32, 0, 3*len(links))
 	for _, link := range links {
 		flat = append(flat, link[:]...)
+	}
+	return flat
+}
+
+func accessesOf(g *flow.Graph, i int32) []int32 {
+	flat := []int32{}
+	for _, a := range g.Accesses(i) {
+		if a.Traits&(flow.Anywhere|flow.Hidden) == 0 {
+			flat = append(flat, int32(a.Role), int32(a.Start), int32(a.Size), int32(a.Stride), int32(a.Count))
+		}
 	}
 	return flat
 }

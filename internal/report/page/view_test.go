@@ -8,9 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/testkit/kerneltest"
 )
@@ -39,94 +36,113 @@ func tableKernel(mov string) []string {
 }
 
 func TestFoldsAndSwitches(t *testing.T) {
-	b := open(t, diffPage(t, sgemm, race))
-	b.want(".removed .reason", "barrier removed")
-	b.want(".loop .changes", "6 changes")
-	b.wantNone(".row.noise")
-	folded := b.count(".cell[data-at]")
+	inBrowsers(t, diffPage(t, sgemm, race), func(b tab) {
+		b.want(".removed .reason", "barrier removed")
+		b.want(".loop .changes", "6 changes")
+		b.wantNone(".row.noise")
+		folded := b.count(".cell[data-at]")
 
-	b.click(".fold button", "first 20")
-	b.want(`[data-row="19"]`, "")
-	b.wantNone(`[data-row="20"]`)
-	b.press("u")
-	b.wantNone(".fold")
-	b.press("u")
-	if n := b.count(".cell[data-at]"); n != folded {
-		t.Errorf("%d instructions after folding again, want %d", n, folded)
-	}
+		b.click(".fold button", "first 20")
+		b.want(`[data-row="19"]`, "")
+		b.wantNone(`[data-row="20"]`)
+		b.click(".opened button", "Fold 20 unchanged")
+		b.wantNone(`[data-row="19"]`)
+		b.click(".fold button", "first 20")
+		b.press("u")
+		b.wantNone(".fold")
+		b.press("u")
+		if n := b.count(".cell[data-at]"); n != folded {
+			b.Errorf("%d instructions after folding again, want %d", n, folded)
+		}
 
-	b.press("s")
-	b.want(".noise mark", "r")
-	b.click(".control", "Show set aside")
-	b.wantNone(".row.noise")
+		b.press("s")
+		b.want(".noise mark", "r")
+		b.click(".control", "Show set aside")
+		b.wantNone(".row.noise")
 
-	b.click(".loop", "6 changes")
-	b.wantNone(".row.removed")
-	b.press("n") // which opens the loop again
-	b.want(".row.current", "fence")
-	b.wantInSight(".row.current")
-	b.press("c")
-	b.wantNone(".cell.looped")
+		b.click(".loop", "6 changes")
+		b.wantNone(".row.removed")
+		b.press("n") // which opens the loop again
+		b.want(".row.current", "fence")
+		b.wantInSight(".row.current")
+		b.press("c")
+		b.wantNone(".cell.looped")
 
-	b.find("0x5e8")
-	b.want(".row.current", "sync.bar")
-	b.press(" nowhere" + kb.Enter)
-	b.want("input.not-found", "")
+		b.find("0x5e8")
+		b.want(".row.current", "sync.bar")
+		b.press(" nowhere" + enter)
+		b.want("input.not-found", "")
+	})
 }
 
 func TestPanesFollowTheCode(t *testing.T) {
-	b := open(t, diffPage(t, sgemm, race))
-	b.want(".node.changed", "L1440")
-	if n := b.count(".node.changed"); n != 1 {
-		t.Errorf("%d blocks are marked, want 1", n)
-	}
-	b.want(".key.before", "A peak")
-	b.want(".ticks .removed:not([d=''])", "")
+	inBrowsers(t, diffPage(t, sgemm, race), func(b tab) {
+		b.want(".node.changed", "L0x5a0")
+		if n := b.count(".node.changed"); n != 1 {
+			b.Errorf("%d blocks are marked, want 1", n)
+		}
+		b.want(".key.before", "A peak")
+		b.want(".ticks .removed:not([d=''])", "")
 
-	b.click(".cause", "barrier removed")
-	b.want(".row.current", "send.gtwy")
-	b.click(".cause", "barrier removed")
-	b.want(".row.current", "sync.bar")
-	b.want(".line.current.changed", "36    barrier(CLK_LOCAL_MEM_FENCE);")
-	b.want(".node.current", "L1440")
+		b.click(".cause", "barrier removed")
+		b.want(".row.current", "send.gtwy")
+		b.want(".cause .again", "1 of 2, next")
+		b.click(".toolbar .control", "1 of 2, next")
+		b.want(".row.current", "sync.bar")
+		b.press(".")
+		b.want(".row.current", "send.gtwy")
+		b.click(".cause", "barrier removed")
+		b.want(".row.current", "sync.bar")
+		b.want(".line.current.changed", "36    barrier(CLK_LOCAL_MEM_FENCE);")
+		b.want(".node.current", "L0x5a0")
 
-	// The barrier's header is put together by two movs.
-	b.click(`.cell[data-at]:has(.comment) .operand[data-role="8"]`, "r4")
-	b.want(".inspector-title", "r4, dst of A 0x5a0")
-	b.want(".code .operand.use", "r4.0<1;1,0>:ud")
-	b.want(".uses .link", "0x5d0")
-	b.click(".code .operand", "r5.10<1>:ub")
-	b.click(".uses .link", "signal barrier")
-	b.click(".current .operand.use", "r5")
-	if got, want := b.texts(".code .operand.definition"), []string{"r5.2<1>:f", "r5.10<1>:ub"}; !slices.Equal(got, want) {
-		t.Errorf("the definitions are %q, want %q", got, want)
-	}
+		// The barrier's header is put together by two movs.
+		b.click(`.cell[data-at]:has(.comment) .operand[data-role="8"]`, "r4")
+		b.want(".inspector-title", "r4, dst of A 0x5a0")
+		b.want(".code .operand.use", "r4.0<1;1,0>:ud")
+		b.want(".uses .link", "0x5d0")
+		b.click(".code .operand", "r5.10<1>:ub")
+		b.click(".uses .link", "signal barrier")
+		b.click(".current .operand.use", "r5")
+		if got, want := b.texts(".code .operand.definition"), []string{"r5.2<1>:f", "r5.10<1>:ub"}; !slices.Equal(got, want) {
+			b.Errorf("the definitions are %q, want %q", got, want)
+		}
 
-	b.click("button.line", "acc[i][j] += ")
-	b.press("u")
-	b.want(".cell.same-line", "mad")
-	b.click(".code .target", "L1152")
-	b.want(".node.current", "L1152")
-	b.click(".node", "L1488")
-	b.want(".inspector-title", "B 0x5d0")
-	b.click(".plot .area", "")
-	b.want(".inspector-title", "loop ")
+		b.click("button.line", "acc[i][j] += ")
+		b.press("u")
+		b.want(".cell.same-line", "mad")
+		b.click(".code .target", "L0x480")
+		b.want(".node.current", "L0x480")
+		b.click(".node", "L0x5d0")
+		b.want(".inspector-title", "B 0x5d0")
+		b.click(".plot .area", "")
+		b.want(".inspector-title", "loop ")
+	})
 }
 
-func TestThemes(t *testing.T) {
-	b := open(t, diffPage(t, sgemm, sgemm))
-	background := func() string {
-		return run(b, chromedp.Evaluate[string]("getComputedStyle(document.body).backgroundColor"))
-	}
-	b.prefer("light")
-	light := background()
-	b.prefer("dark")
-	if background() == light {
-		t.Error("the page ignores the system's theme")
-	}
-	if b.press("t"); background() != light {
-		t.Error("t does not switch the theme")
-	}
+const background = "getComputedStyle(document.body).backgroundColor"
+
+func TestThemeFollowsTheSystem(t *testing.T) {
+	c := newChromium(t).(chromium)
+	b := open(t, c, diffPage(t, sgemm, sgemm))
+	c.prefer("light")
+	b.wantValue(background, "rgb(244, 245, 247)")
+	c.prefer("dark")
+	b.wantValue(background, "rgb(14, 17, 22)")
+}
+
+func TestChosenThemeIsKept(t *testing.T) {
+	inBrowsers(t, diffPage(t, sgemm, sgemm), func(b tab) {
+		defer b.do("localStorage.clear()")
+		first := value[string](b, background)
+		b.press("t")
+		chosen := value[string](b, background)
+		if chosen == first {
+			b.Error("t does not switch the theme")
+		}
+		b.reload()
+		b.wantValue(background, chosen)
+	})
 }
 
 func TestFoldersAndSeries(t *testing.T) {
@@ -138,34 +154,36 @@ func TestFoldersAndSeries(t *testing.T) {
 	}
 	dump(t, steps[2], "third.bin", skipJump, skipJump, scaleIndex, skipJump, endOfThread)
 
-	b := open(t, diffPage(t, steps...))
-	b.want(".findings", "2 kernels: 2 changed")
-	b.wantNone(".view")
-	b.press("n")
-	b.want(`#k1 .row.current [data-side="0"] mark`, "0x0")
-	b.want(`#k1 .row.current [data-side="1"] mark`, "0x7")
-	b.want("#k1 .node.table", "table of 2")
-	b.press("n")
-	b.wantInSight("#k2 .row.current")
-	b.press("p")
-	b.wantInSight("#k1 .row.current")
+	inBrowsers(t, diffPage(t, steps...), func(b tab) {
+		b.want(".findings", "2 kernels: 2 changed")
+		b.wantNone(".view")
+		b.press("n")
+		b.want(`#k1 .row.current [data-side="0"] mark`, "0x0")
+		b.want(`#k1 .row.current [data-side="1"] mark`, "0x7")
+		b.want("#k1 .node.table", "table of 2")
+		b.press("n")
+		b.wantInSight("#k2 .row.current")
+		b.press("p")
+		b.wantInSight("#k1 .row.current")
 
-	b.click(".series a", "added")
-	b.want(".kernel[open]:has(.badge.added) .cell", "shl")
-	b.click("#k1 > summary", "first.bin")
-	b.wantNone("#k1[open]")
+		b.click(".series a", "added")
+		b.want(".kernel[open]:has(.badge.added) .cell", "shl")
+		b.click("#k1 > summary", "first.bin")
+		b.wantNone("#k1[open]")
+	})
 }
 
 func TestListing(t *testing.T) {
-	b := open(t, listingPage(t, dump(t, t.TempDir(), "k.bin", append(tableKernel(movSeven), undecodable)...)))
-	b.want(".figure", "instructions")
-	b.want(".tag", "undecodable")
-	b.want(".region", "(heuristic)")
-	b.click(".code .operand", "r0.14")
-	b.want(".definitions .link", "an input of the kernel")
-	b.press("jj")
-	b.want(".row.current", "jmpi")
-	b.want(".definitions .link", "add")
+	inBrowsers(t, listingPage(t, dump(t, t.TempDir(), "k.bin", append(tableKernel(movSeven), undecodable)...)), func(b tab) {
+		b.want(".figure", "instructions")
+		b.want(".tag", "undecodable")
+		b.want(".region", "(heuristic)")
+		b.click(".code .operand", "r0.14")
+		b.want(".definitions .link", "an input of the kernel")
+		b.press("jj")
+		b.want(".row.current", "jmpi")
+		b.want(".definitions .link", "add")
+	})
 }
 
 func TestUsersTextStaysText(t *testing.T) {
@@ -182,9 +200,10 @@ func TestUsersTextStaysText(t *testing.T) {
 			t.Error("a name is not escaped")
 		}
 	}
-	b := open(t, html)
-	b.want("h1", filepath.Join(dir, name))
-	b.want(".tab", name)
-	b.want(".line", code+`\u202e`)
-	b.wantNone("img")
+	inBrowsers(t, html, func(b tab) {
+		b.want("h1", filepath.Join(dir, name))
+		b.want(".tab", name)
+		b.want(".line", code+`\u202e`)
+		b.wantNone("img")
+	})
 }

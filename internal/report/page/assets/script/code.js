@@ -2,7 +2,7 @@
 
 // A fold opens by this many rows at either end.
 const FOLD_STEP = 20;
-// Up to this many lines are all in the document, so that they can be copied.
+// Up to this many lines are all drawn at once.
 const SHORT_LISTING = 400;
 // These kinds of noise show in the marks, and need no tag.
 const MARKED_NOISE = ["registers", "waits", "compaction"];
@@ -11,7 +11,8 @@ class CodePane {
   constructor(view) {
     this.view = view;
     this.kernel = view.kernel;
-    this.list = new LazyList("code", item => this.draw(item), SHORT_LISTING);
+    this.list = new LazyList("code", item => this.draw(item), {textOf: item => this.textOf(item), shortList: SHORT_LISTING});
+    this.copier = new Copier(this.kernel, this.list);
     this.element = this.list.element;
     this.element.tabIndex = 0;
     this.element.addEventListener("click", event => this.click(event));
@@ -49,7 +50,7 @@ class CodePane {
     const cell = target.closest(".cell[data-at]");
     if (!cell || !getSelection().isCollapsed) return;
     const side = this.kernel.sides[cell.dataset.side], label = target.closest(".target");
-    const landing = label ? side.indexAt(Number(label.textContent.slice(1))) : NONE;
+    const landing = label ? side.indexAt(Number(label.dataset.pc)) : NONE;
     if (landing !== NONE) this.view.goTo(side, landing);
     else this.view.select(side, Number(cell.dataset.at), Number(target.closest(".operand")?.dataset.role ?? NONE));
   }
@@ -69,9 +70,31 @@ class CodePane {
     }
   }
 
+  textOf({start, end}) {
+    return this.kernel.sides.map(side => side.column(start, end)).join("\n");
+  }
+
   draw(item) {
-    if (item.type === "fold") return this.drawFold(item);
-    return item.type === "loop" ? this.drawLoop(item.loop) : this.drawRow(item.start);
+    if (item.type === "row") return this.drawRow(item.start);
+    if (item.type === "opened") return this.drawOpened(item);
+    return el("div", "", item.type === "fold" ? this.drawFold(item) : this.drawLoop(item.loop), ...this.drawFindable(item));
+  }
+
+  // drawFindable keeps rows that are not on show as text, which the browser's find opens a piece at a time.
+  drawFindable({start, end}) {
+    const pieces = [];
+    for (let from = start; from < end; from += FOLD_STEP) {
+      const to = Math.min(from + FOLD_STEP, end), piece = untilFound("findable", ...this.kernel.sides.map(side => el("pre", "", side.column(from, to))));
+      piece.title = "Unfold these";
+      piece.addEventListener("click", () => this.view.refold(outline => outline.expose(from, to)));
+      pieces.push(piece);
+    }
+    return pieces;
+  }
+
+  drawOpened({start, until}) {
+    const close = () => this.view.refold(outline => outline.conceal(start, until));
+    return el("div", "opened", button("", "▴ Fold " + count(until - start, "unchanged instruction"), "Hide them again", close));
   }
 
   drawFold({start, end}) {
@@ -117,7 +140,9 @@ class CodePane {
   }
 
   drawLabel(side, row, label) {
-    return el("div", "cell label" + this.loopLook(side, side.at[row]), label && label + ":");
+    const cell = el("div", "cell label" + this.loopLook(side, side.at[row]), label && label + ":");
+    cell.dataset.side = this.kernel.sides.indexOf(side);
+    return cell;
   }
 
   loopLook(side, i) {
@@ -130,8 +155,16 @@ class CodePane {
     const text = drawInstruction(side, i, look ? this.kernel.rows.marks[row]?.[n] : []);
     const unmarked = look === "noise" && side === this.kernel.sideIn(row) ? this.kernel.noise(row).filter(kind => !MARKED_NOISE.includes(kind)) : [];
     const tags = [side.tags[i], unmarked.join(", ")];
-    const cell = el("div", "cell" + this.loopLook(side, i), el("span", "pc", hex(side.pc[i])), text, ...tags.map(tag => tag && el("span", "tag", tag)));
+    const parting = i === side.parting && el("span", "tag alarm", "the runs part here");
+    const cell = el("div", "cell" + this.loopLook(side, i), el("span", "pc", hex(side.pc[i])), this.drawExecuted(side, i), text, ...tags.map(tag => tag && el("span", "tag", tag)), parting);
     Object.assign(cell.dataset, {side: n, at: i});
     return cell;
+  }
+
+  drawExecuted({executed}, i) {
+    if (!executed) return undefined;
+    const node = el("span", executed[i] ? "executed" : "executed never", executed[i] + "×");
+    node.title = "Executed " + count(executed[i], "time");
+    return node;
   }
 }

@@ -21,7 +21,7 @@ function setAttributes(node, attributes) {
 
 function button(className, label, title, action) {
   const node = el("button", className, label);
-  node.title = title;
+  Object.assign(node, {type: "button", title});
   node.addEventListener("click", action);
   return node;
 }
@@ -55,4 +55,16 @@ function firstWhere(n, test) {
     else low = middle + 1;
   }
   return low;
+}
+
+function heightInSight(node) {
+  const {top, bottom} = node.getBoundingClientRect();
+  return Math.min(bottom, innerHeight) - Math.max(top, 0);
+}
+
+// untilFound makes an element that shows once the browser's own find matches in it.
+function untilFound(className, ...children) {
+  const node = el("div", className, ...children);
+  node.setAttribute("hidden", "until-found");
+  return node;
 }

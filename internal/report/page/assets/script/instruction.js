@@ -34,12 +34,19 @@ function drawInstruction(side, i, marks = []) {
   for (const {start, end, look, role} of partsOf(side, i)) {
     if (start < at) continue;
     const part = write(el("span", look), start, end);
-    if (look === "target") part.title = "Go to " + hex(Number(text.slice(start + 1, end)));
+    if (look === "target") nameTarget(part, Number(text.slice(start + 1, end)));
     if (role !== undefined) part.dataset.role = role;
     write(line, at, start).append(part);
     at = end;
   }
   return write(line, at, text.length);
+}
+
+// nameTarget gives a jump's target the page's name for it, and keeps its mark.
+function nameTarget(part, pc) {
+  part.replaceChildren(part.querySelector("mark") ? el("mark", "", labelAt(pc)) : labelAt(pc));
+  part.title = "Go there";
+  part.dataset.pc = pc;
 }
 
 // highlightOperands gives each operand within node the classes that lookOf has for its role.

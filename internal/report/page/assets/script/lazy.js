@@ -1,27 +1,46 @@
-// A scrolling list that keeps only the items near its window in the document.
+// A scrolling list that draws only the items near its window. The others may
+// stand in the document as hidden text, for the browser's find.
 // Items may wrap, so it works in chunks, whose heights it learns as it goes.
 
 const CHUNK = 50;
 const GUESSED_HEIGHT = 19;
 
 class LazyList {
-  // A list of up to shortList items is drawn whole.
-  constructor(className, draw, shortList = 0) {
-    Object.assign(this, {draw, shortList});
+  // textOf gives what can be found in an item. A list of up to shortList items is drawn whole.
+  constructor(className, draw, {textOf, shortList = 0} = {}) {
+    Object.assign(this, {draw, textOf, shortList});
     this.items = [];
     this.element = el("div", className);
     this.element.addEventListener("scroll", () => this.update());
+    this.element.addEventListener("beforematch", ({target}) => this.showMatch(target));
     new ResizeObserver(() => this.update()).observe(this.element);
   }
 
   setItems(items) {
     this.items = items;
     const chunks = document.createDocumentFragment();
-    for (let first = 0; first < items.length; first += CHUNK) {
-      const chunk = chunks.appendChild(el("div"));
-      chunk.style.height = Math.min(CHUNK, items.length - first) * GUESSED_HEIGHT + "px";
+    for (let n = 0; n * CHUNK < items.length; n++) {
+      this.empty(chunks.appendChild(el("div")), n, this.itemsIn(n).length * GUESSED_HEIGHT);
     }
     this.element.replaceChildren(chunks);
+  }
+
+  itemsIn(n) {
+    return this.items.slice(n * CHUNK, (n + 1) * CHUNK);
+  }
+
+  // showMatch draws the item whose hidden text the browser has found.
+  showMatch(text) {
+    const chunk = text.parentNode, position = node => [...node.parentNode.children].indexOf(node);
+    if (isUndrawn(chunk)) centre(this.element, this.nodeOf(position(chunk) * CHUNK + position(text)));
+  }
+
+  // selectedItems lists those that the selection touches. Firefox splits it around what cannot be selected.
+  selectedItems() {
+    const selection = getSelection(), range = selection.getRangeAt(0).cloneRange(), last = selection.getRangeAt(selection.rangeCount - 1);
+    range.setEnd(last.endContainer, last.endOffset);
+    return [...this.element.children].flatMap((chunk, n) =>
+      range.intersectsNode(chunk) ? this.itemsIn(n).filter((_, within) => range.intersectsNode(chunk.children[within])) : []);
   }
 
   // nodeOf draws an item, and enough around it to fill the window.
@@ -63,19 +82,29 @@ class LazyList {
     }));
     plan.forEach(({height, distance}, n) => {
       if (distance < reach || this.items.length <= this.shortList) this.fill(n);
-      else if (distance > 4 * reach && children[n].firstChild) this.empty(children[n], height);
+      else if (distance > 4 * reach && !isUndrawn(children[n]) && !holdsSelectionEnd(children[n])) this.empty(children[n], n, height);
     });
   }
 
   fill(n) {
     const chunk = this.element.children[n];
-    if (!chunk || chunk.firstChild) return;
-    chunk.replaceChildren(...this.items.slice(n * CHUNK, (n + 1) * CHUNK).map(this.draw));
-    chunk.style.height = "";
+    if (!chunk || !isUndrawn(chunk)) return;
+    chunk.replaceChildren(...this.itemsIn(n).map(this.draw));
+    chunk.className = chunk.style.height = "";
   }
 
-  empty(chunk, height) {
+  empty(chunk, n, height) {
+    chunk.className = "undrawn";
     chunk.style.height = height + "px";
-    chunk.replaceChildren();
+    chunk.replaceChildren(...this.textOf ? this.itemsIn(n).map(item => untilFound("", this.textOf(item))) : []);
   }
+}
+
+function isUndrawn(chunk) {
+  return chunk.className === "undrawn";
+}
+
+function holdsSelectionEnd(chunk) {
+  const {anchorNode, focusNode} = getSelection();
+  return chunk.contains(anchorNode) || chunk.contains(focusNode);
 }

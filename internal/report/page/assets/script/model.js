@@ -18,6 +18,11 @@ function* triples(flat) {
   for (let i = 0; i < flat?.length; i += 3) yield flat.slice(i, i + 3);
 }
 
+// labelAt names a block in hex, as offsets are. The listing has the same number in decimal.
+function labelAt(pc) {
+  return "L" + hex(pc);
+}
+
 // Side is one kernel. at gives its instruction in each row, or NONE.
 class Side {
   constructor(data, at) {
@@ -29,9 +34,25 @@ class Side {
     this.blocks.forEach((block, n) => this.blockOf.fill(n, block.start, block.end));
   }
 
-  // label is the listing's name for the block that starts at instruction i, if one does.
+  // label is the name of the block that starts at instruction i, if one does.
   label(i) {
-    return i !== NONE && this.blocks[this.blockOf[i]].start === i ? "L" + this.pc[i] : "";
+    return i !== NONE && this.blocks[this.blockOf[i]].start === i ? labelAt(this.pc[i]) : "";
+  }
+
+  // shownText is instruction i as the page shows it. What a comment says is no label.
+  shownText(i) {
+    return this.text[i].replace(/\/\/.*|\bL(\d+)\b/g, (found, pc) => pc ? labelAt(Number(pc)) : found);
+  }
+
+  // column has a line, with its offset, for each row from start up to end.
+  column(start, end) {
+    return this.at.slice(start, end).map(i => i === NONE ? "" : `${hex(this.pc[i])}  ${this.shownText(i)}`).join("\n");
+  }
+
+  // listing has the instructions of those rows in this side's own order, with their labels.
+  listing(start, end) {
+    const instructions = this.at.slice(start, end).filter(i => i !== NONE).sort((x, y) => x - y);
+    return instructions.map(i => (this.label(i) && this.label(i) + ":\n") + this.shownText(i) + "\n").join("");
   }
 
   indexAt(pc) {
@@ -72,16 +93,47 @@ class Side {
   }
 
   // trace follows an operand of instruction i, or all of them if role is NONE.
-  // For a source, the uses are all the readers of its definitions.
+  // For a source, the uses are the readers of the same bytes from the same definitions.
   trace(i, role) {
     const playing = (links, wanted) => links.filter(link => wanted === NONE || link.role === wanted);
     const definitions = playing(this.definitions(i), role).sort((x, y) => x.role - y.role || x.at - y.at);
     if (role === NONE || role >= FIRST_WRITE) return {definitions, uses: playing(this.uses(i), role)};
     const uses = new Map();
-    for (const {at, theirRole} of definitions.filter(link => link.at !== NONE)) {
-      for (const use of playing(this.uses(at), theirRole)) uses.set(`${use.at} ${use.theirRole}`, use);
+    for (const definition of definitions) {
+      const bytes = new Set(this.bytesFrom(definition, i));
+      for (const use of playing(this.uses(definition.at), definition.theirRole)) {
+        const read = this.bytesFrom({...definition, role: use.theirRole}, use.at);
+        if (read.some(byte => bytes.has(byte))) uses.set(`${use.at} ${use.theirRole}`, use);
+      }
     }
     return {definitions, uses: [...uses.values()].sort((x, y) => x.at - y.at)};
+  }
+
+  // bytes lists the addresses that an operand of instruction i touches.
+  bytes(i, role) {
+    const flat = this.accesses[i], bytes = [];
+    for (let n = 0; n < flat.length; n += 5) {
+      const [itsRole, start, size, stride, pieces] = flat.slice(n, n + 5);
+      for (let b = 0; itsRole === role && b < pieces * size; b++) bytes.push(start + Math.floor(b / size) * stride + b % size);
+    }
+    return bytes;
+  }
+
+  // bytesFrom lists what a reader gets from one of its definitions: the bytes that
+  // both touch, less those that another definition is sure to replace in between.
+  bytesFrom({role, at, theirRole}, reader) {
+    const read = this.bytes(reader, role), written = new Set(at === NONE ? read : this.bytes(at, theirRole));
+    for (const other of this.definitions(reader)) {
+      if (other.role !== role || other.at === NONE || !this.isBetween(other.at, at, reader)) continue;
+      for (const byte of this.bytes(other.at, other.theirRole)) written.delete(byte);
+    }
+    return read.filter(byte => written.has(byte));
+  }
+
+  // isBetween says whether every way from one instruction to another passes i, as far as their own blocks tell.
+  isBetween(i, from, to) {
+    const sharesBlock = other => this.blockOf[i] === this.blockOf[Math.max(other, 0)];
+    return sharesBlock(from) && from < i && !(from < to && to <= i) || sharesBlock(to) && i < to && !(i <= from && from < to);
   }
 }
 

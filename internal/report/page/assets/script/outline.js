@@ -30,11 +30,15 @@ class Outline {
     this.revealed.fill(1, Math.max(start, 0), end);
   }
 
-  // expose puts a row on show, with its context.
-  expose(row) {
-    this.reveal(row - this.context, row + this.context + 1);
+  conceal(start, end) {
+    this.revealed.fill(0, start, end);
+  }
+
+  // expose puts rows on show, with their context.
+  expose(start, end = start + 1) {
+    this.reveal(start - this.context, end + this.context);
     for (const loop of this.collapsed) {
-      if (loop.start <= row && row < loop.end) this.collapsed.delete(loop);
+      if (loop.start < end && start < loop.end) this.collapsed.delete(loop);
     }
   }
 
@@ -47,14 +51,16 @@ class Outline {
     this.revealed.fill(0);
   }
 
-  // items lists what to draw, in order. Each is a row, a fold or a loop's
-  // heading, and stands for the rows from start up to end.
+  // items lists what to draw, in order. Each is a row, a fold, or the heading of
+  // a loop or of an opened fold, and stands for the rows from start up to end.
   items() {
-    const shown = this.shownRows(), items = [];
+    const needed = this.neededRows(), shown = needed.map((isNeeded, row) => isNeeded | this.revealed[row]);
+    const opened = this.openedFolds(needed), items = [];
     const loops = this.headedLoops(shown), edges = new Set(loops.flatMap(loop => [loop.start, loop.end]));
     let row = 0;
     const advance = limit => {
       while (row < limit) {
+        if (opened.has(row)) items.push({type: "opened", start: row, end: row, until: opened.get(row)});
         let end = row + 1;
         while (!shown[row] && end < limit && !shown[end] && !edges.has(end)) end++;
         if (end - row >= SHORTEST_FOLD) items.push({type: "fold", start: row, end: (row = end)});
@@ -71,8 +77,19 @@ class Outline {
     return items;
   }
 
-  shownRows() {
-    const shown = this.revealed.slice();
+  // openedFolds maps the start of each run of rows that the reader has unfolded to its end.
+  openedFolds(needed) {
+    const folds = new Map();
+    for (let start = 0, end = 0; start < needed.length; start = ++end) {
+      while (this.revealed[end] && !needed[end]) end++;
+      if (end - start >= SHORTEST_FOLD) folds.set(start, end);
+    }
+    return folds;
+  }
+
+  // neededRows marks those that are on show without having been unfolded one by one.
+  neededRows() {
+    const shown = new Uint8Array(this.kernel.length);
     if (this.unfolded) return shown.fill(1);
     for (let row = 0; row < shown.length; row++) {
       if (this.differs(row)) shown.fill(1, Math.max(row - this.context, 0), row + this.context + 1);

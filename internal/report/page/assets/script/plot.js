@@ -1,14 +1,15 @@
 // The plot of live registers along the code. It is also a map: loops are
 // shaded, changes are ticked beneath, and a click goes there.
 
-const PLOT = {columns: 1200, height: 100};
+// The scale ends on the first multiple of step that holds the peak.
+const PLOT = {columns: 1200, height: 100, step: 4};
 
 class Plot {
   constructor(view) {
     const {kernel} = view;
     this.view = view;
     this.kernel = kernel;
-    this.ceiling = Math.max(...kernel.sides.map(side => Math.max(side.registers, this.peak(side))));
+    this.ceiling = PLOT.step * Math.ceil(Math.max(1, ...kernel.sides.map(side => this.peak(side))) / PLOT.step);
     this.columns = Math.min(kernel.length, PLOT.columns);
     this.ticks = svg("svg", {class: "ticks", viewBox: `0 0 ${this.columns} 1`, preserveAspectRatio: "none"});
     this.cursor = el("div", "cursor");
@@ -17,7 +18,7 @@ class Plot {
     area.addEventListener("click", event => view.goToRow(this.rowAt(event, area)));
     area.addEventListener("mousemove", event => this.read(this.rowAt(event, area)));
     area.addEventListener("mouseleave", () => this.readout.replaceChildren());
-    const keys = kernel.sides.map((side, n) => el("span", "key " + this.lookOf(n), `${kernel.compared ? view.nameOf(side) + " " : ""}peak ${this.peak(side)}`));
+    const keys = kernel.sides.map((side, n) => el("span", "key " + this.lookOf(n), `${kernel.compared ? view.nameOf(side) + " " : ""}peak ${this.peak(side)}${side.registers ? " of " + side.registers : ""}`));
     this.element = el("section", "plot", el("div", "legend", el("h4", "", "Live registers"), ...keys, this.readout), area);
   }
 

@@ -63,6 +63,7 @@ class Inspector {
       side.place(at),
       line && `${side.files[line.file].split(/[/\\]/).at(-1)}:${line.number}`,
       count(side.live[at], "register") + " live",
+      side.executed && "executed " + count(side.executed[at], "time"),
       kernel.change(row)?.classes.join(", "),
       noise.length > 0 && "set aside: " + noise.join(", "),
     ];
@@ -76,7 +77,7 @@ class Inspector {
     if (at === NONE) return el("div", "link", el("span", "pc", "entry"), el("span", "text", "an input of the kernel, or never written"), part);
     const text = drawInstruction(side, at);
     highlightOperands(text, other => other === theirRole && look);
-    const link = button("link", el("span", "pc", hex(side.pc[at])), "Go there", () => this.view.visit(side.rowOf[at]));
+    const link = button("link", el("span", "pc", hex(side.pc[at])), "Go there", () => this.view.visitLink(side, at));
     link.append(text, part);
     return link;
   }

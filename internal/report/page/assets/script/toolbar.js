@@ -8,7 +8,7 @@ class Toolbar {
     this.search = this.searchBox();
     this.element = el("div", "toolbar", ...(view.kernel.compared ? this.diffControls() : []), this.search, el("span", "name", name),
       this.control("c", "Collapse loops", () => view.toggleLoops(), () => view.outline.collapsed.size > 0),
-      this.control("b", "Side panes", () => view.aside.toggleAttribute("hidden"), () => !view.aside.hidden));
+      this.control("b", "Side panes", () => view.toggleSidePanes(), () => !view.aside.hidden));
   }
 
   diffControls() {
@@ -17,6 +17,7 @@ class Toolbar {
       this.control("p", "Previous", () => view.step(-1)),
       this.control("n", "Next", () => view.step(+1)),
       this.position,
+      this.control(".", "Next of this cause", () => view.followCause(view.cause)),
       this.control("s", "Show set aside", () => view.toggleSetAside(), () => view.outline.setAside),
       this.control("u", "Unfold all", () => view.refold(outline => outline.toggleUnfolded()), () => view.outline.unfolded),
     ];
@@ -53,9 +54,18 @@ class Toolbar {
     return true;
   }
 
+  // showCause offers the cause that is being followed, since its own line has scrolled away.
+  showCause(node, cause) {
+    node.hidden = !cause?.querySelector(".again");
+    if (node.hidden) return;
+    node.firstChild.data = "Cause: " + cause.querySelector(".again").textContent;
+    node.title = cause.querySelector(".what").textContent;
+  }
+
   update() {
     const {hunks, row} = this.view, passed = firstWhere(hunks.length, n => hunks[n] > row);
     this.position.textContent = passed ? `hunk ${passed} of ${hunks.length}` : count(hunks.length, "hunk");
+    if (this.keys["."]) this.showCause(this.keys["."].node, this.view.cause);
     for (const {node, isOn} of Object.values(this.keys)) {
       if (isOn) node.ariaPressed = isOn();
     }
