@@ -107,7 +107,12 @@ func (r *reaching) throughPhi(b int32, cell int, mask uint64) {
 			r.add(undefined)
 		}
 	}
-	for _, pred := range r.graph.Blocks[b].Preds {
+	preds := r.graph.Blocks[b].Preds
+	if len(preds) > maxMerges { // as at a function that thousands call
+		preds = preds[:maxMerges]
+		r.add(more)
+	}
+	for _, pred := range preds {
 		if v := (value{r.atExit(pred, cell), mask}); v != r.pending[len(r.pending)-1] {
 			r.pending = append(r.pending, v)
 		}

@@ -61,7 +61,7 @@ func (l *liveness) settle(first, last int32) {
 			continue
 		}
 		block := &l.graph.Blocks[b]
-		l.settled[b], l.work = true, l.work-int(block.End-block.Start)
+		l.settled[b], l.work = true, l.work-int(block.End-block.Start)-len(block.Succs)
 		if l.update(b) && l.work > 0 {
 			for _, pred := range block.Preds {
 				l.settled[pred], b = false, max(b, pred+1)

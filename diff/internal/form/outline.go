@@ -25,7 +25,7 @@ type Outline struct {
 // Block is a block of the graph that has operations.
 type Block struct {
 	Ops          []int32
-	Succs, Preds []int32 // without repeats
+	Succs, Preds []int32 // without repeats, and Preds in ascending order
 	Origin       int32   // among the graph's blocks
 	// Start and End take in the instructions before it that belong to no other.
 	Start, End int32

@@ -63,7 +63,9 @@ func (r *reach) exits(b, but int32) span {
 	case in.Op == decode.Call || in.Op == decode.Calla:
 		s.calls, succs = true, []int32{b + 1}
 	case in.Op == decode.Ret && !in.Options.Has(decode.NoMask): // it returns only when none waits within the function
-		succs = slices.DeleteFunc(slices.Clone(succs), func(next int32) bool { return next != b+1 })
+		if succs = nil; r.fallsThrough(b) {
+			succs = []int32{b + 1}
+		}
 	case hasUIP && uip > b && in.Op != decode.Brc && !in.Options.Has(decode.BranchControl):
 		succs = []int32{b + 1, jip}
 	}
@@ -73,6 +75,13 @@ func (r *reach) exits(b, but int32) span {
 		}
 	}
 	return s
+}
+
+func (r *reach) fallsThrough(b int32) (found bool) {
+	if int(b)+1 < len(r.Blocks) {
+		_, found = slices.BinarySearch(r.Blocks[b+1].Preds, b)
+	}
+	return found
 }
 
 // closure widens a span until every edge out of it leads to place.

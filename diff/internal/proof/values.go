@@ -179,7 +179,7 @@ func (v *prover) leaveBlock(c claim) (Failure, bool) {
 		c.when = when{}
 	}
 	preds := v.entries[c.block].preds
-	if len(preds) > 0 && slices.Max(preds) >= c.block { // a later write may come round
+	if len(preds) > 0 && preds[len(preds)-1] >= c.block { // a later write may come round
 		c.unwritten = false
 	}
 	if !v.isNew(&c, c.block) {
