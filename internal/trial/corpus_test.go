@@ -120,7 +120,7 @@ func TestReleasesOfOneDNN(t *testing.T) {
 }
 
 func TestKnownChangesOfSource(t *testing.T) {
-	wants := map[string]string{"plus_minus": "differs", "bound": "differs", "barrier_removed": "unknown", "reassociated": "rounding", "unroll": "proved", "dpas_type": "differs"}
+	wants := map[string]string{"plus_minus": "differs", "bound": "differs", "constant": "differs", "barrier_removed": "unknown", "reassociated": "rounding", "unroll": "proved", "dpas_type": "differs"}
 	for name, want := range wants {
 		sample(t, "igc/pairs/*/"+name, func(folder string) {
 			new := kernelsOf(t, filepath.Join(folder, "b.bin"))

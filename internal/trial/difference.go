@@ -83,6 +83,9 @@ func isRounding(x, y, typical float64, t decode.Type) bool {
 	if max(math.Abs(x), math.Abs(y)) < 0x1p-60*typical {
 		typical = 0
 	}
+	if t == decode.HF { // whose denormals plain results reach
+		typical = max(typical, 0x1p-14)
+	}
 	tolerance := map[decode.Type]float64{decode.DF: 0x1p-44, decode.F: 0x1p-15, decode.HF: 0x1p-7, decode.BF: 0x1p-6}[t]
 	return !math.IsInf(x-y, 0) && math.Abs(x-y) <= tolerance*max(math.Abs(x), math.Abs(y), typical)
 }

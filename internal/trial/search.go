@@ -64,6 +64,7 @@ var (
 	inputs = []input{
 		{name: "small random numbers", floats: uniform(-1, 1), integers: below(16)},
 		{name: "random numbers", floats: uniform(0.25, 4), integers: anyBits},
+		{name: "tiny floats", floats: uniform(-1.0/256, 1.0/256)}, // beside which an epsilon shows
 		{name: "random floats", floats: uniform(-1, 1)},
 		{name: "positive random numbers", floats: uniform(0, 1), integers: below(1000)},
 		{name: "floats with a few edge values", floats: edgeFloat(200), isWild: true},
