@@ -69,7 +69,8 @@ func (e *explainer) explain(failure proof.Outcome, sameResults bool) {
 			e.markNumerics()
 		}
 	}
-	if failure.Kind <= proof.OutOfWorkOnWaits {
+	// A proof of the same results has compared the waits of all that matters.
+	if failure.Kind <= proof.OutOfWorkOnWaits && (!sameResults || failure.Kind >= proof.OtherWaits) {
 		e.explainWaits(failure)
 	}
 	e.explainResources()
