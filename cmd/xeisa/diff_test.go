@@ -231,3 +231,11 @@ func TestDiffByLine(t *testing.T) {
 	xeisa(t, "diff --by-line -f json"+paths).prints(`"lines":[{"file":`, `"before":{"instructions":`)
 	xeisa(t, "diff --by-line sgemm/sgemm.bin sgemm/sgemm_debug.bin").exits(command.OK).prints("as many instructions as before").notes("no debug data")
 }
+
+func TestTheReadmeShowsWhatDiffPrints(t *testing.T) {
+	t.Chdir(corpus.Testdata(t, ".."))
+	shown := xeisa(t, "diff -U 1 testdata/attention/before.bin testdata/attention/after.bin").exits(command.Found).stdout
+	if !strings.Contains(string(read(t, "README.md")), "```diff\n"+shown+"```") {
+		t.Errorf("the README does not show\n%s", shown)
+	}
+}
