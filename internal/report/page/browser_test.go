@@ -120,8 +120,15 @@ func (b tab) pointAt(selector, text string) point {
 	b.Helper()
 	b.want(selector, text)
 	node := matches(selector) + ".find(node => node.textContent.includes(" + strconv.Quote(text) + "))"
-	b.do(node + `.scrollIntoView({block: "nearest"})`)
-	return value[point](b, "(box => [box.x + box.width / 2, box.y + box.height / 2].map(Math.round))("+node+".getClientRects()[0])")
+	// What comes into sight is laid out only then, and may move the element.
+	for last := (point{-1, -1}); ; {
+		b.do(node + `.scrollIntoView({block: "nearest"})`)
+		at := value[point](b, "(box => [box.x + box.width / 2, box.y + box.height / 2].map(Math.round))("+node+".getClientRects()[0])")
+		if at == last {
+			return at
+		}
+		last = at
+	}
 }
 
 func (b tab) click(selector, text string) {

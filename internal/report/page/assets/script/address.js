@@ -21,10 +21,11 @@ class AddressBar {
 
   // record shows where the reader is. Back undoes a jump, but not each small step.
   record(parts, isJump) {
-    const hash = "#" + parts.join("/");
+    const hash = "#" + parts.join("/"), from = location.hash;
     this.hasJumped ||= isJump || !location.hash;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
+      if (location.hash !== from) return; // the reader has followed a link, and hashchange is yet to come
       if (this.hasJumped && hash !== location.hash) history.pushState(null, "", hash);
       else history.replaceState(null, "", hash);
       this.hasJumped = false;
