@@ -89,3 +89,16 @@ func TestCases(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatGuessesMustNotPardon(t *testing.T) {
+	wants := map[string]string{"fourth_lane": "fourth lane", "endless": "only the new kernel stops"}
+	old, new := kernelsOf(t, "testdata/old.bin"), kernelsOf(t, "testdata/new.bin")
+	if len(old) != len(wants) {
+		t.Fatalf("there are %d kernels", len(old))
+	}
+	for n, k := range old {
+		if r := compare(t, k, new[n], ""); r.Answer == trial.Proved || !strings.Contains(r.Why, wants[k.Name]) {
+			t.Errorf("%s: %v: %s", k.Name, r.Answer, r.Why)
+		}
+	}
+}
