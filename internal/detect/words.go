@@ -7,6 +7,7 @@ import (
 
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // OfWords returns the newest platform that reads a few loose words best, if all
@@ -45,7 +46,7 @@ func readAs(p decode.Platform, words []decode.Word) (text string, faults int) {
 			faults++
 			fallthrough
 		default:
-			text += strings.Join(strings.Fields(in.String()), " ") + "\n"
+			text += plain.Squeezed(in.String()) + "\n"
 		}
 	}
 	return text, faults

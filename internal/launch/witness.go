@@ -15,6 +15,7 @@ import (
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/catalog"
 	"github.com/xeisa/xeisa/internal/emulator/driver"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // A Witness is a launch to be saved, as the Intercept Layer would have captured it.
@@ -60,7 +61,7 @@ func (w Witness) Save(folder string) error {
 	var sizes strings.Builder
 	for _, size := range [][]int{w.Global, w.Local, w.Offset} {
 		padded := append(slices.Clone(size), make([]int, len(w.Global)-len(size))...)
-		fmt.Fprintln(&sizes, strings.Trim(fmt.Sprint(padded), "[]"))
+		fmt.Fprintln(&sizes, plain.Numbers(padded, " "))
 	}
 	files := map[string][]byte{catalog.LaunchSizes: []byte(sizes.String()), catalog.LaunchName: []byte(w.Kernel.Name), catalog.LaunchProgram: w.Kernel.Zebin}
 	for n, a := range w.Arguments {

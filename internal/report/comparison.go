@@ -222,7 +222,7 @@ func stepCell(o *compare.Outcome) cell {
 		return cell{text, faint}
 	}
 	if o.Status == compare.Changed {
-		text = strings.Join(strings.Fields(text+" "+changes(o)+" "+runCell(o.Run).text), " ")
+		text = plain.Squeezed(text + " " + changes(o) + " " + runCell(o.Run).text)
 	}
 	return cell{text, statusStyle(o.Status)}
 }

@@ -86,5 +86,5 @@ var lengths = regexp.MustCompile(`wr:[^;]*; `)
 
 // terse makes room in an instruction's text: no columns, and no lengths in a send's comment.
 func terse(text string) string {
-	return plain.Text(lengths.ReplaceAllString(strings.Join(strings.Fields(text), " "), ""))
+	return plain.Text(lengths.ReplaceAllString(plain.Squeezed(text), ""))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/xeisa/xeisa/decode"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // part is one thing that an explanation says of a word.
@@ -62,7 +63,7 @@ func unexplainedIn(in *decode.Instruction) (desc, exDesc uint32) {
 
 func wordHeading(e *decode.Explanation, sign string) string {
 	in := &e.Instruction
-	text := fmt.Sprintf("%s%s\n  bytes      % x\n", sign, strings.Join(strings.Fields(in.String()), " "), in.Bytes())
+	text := fmt.Sprintf("%s%s\n  bytes      % x\n", sign, plain.Squeezed(in.String()), in.Bytes())
 	if in.Size == 16 {
 		return text + fmt.Sprintf("  word       0x%016X%016X\n", in.Raw[1], in.Raw[0])
 	}

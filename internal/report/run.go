@@ -72,7 +72,7 @@ func (r *Run) Text(everything bool, colour Colour) string {
 
 // join writes a size or an id in as many dimensions as the launch has.
 func (r *Run) join(numbers [3]int, between string) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers[:r.Dispatch.Dimensions]), "[]"), " ", between)
+	return plain.Numbers(numbers[:r.Dispatch.Dimensions], between)
 }
 
 func trafficText(c *observe.Counts) string {
@@ -149,5 +149,5 @@ func (r *Run) Explain(f *machine.Fault) string {
 	if position, ok := r.Position(i); ok {
 		place += ", " + shortPosition(position)
 	}
-	return fmt.Sprintf("%v (%s: %s)", f.Err, place, strings.Join(strings.Fields(r.Side.Text(i)), " "))
+	return fmt.Sprintf("%v (%s: %s)", f.Err, place, plain.Squeezed(r.Side.Text(i)))
 }

@@ -94,7 +94,7 @@ func (s *Side) partingText(at *trial.Parting) string {
 		return "a function that it calls"
 	}
 	i := int32(at.Index)
-	text := Hex(s.Graph.Code[i].PC) + " " + strings.Join(strings.Fields(withoutAnnotations(s.Text(i))), " ")
+	text := Hex(s.Graph.Code[i].PC) + " " + plain.Squeezed(withoutAnnotations(s.Text(i)))
 	if at.Type != decode.TypeNone {
 		text += " = " + observe.Element(at.Value, at.Type)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/xeisa/xeisa/internal/emulator/driver"
 	"github.com/xeisa/xeisa/internal/emulator/observe"
 	"github.com/xeisa/xeisa/internal/launch"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // A pattern is one guess. Scalars are mostly sizes, so some patterns give all the
@@ -142,7 +143,7 @@ func (p pattern) launch(parameters []parameter, required []int) (*launch.Launch,
 		}
 		l.Arguments = append(l.Arguments, a)
 	}
-	name := fmt.Sprintf("%s work-items in groups of %s", sizeText(l.Global), sizeText(l.Local))
+	name := fmt.Sprintf("%s work-items in groups of %s", plain.Numbers(l.Global, "x"), plain.Numbers(l.Local, "x"))
 	if len(scalars) > 0 {
 		const shown = 8
 		name += ", scalars " + strings.Join(scalars[:min(len(scalars), shown)], " ") + strings.Repeat(" ...", min(len(scalars)/(shown+1), 1))
@@ -156,10 +157,6 @@ func (p pattern) value(t decode.Type, n int) uint64 {
 		return alu.FloatBits(0.75+float64(n+p.step)*0.625, t)
 	}
 	return uint64(p.scalar + n*p.step)
-}
-
-func sizeText(size []int) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(size), "[]"), " ", "x")
 }
 
 // grow enlarges the buffers of a guess that a run went a little outside of, and reports whether there were any.

@@ -135,13 +135,15 @@ func Compare(old, new Side, static *diff.Result, o Options) *Result {
 		return r
 	}
 	t.addCoverage(r, s)
-	switch doubt := t.doubtOfWaits(s); {
-	case r.Answer == Differs:
+	if r.Answer == Differs {
 		s.findParting(r.Difference)
 		if o.Witness != "" {
 			r.Err = s.save(o.Witness, r)
 		}
 		r.Difference.contents, r.Difference.left = nil, [2][][]byte{}
+		return r
+	}
+	switch doubt := t.doubtOfWaits(s); {
 	case doubt != nil:
 		r.Answer, r.Why = Unknown, doubt.Error()
 	case r.Changed == 0 && r.Skipped > 0:

@@ -28,6 +28,11 @@ func Signed(t decode.Type) bool {
 	return t == decode.D || t == decode.W || t == decode.Q || t == decode.B || t == decode.S4 || t == decode.S2
 }
 
+// Unsigned returns the unsigned integer type of 1, 2, 4 or 8 bytes.
+func Unsigned(size int) decode.Type {
+	return [...]decode.Type{1: decode.UB, 2: decode.UW, 4: decode.UD, 8: decode.UQ}[size]
+}
+
 // Extend returns the low bits of x as an element of type t.
 func Extend(x uint64, t decode.Type) uint64 {
 	if Signed(t) {

@@ -9,8 +9,6 @@ import (
 	"github.com/xeisa/xeisa/internal/emulator/alu"
 )
 
-var unsignedOfSize = [9]decode.Type{1: decode.UB, 2: decode.UW, 4: decode.UD, 8: decode.UQ}
-
 func (s *Send) isLegacy() bool {
 	return s.Unit == message.UnitDC0 || s.Unit == message.UnitDC1 || s.Unit == message.UnitDCRO
 }
@@ -59,7 +57,7 @@ func layOutBlock(send *Send) int {
 		if send.Data.MemoryBytes() != send.Data.RegisterBytes() {
 			send.plan = nil
 		}
-		send.address = place(unsignedOfSize[send.AddrBytes], send.src0, strided(0), 1).Span
+		send.address = place(alu.Unsigned(int(send.AddrBytes)), send.src0, strided(0), 1).Span
 		send.deciders = append(send.deciders, send.address)
 		return bytes
 	}
@@ -88,7 +86,7 @@ func (m *Machine) layOutLanes(in *Instruction, send *Send) int {
 	// Each component starts a register, and a narrow message is laid out like one of half width.
 	room := func(bytes int) int { return (max(channels, int(send.Lanes), size/4)*bytes + size - 1) / size * size }
 	send.plan, send.pitch = (*Machine).planLanes, room(element)
-	send.pointers = []Operand{place(unsignedOfSize[send.AddrBytes], send.src0, strided(1), channels)}
+	send.pointers = []Operand{place(alu.Unsigned(int(send.AddrBytes)), send.src0, strided(1), channels)}
 	send.pointers[0].values = &m.sources[2] // the first two are for an atomic's operands
 	if send.onePayload {
 		send.src1 = send.src0 + room(int(send.AddrBytes))
@@ -106,13 +104,13 @@ func (m *Machine) layOutLanes(in *Instruction, send *Send) int {
 		}
 		components = send.atomic.Operands
 		operand := func(start int, values *alu.Vector) Operand {
-			o := place(unsignedOfSize[element], start, strided(1), channels)
+			o := place(alu.Unsigned(element), start, strided(1), channels)
 			o.values = values
 			return o
 		}
 		for i := range components {
 			o := operand(send.src1+i*send.pitch, &m.sources[i])
-			o.Type, o.Size = unsignedOfSize[send.Data.MemoryBytes()], send.Data.MemoryBytes()
+			o.Type, o.Size = alu.Unsigned(send.Data.MemoryBytes()), send.Data.MemoryBytes()
 			send.reads = append(send.reads, o)
 		}
 		if in.Dst.File != decode.FileNull && send.DstLen > 0 {

@@ -36,7 +36,7 @@ func (t *Trace) Step(s *machine.Step) error {
 	if s.Thread != t.thread {
 		return nil
 	}
-	t.text = fmt.Appendf(t.text[:0], "%#-7x %s\n", s.PC, strings.Join(strings.Fields(s.String()), " "))
+	t.text = fmt.Appendf(t.text[:0], "%#-7x %s\n", s.PC, plain.Squeezed(s.String()))
 	if all := uint32(1<<s.ExecSize - 1); s.Enabled != all && s.ExecSize > 0 {
 		t.line("channels", []string{fmt.Sprintf("%#x", s.Enabled)})
 	}

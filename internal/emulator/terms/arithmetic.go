@@ -212,7 +212,7 @@ func (o *Observer) typeOf(t decode.Type) decode.Type {
 		isModular = isModular && !o.Reads[i].Type.IsFloat() && o.Reads[i].Size == o.Writes[0].Size && o.Src[i].Modifier&decode.Abs == 0
 	}
 	if isModular {
-		return [...]decode.Type{1: decode.UB, 2: decode.UW, 4: decode.UD, 8: decode.UQ}[o.Writes[0].Size]
+		return alu.Unsigned(o.Writes[0].Size)
 	}
 	return t
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/xeisa/xeisa/asm"
 	"github.com/xeisa/xeisa/decode"
 	"github.com/xeisa/xeisa/internal/arch"
+	"github.com/xeisa/xeisa/internal/plain"
 )
 
 // ErrNoPlace means that a fault fits nowhere in a kernel.
@@ -132,4 +133,4 @@ func build(meant *decode.Kernel) (*decode.Kernel, error) {
 	return &k, err
 }
 
-func squeeze(in decode.Instruction) string { return strings.Join(strings.Fields(in.String()), " ") }
+func squeeze(in decode.Instruction) string { return plain.Squeezed(in.String()) }
